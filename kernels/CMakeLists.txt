@@ -1,0 +1,36 @@
+set(WB_PLAIN_SOURCES
+    core/grid.c core/isa.c core/options.c core/parallel.c core/scratch.c core/status.c
+    core/topology.c label/label.c label/regions.c label/two_pass.c)
+
+wb_kernel(wb_label_reference label/reference.c)
+wb_kernel(wb_label_scanline label/scanline.c)
+wb_kernel(wb_label_bfs label/bfs.c)
+wb_kernel(wb_label_union_find label/union_find.c)
+wb_kernel(wb_label_tiled label/tiled.c)
+wb_kernel(wb_label_incremental label/incremental.c)
+wb_kernel(wb_label_bitrun SIMD label/bitrun/bitrun.c label/bitrun/scan.c label/bitrun/seams.c
+          label/bitrun/number.c label/bitrun/paint.c label/bitrun/measure.c)
+wb_kernel(wb_label_auto SIMD label/auto.c)
+wb_kernel(wb_label_floor SIMD label/floor.c)
+
+wb_write_registry(core/registry.c.in registry.c)
+wb_write_simd_tables(simd_tables.c)
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+add_library(worldbench STATIC ${WB_PLAIN_SOURCES} registry.c simd_tables.c)
+add_library(worldbench::worldbench ALIAS worldbench)
+target_include_directories(worldbench PUBLIC include)
+target_link_libraries(worldbench PRIVATE OpenMP::OpenMP_C)
+
+set(parts worldbench)
+foreach(isa ${WB_ISAS})
+  add_library(worldbench_${isa} OBJECT ${WB_SIMD_SOURCES})
+  wb_compile_for_isa(worldbench_${isa} ${isa})
+  target_sources(worldbench PRIVATE $<TARGET_OBJECTS:worldbench_${isa}>)
+  list(APPEND parts worldbench_${isa})
+endforeach()
+foreach(part ${parts})
+  target_include_directories(${part} PRIVATE . include)
+  target_compile_options(${part} PRIVATE ${WB_TIMED_FLAGS})
+  set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endforeach()

@@ -1,0 +1,47 @@
+/* Scalar helpers, and arithmetic on rows of 64-bit masks in which bit x is column x. */
+#ifndef WB_CORE_BITS_H
+#define WB_CORE_BITS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define WB_INLINE static inline __attribute__((always_inline))
+#define WB_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define WB_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+WB_INLINE size_t wb_ceil_div(size_t value, size_t divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+/* Where share `part` of `total` starts when it is split into `parts` nearly equal ones. */
+WB_INLINE size_t wb_share_start(size_t total, size_t part, size_t parts) {
+    return (size_t)((uint64_t)total * part / parts);
+}
+
+/* `mask` must not be 0. */
+WB_INLINE unsigned wb_lowest_bit(uint64_t mask) {
+    return (unsigned)__builtin_ctzll(mask);
+}
+
+/* The bits below bit `count`, which is under 64. */
+WB_INLINE uint64_t wb_low_bits(unsigned count) {
+    return (UINT64_C(1) << count) - 1;
+}
+
+/* The bits below the lowest set one. */
+WB_INLINE uint64_t wb_below_lowest(uint64_t mask) {
+    return ~mask & (mask - 1);
+}
+
+/* Each column gets the bit of its left neighbour; `previous` is the word to the left. */
+WB_INLINE uint64_t wb_from_left(uint64_t word, uint64_t previous) {
+    return word << 1 | previous >> 63;
+}
+
+/* Each column gets the bit of its right neighbour; `next` is the word to the right. */
+WB_INLINE uint64_t wb_from_right(uint64_t word, uint64_t next) {
+    return word >> 1 | next << 63;
+}
+
+#endif

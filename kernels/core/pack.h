@@ -1,0 +1,41 @@
+/* Reads rows of a grid as 64-bit masks. */
+#ifndef WB_CORE_PACK_H
+#define WB_CORE_PACK_H
+
+#include "core/grid.h"
+#include "core/simd.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read as the bits of a word");
+
+/* A row of under 64 cells. */
+WB_INLINE uint64_t wb_pack_short_row(const wb_grid *grid, size_t y) {
+    const uint8_t *row = wb_grid_row(grid, y);
+    /* Where more rows follow without a gap, their bytes can be read and dropped. */
+    if (grid->stride == grid->width && (grid->height - y) * grid->stride >= 64)
+        return wb_pack_64(row) & wb_low_bits(grid->width);
+    uint8_t padded[64] = {0};
+    memcpy(padded, row, grid->width);
+    return wb_pack_64(padded);
+}
+
+/* Writes ceil(width / 64) words, with zeros past the width. */
+WB_INLINE void wb_pack_row(const wb_grid *grid, size_t y, uint64_t *words) {
+    const uint8_t *row = wb_grid_row(grid, y);
+    const size_t whole = grid->width / 64;
+    const unsigned rest = grid->width % 64;
+    if (grid->format == WB_CELL_BITS) {
+        if (rest)
+            words[whole] = 0;
+        memcpy(words, row, wb_grid_row_bytes(grid));
+        if (rest)
+            words[whole] &= wb_low_bits(rest);
+        return;
+    }
+    for (size_t i = 0; i < whole; i++)
+        words[i] = wb_pack_64(row + 64 * i);
+    if (rest)
+        words[whole] =
+            whole ? wb_pack_64(row + grid->width - 64) >> (64 - rest) : wb_pack_short_row(grid, y);
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* Buffers that grow on demand and are kept. */
+#include "core/scratch.h"
+
+#include <string.h>
+
+enum {
+    CACHE_LINE = 64,
+    SMALLEST_EXTENSION = 4096
+};
+
+static void release(const wb_allocator *allocator, wb_buffer *buffer) {
+    if (buffer->block)
+        allocator->release(allocator->user, buffer->block, buffer->bytes + CACHE_LINE);
+    *buffer = (wb_buffer){0};
+}
+
+static wb_buffer allocate(const wb_allocator *allocator, size_t bytes) {
+    char *block =
+        bytes < SIZE_MAX / 2 ? allocator->allocate(allocator->user, bytes + CACHE_LINE) : NULL;
+    if (!block)
+        return (wb_buffer){0};
+    return (wb_buffer){block + (-(uintptr_t)block & (CACHE_LINE - 1)), bytes, block};
+}
+
+void *wb_scratch(wb_context *context, int index, size_t bytes) {
+    wb_buffer *buffer = &context->buffers[index];
+    if (!buffer->data || bytes > buffer->bytes) {
+        release(&context->allocator, buffer);
+        *buffer = allocate(&context->allocator, bytes);
+    }
+    return buffer->data;
+}
+
+void *wb_scratch_extend(wb_context *context, int index, size_t bytes) {
+    wb_buffer *buffer = &context->buffers[index];
+    if (buffer->data && bytes <= buffer->bytes)
+        return buffer->data;
+    size_t doubled = buffer->bytes < SMALLEST_EXTENSION ? SMALLEST_EXTENSION : 2 * buffer->bytes;
+    wb_buffer larger = allocate(&context->allocator, bytes > doubled ? bytes : doubled);
+    if (!larger.data)
+        return NULL;
+    if (buffer->data)
+        memcpy(larger.data, buffer->data, buffer->bytes);
+    release(&context->allocator, buffer);
+    *buffer = larger;
+    return larger.data;
+}
+
+void wb_scratch_release_all(wb_context *context) {
+    for (int index = 0; index < WB_CONTEXT_BUFFERS; index++)
+        release(&context->allocator, &context->buffers[index]);
+}

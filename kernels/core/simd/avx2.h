@@ -1,0 +1,74 @@
+/* The primitives of core/simd.h for AVX2. None uses PDEP or PEXT, which take hundreds of cycles on
+ * Zen 2 and so on the game consoles built from it. */
+#ifndef WB_CORE_SIMD_AVX2_H
+#define WB_CORE_SIMD_AVX2_H
+
+#include "core/bits.h"
+#include "core/simd/tables.h"
+
+#include <immintrin.h>
+
+#define WB_LANES 8
+typedef uint32_t wb_lanes __attribute__((vector_size(32)));
+
+WB_INLINE __m256i wb_table_row(const uint32_t *row) {
+    return _mm256_load_si256((const __m256i *)row);
+}
+
+WB_INLINE unsigned wb_popcount(uint64_t word) {
+    return (unsigned)__builtin_popcountll(word);
+}
+
+WB_INLINE uint64_t wb_pack_64(const uint8_t *bytes) {
+    const __m256i *blocks = (const __m256i *)bytes;
+    __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256(blocks), _mm256_setzero_si256());
+    __m256i high = _mm256_cmpeq_epi8(_mm256_loadu_si256(blocks + 1), _mm256_setzero_si256());
+    return ~((uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high) << 32);
+}
+
+WB_INLINE wb_lanes wb_lanes_widen(const uint8_t *bytes) {
+    return (wb_lanes)_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes));
+}
+
+WB_INLINE unsigned wb_lanes_count(unsigned mask) {
+    return (unsigned)__builtin_popcount(mask);
+}
+
+WB_INLINE wb_lanes wb_lanes_rank(unsigned mask) {
+    return (wb_lanes)wb_table_row(wb_rank_table[mask]);
+}
+
+WB_INLINE wb_lanes wb_lanes_spread(const uint32_t *table, unsigned mask) {
+    return (wb_lanes)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)table),
+                                                 wb_table_row(wb_rank_table[mask]));
+}
+
+WB_INLINE wb_lanes wb_lanes_keep(unsigned mask, wb_lanes lanes) {
+    return lanes & (wb_lanes)wb_table_row(wb_select_table[mask]);
+}
+
+WB_INLINE wb_lanes wb_lanes_select(unsigned mask, wb_lanes set, wb_lanes clear) {
+    return (wb_lanes)_mm256_blendv_epi8((__m256i)clear, (__m256i)set,
+                                        wb_table_row(wb_select_table[mask]));
+}
+
+WB_INLINE wb_lanes wb_lanes_compress(unsigned mask, wb_lanes lanes) {
+    return (wb_lanes)_mm256_permutevar8x32_epi32((__m256i)lanes,
+                                                 wb_table_row(wb_compress_table[mask]));
+}
+
+WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
+    return (unsigned)_mm256_movemask_ps((__m256)(a == b));
+}
+
+/* In halves, because malloc aligns to 16 bytes only. */
+WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
+    _mm_stream_si128((__m128i *)to, _mm256_castsi256_si128((__m256i)lanes));
+    _mm_stream_si128((__m128i *)to + 1, _mm256_extracti128_si256((__m256i)lanes, 1));
+}
+
+WB_INLINE void wb_stream_fence(void) {
+    _mm_sfence();
+}
+
+#endif

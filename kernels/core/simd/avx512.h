@@ -1,0 +1,69 @@
+/* The primitives of core/simd.h for AVX-512. */
+#ifndef WB_CORE_SIMD_AVX512_H
+#define WB_CORE_SIMD_AVX512_H
+
+#include "core/bits.h"
+
+#include <immintrin.h>
+
+#define WB_LANES 16
+typedef uint32_t wb_lanes __attribute__((vector_size(64)));
+
+WB_INLINE unsigned wb_popcount(uint64_t word) {
+    return (unsigned)__builtin_popcountll(word);
+}
+
+WB_INLINE uint64_t wb_pack_64(const uint8_t *bytes) {
+    __m512i block = _mm512_loadu_si512(bytes);
+    return _mm512_test_epi8_mask(block, block);
+}
+
+WB_INLINE wb_lanes wb_lanes_widen(const uint8_t *bytes) {
+    return (wb_lanes)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)bytes));
+}
+
+WB_INLINE unsigned wb_lanes_count(unsigned mask) {
+    return (unsigned)__builtin_popcount(mask);
+}
+
+WB_INLINE wb_lanes wb_lanes_rank(unsigned mask) {
+    const wb_lanes below = {0x0,  0x1,   0x3,   0x7,   0xF,   0x1F,   0x3F,   0x7F,
+                            0xFF, 0x1FF, 0x3FF, 0x7FF, 0xFFF, 0x1FFF, 0x3FFF, 0x7FFF};
+    return (wb_lanes)_mm512_popcnt_epi32((__m512i)(below & mask));
+}
+
+WB_INLINE wb_lanes wb_lanes_spread(const uint32_t *table, unsigned mask) {
+    return (wb_lanes)_mm512_permutexvar_epi32((__m512i)wb_lanes_rank(mask),
+                                              _mm512_loadu_si512(table));
+}
+
+WB_INLINE wb_lanes wb_lanes_keep(unsigned mask, wb_lanes lanes) {
+    return (wb_lanes)_mm512_maskz_mov_epi32((__mmask16)mask, (__m512i)lanes);
+}
+
+WB_INLINE wb_lanes wb_lanes_select(unsigned mask, wb_lanes set, wb_lanes clear) {
+    return (wb_lanes)_mm512_mask_blend_epi32((__mmask16)mask, (__m512i)clear, (__m512i)set);
+}
+
+/* In a register: the form that stores is microcode on Zen 4. */
+WB_INLINE wb_lanes wb_lanes_compress(unsigned mask, wb_lanes lanes) {
+    return (wb_lanes)_mm512_mask_compress_epi32((__m512i)lanes, (__mmask16)mask, (__m512i)lanes);
+}
+
+WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+/* In quarters, because malloc aligns to 16 bytes only. */
+WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
+    _mm_stream_si128((__m128i *)to, _mm512_castsi512_si128((__m512i)lanes));
+    _mm_stream_si128((__m128i *)to + 1, _mm512_extracti32x4_epi32((__m512i)lanes, 1));
+    _mm_stream_si128((__m128i *)to + 2, _mm512_extracti32x4_epi32((__m512i)lanes, 2));
+    _mm_stream_si128((__m128i *)to + 3, _mm512_extracti32x4_epi32((__m512i)lanes, 3));
+}
+
+WB_INLINE void wb_stream_fence(void) {
+    _mm_sfence();
+}
+
+#endif

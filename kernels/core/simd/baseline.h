@@ -1,0 +1,89 @@
+/* The primitives of core/simd.h for any CPU. SSE2 is part of every x86-64. */
+#ifndef WB_CORE_SIMD_BASELINE_H
+#define WB_CORE_SIMD_BASELINE_H
+
+#include "core/simd/four_lanes.h"
+
+WB_INLINE wb_lanes wb_lanes_spread(const uint32_t *table, unsigned mask) {
+    const uint32_t *rank = wb_rank_table[mask];
+    return (wb_lanes){table[0], table[rank[1]], table[rank[2]], table[rank[3]]};
+}
+
+WB_INLINE wb_lanes wb_lanes_compress(unsigned mask, wb_lanes lanes) {
+    const uint32_t *from = wb_compress_table[mask];
+    return (wb_lanes){lanes[from[0]], lanes[from[1]], lanes[from[2]], lanes[from[3]]};
+}
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+
+/* Without POPCNT the builtin is a library call. Add neighbouring bits, pairs and nibbles, and let
+ * a multiplication sum the bytes. */
+WB_INLINE unsigned wb_popcount(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555;
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+    return (unsigned)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
+WB_INLINE uint64_t wb_pack_64(const uint8_t *bytes) {
+    uint64_t zeros = 0;
+    for (unsigned i = 0; i < 64; i += 16) {
+        __m128i block = _mm_loadu_si128((const __m128i *)(bytes + i));
+        zeros |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(block, _mm_setzero_si128())) << i;
+    }
+    return ~zeros;
+}
+
+WB_INLINE wb_lanes wb_lanes_widen(const uint8_t *bytes) {
+    __m128i zero = _mm_setzero_si128();
+    return (wb_lanes)_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_loadu_si32(bytes), zero), zero);
+}
+
+WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
+    return (unsigned)_mm_movemask_ps((__m128)(a == b));
+}
+
+WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
+    _mm_stream_si128((__m128i *)to, (__m128i)lanes);
+}
+
+WB_INLINE void wb_stream_fence(void) {
+    _mm_sfence();
+}
+
+#else
+
+WB_INLINE unsigned wb_popcount(uint64_t word) {
+    return (unsigned)__builtin_popcountll(word);
+}
+
+WB_INLINE uint64_t wb_pack_64(const uint8_t *bytes) {
+    const uint64_t low_seven = 0x7F7F7F7F7F7F7F7F;
+    uint64_t word = 0;
+    for (unsigned i = 0; i < 64; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, bytes + i, sizeof eight);
+        /* The sum sets the top bit of each byte that is not zero; the product gathers those. */
+        uint64_t tops = (((eight & low_seven) + low_seven) | eight) & ~low_seven;
+        word |= tops * 0x0002040810204081 >> 56 << i;
+    }
+    return word;
+}
+
+WB_INLINE wb_lanes wb_lanes_widen(const uint8_t *bytes) {
+    return (wb_lanes){bytes[0], bytes[1], bytes[2], bytes[3]};
+}
+
+WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
+    wb_lanes bits = (wb_lanes)(a == b) & (wb_lanes){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+}
+
+WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
+    *(wb_lanes *)to = lanes;
+}
+
+WB_INLINE void wb_stream_fence(void) {}
+
+#endif
+#endif

@@ -1,0 +1,23 @@
+#include <worldbench/core.h>
+
+const char *wb_status_text(wb_status status) {
+    switch (status) {
+    case WB_OK:
+        return "ok";
+    case WB_INVALID_ARGUMENT:
+        return "invalid argument";
+    case WB_TOO_LARGE:
+        return "the input is past the size limit";
+    case WB_OUT_OF_MEMORY:
+        return "out of memory";
+    case WB_UNKNOWN_KERNEL:
+        return "unknown kernel";
+    case WB_UNSUPPORTED:
+        return "the kernel or the CPU does not support this";
+    case WB_CANNOT_WRAP:
+        return "a hex grid wraps only across an even number of shifted rows or columns";
+    case WB_KERNEL_FAILED:
+        return "the kernel reported an error";
+    }
+    return "unknown status";
+}

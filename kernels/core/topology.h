@@ -1,0 +1,53 @@
+/* Which cells touch, as data, so that one piece of kernel logic serves every adjacency.
+ *
+ * Cells that share a side always touch. Adjacencies differ only in the two diagonals of each 2x2
+ * block: 4-connected has neither, 8-connected both, and a hex grid one, chosen by the parity of the
+ * row or column. */
+#ifndef WB_CORE_TOPOLOGY_H
+#define WB_CORE_TOPOLOGY_H
+
+#include <worldbench/core.h>
+
+/* The diagonals between a row and the next. Bit x % 64 speaks of columns x - 1 and x. */
+typedef struct wb_diagonals {
+    uint64_t falling; /* the upper cell at x - 1 touches the lower at x */
+    uint64_t rising;  /* the lower cell at x - 1 touches the upper at x */
+} wb_diagonals;
+
+typedef struct wb_point {
+    int32_t x, y;
+} wb_point;
+
+typedef struct wb_topology {
+    int32_t width, height;
+    bool wrap_x, wrap_y;
+    int degree;
+    wb_diagonals below_row[2]; /* by the parity of the upper row */
+    wb_point steps[2][2][8];   /* to the neighbours, by the parity of y and of x */
+} wb_topology;
+
+/* The adjacency must have passed wb_adjacency_check. */
+void wb_topology_init(wb_topology *topology, wb_adjacency adjacency, uint32_t width,
+                      uint32_t height);
+
+/* Finds neighbour `k` of a cell, for k below the degree. False if it lies off the grid. */
+static inline bool wb_neighbor(const wb_topology *topology, wb_point cell, int k,
+                               wb_point *neighbor) {
+    wb_point step = topology->steps[cell.y & 1][cell.x & 1][k];
+    int32_t x = cell.x + step.x;
+    int32_t y = cell.y + step.y;
+    if ((uint32_t)x >= (uint32_t)topology->width) {
+        if (!topology->wrap_x)
+            return false;
+        x = x < 0 ? topology->width - 1 : 0;
+    }
+    if ((uint32_t)y >= (uint32_t)topology->height) {
+        if (!topology->wrap_y)
+            return false;
+        y = y < 0 ? topology->height - 1 : 0;
+    }
+    *neighbor = (wb_point){x, y};
+    return true;
+}
+
+#endif

@@ -1,0 +1,87 @@
+/* For those who list kernels or write one: descriptors, the registry, plug-ins, and the memory
+ * and threads that a kernel is lent. */
+#ifndef WORLDBENCH_KERNEL_H
+#define WORLDBENCH_KERNEL_H
+
+#include <worldbench/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum wb_role {
+    WB_ROLE_KERNEL = 0,
+    WB_ROLE_PEER,  /* somebody else's library */
+    WB_ROLE_FLOOR, /* only moves the bytes; its output means nothing */
+} wb_role;
+
+typedef enum wb_threading {
+    WB_SERIAL = 0,
+    WB_THREADED, /* through wb_parallel_for or OpenMP */
+    WB_OWN_POOL, /* starts threads of its own, so it is pinned as a whole process */
+} wb_threading;
+
+/* A kernel built for several instruction sets has one descriptor for each. */
+struct wb_kernel {
+    const char *spec;
+    const char *name;
+    const char *summary;
+    wb_isa isa;
+    wb_role role;
+    wb_threading threading;
+    uint32_t features;     /* the modes it supports, as the spec's feature bits */
+    const void *functions; /* the spec's table, such as wb_label_functions */
+};
+
+typedef struct wb_kernel_list {
+    const wb_kernel *const *kernels;
+    size_t count;
+} wb_kernel_list;
+
+wb_kernel_list wb_builtin_kernels(void);
+
+/* The best variant of a kernel that this CPU runs at or below `cap`, or NULL. */
+const wb_kernel *wb_find_kernel(wb_kernel_list list, const char *spec, const char *name,
+                                wb_isa cap);
+
+/* A plug-in is a shared object that defines `worldbench_plugin`. */
+#define WB_PLUGIN_ABI 1
+
+typedef struct wb_plugin {
+    uint32_t abi; /* WB_PLUGIN_ABI; first in every version */
+    wb_kernel_list list;
+} wb_plugin;
+
+__attribute__((visibility("default"))) extern const wb_plugin worldbench_plugin;
+
+/* Scratch memory that outlives a call. All zeros is an empty buffer. */
+typedef struct wb_buffer {
+    void *data; /* aligned to 64 bytes */
+    size_t bytes;
+    void *block;
+} wb_buffer;
+
+#define WB_CONTEXT_BUFFERS 12
+
+/* What a kernel is lent. Buffers are its own to number, and are freed for it. */
+typedef struct wb_context {
+    wb_allocator allocator;
+    int threads;
+    wb_buffer buffers[WB_CONTEXT_BUFFERS];
+} wb_context;
+
+/* Buffer `index` with room for `bytes`, or NULL if memory ran out. Growing loses the contents. */
+void *wb_scratch(wb_context *context, int index, size_t bytes);
+
+/* The same for a buffer that fills as it goes: it at least doubles, and keeps its contents. */
+void *wb_scratch_extend(wb_context *context, int index, size_t bytes);
+
+/* Calls `task` once for each index below `count`, in any order or at once, and waits. */
+void wb_parallel_for(const wb_context *context, size_t count, void (*task)(void *, size_t),
+                     void *argument);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,150 @@
+/* The typed API of `label`: validates a call once, and supplies what the kernel lacks. */
+#include "core/grid.h"
+#include "core/options.h"
+#include "core/scratch.h"
+#include "label/regions.h"
+
+struct wb_labeler {
+    const wb_kernel *kernel;
+    wb_label_options options;
+    wb_context context;
+    wb_context conversions;
+    wb_label_job job; /* the last one, for wb_label_normalize */
+};
+
+enum {
+    UNPACKED_CELLS,
+    UNWANTED_LABELS,
+    REGIONS
+};
+
+static const wb_label_functions *functions_of(const wb_labeler *labeler) {
+    return labeler->kernel->functions;
+}
+
+wb_label_options wb_label_default_options(void) {
+    return (wb_label_options){
+        .common = wb_default_options(),
+        .adjacency = {WB_CONNECT_4, WB_STAGGER_ODD_ROWS, WB_WRAP_NONE},
+    };
+}
+
+uint32_t wb_label_missing_features(const wb_kernel *kernel, const wb_label_options *options,
+                                   wb_cell_format format, bool with_labels) {
+    wb_connectivity connectivity = options->adjacency.connectivity;
+    uint32_t needed = (connectivity == WB_CONNECT_4 ? WB_LABEL_4 : 0) |
+                      (connectivity == WB_CONNECT_8 ? WB_LABEL_8 : 0) |
+                      (connectivity == WB_CONNECT_HEX ? WB_LABEL_HEX : 0) |
+                      (options->adjacency.wrap != WB_WRAP_NONE ? WB_LABEL_WRAP : 0) |
+                      (options->stats ? WB_LABEL_STATS : 0) |
+                      (format == WB_CELL_BITS ? WB_LABEL_BITS : 0) |
+                      (with_labels ? 0 : WB_LABEL_NO_LABELS);
+    uint32_t supplied = kernel->role == WB_ROLE_KERNEL ? WB_LABEL_CONVERSIONS : 0;
+    return needed & ~(kernel->features | supplied);
+}
+
+wb_status wb_label_create(const wb_label_options *options, wb_labeler **labeler) {
+    if (!labeler)
+        return WB_INVALID_ARGUMENT;
+    *labeler = NULL;
+    wb_labeler made = {.options = options ? *options : wb_label_default_options()};
+    wb_status status = wb_adjacency_check(made.options.adjacency, 0, 0);
+    if (status == WB_OK)
+        status = wb_options_resolve(&made.options.common, "label", &made.kernel, &made.context);
+    if (status != WB_OK)
+        return status;
+    if (wb_label_missing_features(made.kernel, &made.options, WB_CELL_BYTES, true))
+        return WB_UNSUPPORTED;
+    made.conversions = made.context;
+
+    wb_labeler *kept = made.context.allocator.allocate(made.context.allocator.user, sizeof made);
+    if (!kept)
+        return WB_OUT_OF_MEMORY;
+    *kept = made;
+    if (functions_of(kept)->create)
+        status = functions_of(kept)->create(&kept->context, &kept->job.state);
+    if (status == WB_OK)
+        *labeler = kept;
+    else
+        wb_label_destroy(kept);
+    return status;
+}
+
+void wb_label_destroy(wb_labeler *labeler) {
+    if (!labeler)
+        return;
+    if (labeler->job.state && functions_of(labeler)->destroy)
+        functions_of(labeler)->destroy(&labeler->context, labeler->job.state);
+    wb_scratch_release_all(&labeler->context);
+    wb_scratch_release_all(&labeler->conversions);
+    wb_allocator allocator = labeler->context.allocator;
+    allocator.release(allocator.user, labeler, sizeof *labeler);
+}
+
+static wb_status run_with_conversions(wb_labeler *labeler, wb_label_result *result) {
+    wb_label_job job = labeler->job;
+    const uint32_t native = labeler->kernel->features;
+    const size_t cells = (size_t)job.grid.width * job.grid.height;
+    const bool measure_afterwards = job.stats && !(native & WB_LABEL_STATS);
+
+    if (job.grid.format == WB_CELL_BITS && !(native & WB_LABEL_BITS)) {
+        uint8_t *bytes = wb_scratch(&labeler->conversions, UNPACKED_CELLS, cells);
+        if (!bytes)
+            return WB_OUT_OF_MEMORY;
+        wb_grid_unpack(&job.grid, bytes);
+        job.grid = (wb_grid){bytes, job.grid.width, job.grid.height, job.grid.width, WB_CELL_BYTES};
+    }
+    if (!job.labels && (measure_afterwards || !(native & WB_LABEL_NO_LABELS))) {
+        job.labels = wb_scratch(&labeler->conversions, UNWANTED_LABELS, cells * sizeof(uint32_t));
+        job.label_stride = job.grid.width;
+        if (!job.labels)
+            return WB_OUT_OF_MEMORY;
+    }
+    job.stats = job.stats && !measure_afterwards;
+
+    wb_status status = functions_of(labeler)->run(&labeler->context, &job, result);
+    if (status != WB_OK || !measure_afterwards)
+        return status;
+    wb_region_sums *sums = wb_scratch(&labeler->conversions, REGIONS, result->count * sizeof *sums);
+    if (!sums)
+        return WB_OUT_OF_MEMORY;
+    result->regions = wb_regions_from_labels(&job, result->count, sums);
+    return WB_OK;
+}
+
+wb_status wb_label_run(wb_labeler *labeler, const wb_grid *grid, uint32_t *labels,
+                       size_t label_stride, wb_label_result *result) {
+    if (result)
+        *result = (wb_label_result){0};
+    if (!labeler || !grid || !result)
+        return WB_INVALID_ARGUMENT;
+    wb_label_job *job = &labeler->job;
+    job->grid = *grid;
+    job->adjacency = labeler->options.adjacency;
+    job->stats = labeler->options.stats;
+    job->labels = labels;
+    job->label_stride = label_stride ? label_stride : grid->width;
+
+    wb_status status = wb_adjacency_check(job->adjacency, grid->width, grid->height);
+    if (status == WB_OK)
+        status = wb_grid_prepare(&job->grid);
+    if (status != WB_OK)
+        return status;
+    if (job->label_stride < grid->width)
+        return WB_INVALID_ARGUMENT;
+    if (grid->width == 0 || grid->height == 0)
+        return WB_OK;
+    if (wb_label_missing_features(labeler->kernel, &labeler->options, grid->format, labels != NULL))
+        return WB_UNSUPPORTED;
+
+    status = run_with_conversions(labeler, result);
+    if (status != WB_OK)
+        *result = (wb_label_result){0};
+    return status;
+}
+
+wb_status wb_label_normalize(wb_labeler *labeler, wb_label_result *result) {
+    const wb_label_functions *functions = functions_of(labeler);
+    bool applies = labeler->kernel->role == WB_ROLE_PEER && functions->normalize && result->count;
+    return applies ? functions->normalize(&labeler->job, result) : WB_OK;
+}

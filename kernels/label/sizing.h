@@ -1,0 +1,34 @@
+/* What the tuned kernels decide by the size of the grid. */
+#ifndef WB_LABEL_SIZING_H
+#define WB_LABEL_SIZING_H
+
+#include "core/simd.h"
+
+#include <worldbench/label_kernel.h>
+
+/* A smaller share takes less time than waking a thread for it. */
+#define WB_CELLS_PER_THREAD (128U << 10)
+
+WB_INLINE size_t wb_label_useful_threads(const wb_context *context, const wb_label_job *job) {
+    size_t shares = (size_t)job->grid.width * job->grid.height / WB_CELLS_PER_THREAD;
+    return WB_MAX(1, WB_MIN(shares, (size_t)context->threads));
+}
+
+/* Streaming stores save reading each line before it is written, but take twice as long as plain
+ * ones while the output still fits the last cache. */
+#define WB_STREAM_FROM_CELLS (12U << 20)
+
+WB_INLINE bool wb_labels_stream(const wb_label_job *job) {
+    uintptr_t row_starts = (uintptr_t)job->labels | job->label_stride * sizeof *job->labels;
+    return (size_t)job->grid.width * job->grid.height >= WB_STREAM_FROM_CELLS &&
+           row_starts % WB_STREAM_ALIGNMENT == 0;
+}
+
+WB_INLINE void wb_labels_write(uint32_t *to, wb_lanes lanes, bool stream) {
+    if (stream)
+        wb_lanes_stream(to, lanes);
+    else
+        wb_lanes_store(to, lanes);
+}
+
+#endif

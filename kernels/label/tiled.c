@@ -1,0 +1,156 @@
+/* Two-pass labeling of tiles in parallel. Each row of each tile owns a fixed range of provisional
+ * labels, laid out in raster order, so the smallest label of a region is that of its first cell
+ * whichever thread made it. Seams between tiles are merged, and then each shelf (a row of tiles)
+ * counts, numbers and writes its regions in parallel.
+ *
+ * Cost: that of `union-find` over the threads, plus one serial row for each shelf; it reserves
+ * 4 bytes a cell. */
+#include "label/two_pass.h"
+
+enum {
+    TILE_WIDTH = 512,
+    TILE_HEIGHT = 128
+};
+enum {
+    PARENTS,
+    NUMBERS,
+    RANGES,
+    SHELF_COUNTS
+};
+
+/* The provisional labels that one row of one tile has used. */
+typedef struct label_range {
+    uint32_t first, end;
+} label_range;
+
+typedef struct tiling {
+    wb_plane plane;
+    size_t columns, shelves;
+    uint32_t labels_per_row;
+    uint32_t *parents, *numbers;
+    label_range *ranges;
+    uint32_t *shelf_counts; /* regions that start in each shelf, then those that start above it */
+} tiling;
+
+static int32_t shelf_top(const tiling *t, size_t shelf) {
+    return (int32_t)WB_MIN(shelf * TILE_HEIGHT, (size_t)t->plane.topology.height);
+}
+
+static uint32_t range_start(const tiling *t, int32_t y, size_t column) {
+    return 1 + (uint32_t)y * t->labels_per_row + (uint32_t)column * (TILE_WIDTH / 2);
+}
+
+/* Ranges count in raster order; a shelf has those from first_range(shelf) to the next one's. */
+static size_t first_range(const tiling *t, size_t shelf) {
+    return (size_t)shelf_top(t, shelf) * t->columns;
+}
+
+static void scan_tile(void *argument, size_t tile) {
+    const tiling *t = argument;
+    size_t column = tile % t->columns;
+    int32_t top = shelf_top(t, tile / t->columns);
+    int32_t bottom = shelf_top(t, tile / t->columns + 1);
+    int32_t left = (int32_t)(column * TILE_WIDTH);
+    int32_t right = WB_MIN(left + TILE_WIDTH, t->plane.topology.width);
+    for (int32_t y = top; y < bottom; y++) {
+        uint32_t first = range_start(t, y, column);
+        uint32_t end = wb_two_pass_scan(&t->plane, t->parents, y, left, right, y > top, first);
+        t->ranges[(size_t)y * t->columns + column] = (label_range){first, end};
+    }
+}
+
+static void join_tiles_of_shelf(void *argument, size_t shelf) {
+    const tiling *t = argument;
+    const int32_t rows[2] = {shelf_top(t, shelf), shelf_top(t, shelf + 1)};
+    for (int32_t x = TILE_WIDTH; x < t->plane.topology.width; x += TILE_WIDTH)
+        wb_two_pass_join(&t->plane, t->parents, (wb_point){x, rows[0]}, (wb_point){0, 1},
+                         rows[1] - rows[0], rows);
+}
+
+/* Numbers the shelf's roots from 1; the regions of earlier shelves are added later. */
+static void number_roots(void *argument, size_t shelf) {
+    const tiling *t = argument;
+    uint32_t count = 0;
+    for (size_t i = first_range(t, shelf), end = first_range(t, shelf + 1); i < end; i++)
+        for (uint32_t label = t->ranges[i].first; label < t->ranges[i].end; label++) {
+            count += t->parents[label] == label;
+            t->numbers[label] = count;
+        }
+    t->shelf_counts[shelf] = count;
+}
+
+/* Another shelf is busy with its own numbers, so only its roots' can be read. */
+static uint32_t final_number_of_foreign(const tiling *t, uint32_t label) {
+    while (t->parents[label] != label)
+        label = t->parents[label];
+    return t->numbers[label];
+}
+
+static void offset_roots(void *argument, size_t shelf) {
+    const tiling *t = argument;
+    const uint32_t offset = t->shelf_counts[shelf];
+    for (size_t i = first_range(t, shelf), end = first_range(t, shelf + 1); i < end; i++)
+        for (uint32_t label = t->ranges[i].first; label < t->ranges[i].end; label++)
+            t->numbers[label] += offset;
+}
+
+static void write_shelf(void *argument, size_t shelf) {
+    const tiling *t = argument;
+    const int32_t top = shelf_top(t, shelf);
+    const int32_t bottom = shelf_top(t, shelf + 1);
+    const uint32_t first_own = range_start(t, top, 0);
+    for (size_t i = first_range(t, shelf), end = first_range(t, shelf + 1); i < end; i++)
+        for (uint32_t label = t->ranges[i].first; label < t->ranges[i].end; label++) {
+            uint32_t parent = t->parents[label];
+            if (parent != label)
+                t->numbers[label] =
+                    parent >= first_own ? t->numbers[parent] : final_number_of_foreign(t, parent);
+        }
+    wb_two_pass_renumber(&t->plane, t->numbers, top, bottom);
+}
+
+static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    const size_t width = job->grid.width;
+    const size_t height = job->grid.height;
+    tiling t = {.plane = wb_plane_of(job),
+                .columns = wb_ceil_div(width, TILE_WIDTH),
+                .shelves = wb_ceil_div(height, TILE_HEIGHT),
+                .labels_per_row = (uint32_t)wb_ceil_div(width, 2)};
+    size_t label_bytes = (1 + height * t.labels_per_row) * sizeof(uint32_t);
+    t.parents = wb_scratch(context, PARENTS, label_bytes);
+    t.numbers = wb_scratch(context, NUMBERS, label_bytes);
+    t.ranges = wb_scratch(context, RANGES, height * t.columns * sizeof(label_range));
+    t.shelf_counts = wb_scratch(context, SHELF_COUNTS, t.shelves * sizeof(uint32_t));
+    if (!t.parents || !t.numbers || !t.ranges || !t.shelf_counts)
+        return WB_OUT_OF_MEMORY;
+
+    wb_parallel_for(context, t.shelves * t.columns, scan_tile, &t);
+    wb_parallel_for(context, t.shelves, join_tiles_of_shelf, &t);
+    for (size_t shelf = 1; shelf < t.shelves; shelf++) {
+        const int32_t top = shelf_top(&t, shelf);
+        const int32_t row_above[2] = {top - 1, top};
+        wb_two_pass_join(&t.plane, t.parents, (wb_point){0, top}, (wb_point){1, 0}, (int32_t)width,
+                         row_above);
+    }
+    wb_two_pass_join_wrapped_edges(&t.plane, t.parents);
+
+    wb_parallel_for(context, t.shelves, number_roots, &t);
+    for (size_t shelf = 0; shelf < t.shelves; shelf++) {
+        uint32_t own = t.shelf_counts[shelf];
+        t.shelf_counts[shelf] = result->count;
+        result->count += own;
+    }
+    t.numbers[0] = 0;
+    wb_parallel_for(context, t.shelves, offset_roots, &t);
+    wb_parallel_for(context, t.shelves, write_shelf, &t);
+    return WB_OK;
+}
+
+const wb_kernel wb_label_tiled = {
+    .spec = "label",
+    .name = "tiled",
+    .summary = "two passes over tiles in parallel, with seams merged",
+    .threading = WB_THREADED,
+    .features = WB_LABEL_ANY_ADJACENCY,
+    .functions = &(const wb_label_functions){.run = run},
+};

@@ -1,0 +1,42 @@
+/* Two passes (Rosenfeld and Pfaltz, 1966; arrays and decision tree from Wu, Otoo and Suzuki,
+ * 2009). The first gives each cell a neighbour's provisional label and notes which labels meet;
+ * the second replaces each by its region's number.
+ *
+ * Cost: two sweeps along rows; 4 bytes for each provisional label. */
+#include "core/scratch.h"
+#include "label/two_pass.h"
+
+enum {
+    PARENTS
+};
+
+static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    const wb_plane plane = wb_plane_of(job);
+    const int32_t width = plane.topology.width;
+    uint32_t *parents = NULL;
+    uint32_t next = 1;
+    int32_t y = 0;
+    do {
+        parents = wb_scratch_fit(context, PARENTS, next + (size_t)width / 2 + 1, sizeof *parents);
+        if (!parents)
+            return WB_OUT_OF_MEMORY;
+        next = wb_two_pass_scan(&plane, parents, y, 0, width, y > 0, next);
+    } while (++y < plane.topology.height);
+    wb_two_pass_join_wrapped_edges(&plane, parents);
+
+    uint32_t count = 0;
+    parents[0] = 0;
+    for (uint32_t label = 1; label < next; label++)
+        parents[label] = parents[label] == label ? ++count : parents[parents[label]];
+    wb_two_pass_renumber(&plane, parents, 0, plane.topology.height);
+    result->count = count;
+    return WB_OK;
+}
+
+const wb_kernel wb_label_union_find = {
+    .spec = "label",
+    .name = "union-find",
+    .summary = "two passes with a union-find of provisional labels",
+    .features = WB_LABEL_ANY_ADJACENCY,
+    .functions = &(const wb_label_functions){.run = run},
+};

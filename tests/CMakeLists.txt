@@ -1,0 +1,33 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Threads REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE)
+include_directories(.)
+
+function(wb_test name)
+  add_executable(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE worldbench PkgConfig::CMOCKA Threads::Threads)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+wb_test(label_conformance kernels/label/test_conformance.c kernels/label/oracle.c)
+wb_test(label_api kernels/label/test_api.c kernels/label/oracle.c)
+# More threads than cores must not spin.
+set_tests_properties(label_conformance PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+wb_test(simd kernels/core/test_simd.c)
+set(each_isa "")
+foreach(isa ${WB_ISAS})
+  add_library(simd_checks_${isa} OBJECT kernels/core/simd_checks.c)
+  target_include_directories(simd_checks_${isa} PRIVATE ../kernels)
+  target_link_libraries(simd_checks_${isa} PRIVATE PkgConfig::CMOCKA)
+  wb_compile_for_isa(simd_checks_${isa} ${isa})
+  target_link_libraries(test_simd PRIVATE simd_checks_${isa})
+  string(APPEND each_isa "X(${isa})")
+endforeach()
+target_compile_definitions(test_simd PRIVATE "EACH_ISA=${each_isa}")
+
+if(WB_HARNESS)
+  include(harness.cmake)
+endif()

@@ -1,0 +1,71 @@
+/* Each primitive against its definition, for every lane mask. Built once for each instruction set.
+ */
+#include "core/simd.h"
+#include "support/testing.h"
+
+static void check_masked(unsigned mask, const uint32_t *a, const uint32_t *b) {
+    const wb_lanes first = wb_lanes_load(a);
+    const wb_lanes second = wb_lanes_load(b);
+    const wb_lanes rank = wb_lanes_rank(mask);
+    const wb_lanes spread = wb_lanes_spread(a, mask);
+    const wb_lanes kept = wb_lanes_keep(mask, first);
+    const wb_lanes selected = wb_lanes_select(mask, first, second);
+    const wb_lanes compressed = wb_lanes_compress(mask, first);
+    unsigned below = 0;
+    for (unsigned lane = 0; lane < WB_LANES; lane++) {
+        bool set = mask >> lane & 1;
+        assert_int_equal(rank[lane], below);
+        assert_int_equal(spread[lane], a[below]);
+        assert_int_equal(kept[lane], set ? a[lane] : 0);
+        assert_int_equal(selected[lane], set ? a[lane] : b[lane]);
+        if (set)
+            assert_int_equal(compressed[below++], a[lane]);
+    }
+    assert_int_equal(wb_lanes_count(mask), below);
+    assert_int_equal(wb_lanes_equal(selected, first), mask);
+}
+
+static void check_bytes(uint64_t *seed) {
+    uint8_t bytes[65];
+    uint64_t expected = 0;
+    unsigned open = 0;
+    for (unsigned i = 0; i < 64; i++) {
+        bytes[i + 1] = test_random(seed) % 2 ? (uint8_t)(1U << test_random(seed) % 8) : 0;
+        expected |= (uint64_t)(bytes[i + 1] != 0) << i;
+        open += bytes[i + 1] != 0;
+    }
+    assert_int_equal(wb_pack_64(bytes + 1), expected);
+    assert_int_equal(wb_popcount(expected), open);
+    const wb_lanes wide = wb_lanes_widen(bytes + 1);
+    for (unsigned lane = 0; lane < WB_LANES; lane++)
+        assert_int_equal(wide[lane], bytes[lane + 1]);
+}
+
+static void check_stores(void) {
+    for (unsigned count = 0; count <= WB_LANES; count++) {
+        _Alignas(64) uint32_t out[4 + WB_LANES + 1] = {0};
+        if (count < WB_LANES)
+            wb_lanes_store_first(out + 4, wb_lanes_from(7), count);
+        else
+            wb_lanes_stream(out + 4, wb_lanes_from(7));
+        wb_stream_fence();
+        for (unsigned lane = 0; lane <= WB_LANES; lane++)
+            assert_int_equal(out[4 + lane], lane < count ? 7 + lane : 0);
+    }
+}
+
+void WB_PER_ISA(check_primitives)(void);
+void WB_PER_ISA(check_primitives)(void) {
+    uint64_t seed = 5;
+    uint32_t a[WB_LANES];
+    uint32_t b[WB_LANES];
+    for (unsigned lane = 0; lane < WB_LANES; lane++) {
+        a[lane] = test_random(&seed);
+        b[lane] = ~a[lane];
+    }
+    for (unsigned mask = 0; mask < 1U << WB_LANES; mask++)
+        check_masked(mask, a, b);
+    for (int round = 0; round < 200; round++)
+        check_bytes(&seed);
+    check_stores();
+}

@@ -1,0 +1,25 @@
+/* The right answer for `label`, found without any of the library's code. */
+#ifndef TESTS_LABEL_ORACLE_H
+#define TESTS_LABEL_ORACLE_H
+
+#include <worldbench/label.h>
+
+typedef struct sample {
+    uint32_t width, height;
+    wb_adjacency adjacency;
+    uint8_t *cells;
+    uint32_t *labels;
+    wb_region *regions;
+    uint32_t count;
+} sample;
+
+/* All cells blocked, and no answer yet. */
+sample sample_new(uint32_t width, uint32_t height, wb_adjacency adjacency);
+
+/* Blocks of `grain` x `grain` cells, `percent` of them open, with any non-zero bytes. */
+void sample_fill_noise(sample *s, unsigned percent, unsigned grain, uint64_t *seed);
+
+void sample_solve(sample *s);
+void sample_free(sample *s);
+
+#endif

@@ -1,0 +1,162 @@
+/* What the typed API promises beyond right answers: refusals, limits and memory. */
+#include "oracle.h"
+#include "support/testing.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <worldbench/kernel.h>
+
+static wb_status run_once(wb_adjacency adjacency, wb_grid grid, size_t label_stride,
+                          uint32_t *count) {
+    wb_label_options options = wb_label_default_options();
+    options.adjacency = adjacency;
+    wb_labeler *labeler;
+    assert_int_equal(wb_label_create(&options, &labeler), WB_OK);
+    uint32_t labels[16];
+    wb_label_result result = {.count = 99};
+    wb_status status = wb_label_run(labeler, &grid, labels, label_stride, &result);
+    *count = result.count;
+    wb_label_destroy(labeler);
+    return status;
+}
+
+static void grids_are_validated(void **state) {
+    (void)state;
+    static const uint8_t cells[16] = {1};
+    const wb_adjacency four = {.connectivity = WB_CONNECT_4};
+    const struct {
+        wb_adjacency adjacency;
+        wb_grid grid;
+        size_t label_stride;
+        wb_status status;
+        uint32_t count;
+    } cases[] = {
+        {four, {cells, 4, 4, 0, WB_CELL_BYTES}, 0, WB_OK, 1},
+        {four, {NULL, 0, 5, 0, WB_CELL_BYTES}, 0, WB_OK, 0},
+        {four, {NULL, 5, 0, 0, WB_CELL_BYTES}, 0, WB_OK, 0},
+        {four, {cells, 65536, 65536, 0, WB_CELL_BYTES}, 0, WB_TOO_LARGE, 0},
+        {four, {cells, 32768, 32769, 0, WB_CELL_BYTES}, 0, WB_TOO_LARGE, 0},
+        {four, {NULL, 4, 4, 0, WB_CELL_BYTES}, 0, WB_INVALID_ARGUMENT, 0},
+        {four, {cells, 4, 4, 3, WB_CELL_BYTES}, 0, WB_INVALID_ARGUMENT, 0},
+        {four, {cells, 9, 1, 1, WB_CELL_BITS}, 0, WB_INVALID_ARGUMENT, 0},
+        {four, {cells, 4, 4, 0, WB_CELL_BYTES}, 3, WB_INVALID_ARGUMENT, 0},
+        {{6, WB_STAGGER_ODD_ROWS, WB_WRAP_X}, {cells, 3, 3, 0, 0}, 0, WB_OK, 1},
+        {{6, WB_STAGGER_ODD_ROWS, WB_WRAP_XY}, {cells, 4, 3, 0, 0}, 0, WB_CANNOT_WRAP, 0},
+        {{6, WB_STAGGER_EVEN_COLUMNS, WB_WRAP_XY}, {cells, 4, 3, 0, 0}, 0, WB_OK, 1},
+        {{6, WB_STAGGER_EVEN_COLUMNS, WB_WRAP_X}, {cells, 3, 4, 0, 0}, 0, WB_CANNOT_WRAP, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        uint32_t count;
+        assert_int_equal(run_once(cases[i].adjacency, cases[i].grid, cases[i].label_stride, &count),
+                         cases[i].status);
+        assert_int_equal(count, cases[i].count);
+    }
+}
+
+static void assert_refused(const wb_label_options *options, wb_status expected) {
+    wb_labeler *labeler = (wb_labeler *)options;
+    assert_int_equal(wb_label_create(options, &labeler), expected);
+    assert_null(labeler);
+}
+
+static void options_are_validated(void **state) {
+    (void)state;
+    wb_label_options options = wb_label_default_options();
+    options.common.kernel = "fastest";
+    assert_refused(&options, WB_UNKNOWN_KERNEL);
+    options.common.kernel = "floor";
+    assert_refused(&options, WB_UNKNOWN_KERNEL);
+    options = wb_label_default_options();
+    options.common.threads = 0;
+    assert_refused(&options, WB_INVALID_ARGUMENT);
+    options = wb_label_default_options();
+    options.adjacency.connectivity = (wb_connectivity)5;
+    assert_refused(&options, WB_INVALID_ARGUMENT);
+    assert_refused(&(wb_label_options){0}, WB_INVALID_ARGUMENT);
+}
+
+static void environment_caps_the_instruction_set(void **state) {
+    (void)state;
+    setenv("WORLDBENCH_ISA", "baseline", 1);
+    wb_isa capped = wb_default_options().isa;
+    unsetenv("WORLDBENCH_ISA");
+    assert_int_equal(capped, WB_ISA_BASELINE);
+    assert_int_equal(wb_find_kernel(wb_builtin_kernels(), "label", "auto", capped)->isa, capped);
+    assert_int_equal(wb_find_kernel(wb_builtin_kernels(), "label", "auto", WB_ISA_AVX512)->isa,
+                     wb_isa_default());
+}
+
+typedef struct ledger {
+    size_t allocations, bytes_held, failing;
+} ledger;
+
+static void *counted_allocate(void *user, size_t bytes) {
+    ledger *book = user;
+    if (++book->allocations == book->failing)
+        return NULL;
+    book->bytes_held += bytes;
+    return malloc(bytes);
+}
+
+static void counted_release(void *user, void *block, size_t bytes) {
+    ((ledger *)user)->bytes_held -= bytes;
+    free(block);
+}
+
+/* Returns whether the failing allocation was reached. */
+static bool survives_failure(const wb_kernel *kernel, const sample *s, size_t failing) {
+    ledger book = {.failing = failing};
+    wb_label_options options = wb_label_default_options();
+    options.common.descriptor = kernel;
+    options.common.threads = 2;
+    options.common.allocator = (wb_allocator){counted_allocate, counted_release, &book};
+    options.stats = true;
+    const wb_grid grid = {.cells = s->cells, .width = s->width, .height = s->height};
+    wb_labeler *labeler;
+    wb_label_result result;
+    wb_status status = wb_label_create(&options, &labeler);
+    if (status == WB_OK)
+        status = wb_label_run(labeler, &grid, NULL, 0, &result);
+    bool reached = book.allocations >= failing;
+    assert_int_equal(status, reached ? WB_OUT_OF_MEMORY : WB_OK);
+    if (labeler) {
+        size_t before = book.allocations;
+        assert_int_equal(wb_label_run(labeler, &grid, NULL, 0, &result), WB_OK);
+        assert_int_equal(result.count, s->count);
+        if (!reached)
+            assert_int_equal(book.allocations, before);
+    }
+    wb_label_destroy(labeler);
+    assert_int_equal(book.bytes_held, 0);
+    return reached;
+}
+
+static void each_allocation_may_fail_and_a_second_call_makes_none(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    sample s = sample_new(300, 140, (wb_adjacency){.connectivity = WB_CONNECT_4});
+    sample_fill_noise(&s, 70, 1, &seed);
+    sample_solve(&s);
+    wb_kernel_list list = wb_builtin_kernels();
+    for (size_t i = 0; i < list.count; i++) {
+        const wb_kernel *kernel = list.kernels[i];
+        if (strcmp(kernel->spec, "label") != 0 || kernel->role != WB_ROLE_KERNEL ||
+            !wb_isa_available(kernel->isa))
+            continue;
+        size_t failing = 1;
+        while (survives_failure(kernel, &s, failing))
+            failing++;
+        assert_true(failing > 2);
+    }
+    sample_free(&s);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(grids_are_validated),
+        cmocka_unit_test(options_are_validated),
+        cmocka_unit_test(environment_caps_the_instruction_set),
+        cmocka_unit_test(each_allocation_may_fail_and_a_second_call_makes_none),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
