@@ -1,0 +1,45 @@
+#include "bundle.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    CACHE_LINE = 64,
+    HUGE_PAGE = 2 << 20
+};
+
+void *block_new(size_t bytes, GError **error) {
+    const bool huge = bytes >= HUGE_PAGE;
+    void *block;
+    if (posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, MAX(bytes, 1)) != 0) {
+        g_autofree char *size = g_format_size(bytes);
+        set_error(error, "out of memory for %s", size);
+        return NULL;
+    }
+    if (huge)
+        madvise(block, bytes, MADV_HUGEPAGE);
+    return block;
+}
+
+array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error) {
+    g_assert(b->count < BUNDLE_MAX_ARRAYS);
+    array added = {NULL, rows, columns, item_bytes};
+    added.data = block_new(array_bytes(&added), error);
+    if (!added.data)
+        return NULL;
+    b->arrays[b->count] = added;
+    return &b->arrays[b->count++];
+}
+
+size_t bundle_bytes(const bundle *b) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < b->count; i++)
+        bytes += array_bytes(&b->arrays[i]);
+    return bytes;
+}
+
+void bundle_clear(bundle *b) {
+    for (size_t i = 0; i < b->count; i++)
+        free(b->arrays[i].data);
+    *b = (bundle){0};
+}

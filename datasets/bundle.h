@@ -1,0 +1,41 @@
+/* A few flat arrays. Worlds and answers both take this form, so the harness can hash them and hand
+ * them to a worker without knowing what they mean. */
+#ifndef DATASETS_BUNDLE_H
+#define DATASETS_BUNDLE_H
+
+#include "support/errors.h"
+
+#include <stdint.h>
+
+typedef struct array {
+    void *data;
+    size_t rows, columns, item_bytes;
+} array;
+
+enum {
+    BUNDLE_MAX_ARRAYS = 8
+};
+
+/* All zeros is an empty bundle. */
+typedef struct bundle {
+    array arrays[BUNDLE_MAX_ARRAYS];
+    size_t count;
+} bundle;
+
+static inline size_t array_bytes(const array *a) {
+    return a->rows * a->columns * a->item_bytes;
+}
+
+/* Untouched memory, aligned to a cache line, for free(). A large block asks for huge pages. */
+void *block_new(size_t bytes, GError **error);
+
+/* Adds an array whose contents are still to be written, or returns NULL. */
+array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error);
+
+size_t bundle_bytes(const bundle *b);
+
+/* Frees what bundle_add made. */
+void bundle_clear(bundle *b);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bundle, bundle_clear)
+
+#endif

@@ -1,0 +1,62 @@
+/* What the grid generators share. They use integers alone, so a seed gives the same world on every
+ * machine. */
+#ifndef DATASETS_GENERATORS_GENERATOR_H
+#define DATASETS_GENERATORS_GENERATOR_H
+
+#include "grid.h"
+
+#include <string.h>
+
+/* clang-format off */
+#define GRID_PARAMS                                                                                \
+    {"size", PARAM_INTEGER, "1024", "cells a side", .most = WB_MAX_CELLS},                         \
+    {"width", PARAM_INTEGER, NULL, "columns", .most = WB_MAX_CELLS, .default_from = "size"},       \
+    {"height", PARAM_INTEGER, NULL, "rows", .most = WB_MAX_CELLS, .default_from = "size"},         \
+    {"seed", PARAM_INTEGER, "1", "picks one of the random worlds", .most = UINT32_MAX}
+#define GRAIN_PARAM {"grain", PARAM_INTEGER, "1", "side of a block, in cells", 1, .most = 1 << 20}
+/* clang-format on */
+
+/* A grid of the size in `params`, all blocked, or NULL. */
+static inline array *blocked_grid(const json_t *params, bundle *world, GError **error) {
+    array *cells = grid_add(world, (uint64_t)json_integer_at(params, "width"),
+                            (uint64_t)json_integer_at(params, "height"), error);
+    if (cells)
+        memset(cells->data, 0, array_bytes(cells));
+    return cells;
+}
+
+/* SplitMix64 (Steele, Lea and Flood, 2014). */
+typedef struct random_stream {
+    uint64_t state;
+} random_stream;
+
+static inline uint64_t random_next(random_stream *stream) {
+    uint64_t value = stream->state += 0x9E3779B97F4A7C15;
+    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9;
+    value = (value ^ value >> 27) * 0x94D049BB133111EB;
+    return value ^ value >> 31;
+}
+
+static inline random_stream random_from(const json_t *params) {
+    random_stream seed = {(uint64_t)json_integer_at(params, "seed")};
+    return (random_stream){random_next(&seed)};
+}
+
+/* `bound` is at most 2^32. */
+static inline size_t random_below(random_stream *stream, size_t bound) {
+    return (size_t)((random_next(stream) >> 32) * bound >> 32);
+}
+
+/* A probability in units of 2^-32. The product is exact. */
+static inline uint64_t chance_from(const json_t *params, const char *name) {
+    return (uint64_t)(json_number_at(params, name) * 4294967296.0);
+}
+
+static inline bool random_happens(random_stream *stream, uint64_t chance) {
+    return random_next(stream) >> 32 < chance;
+}
+
+/* Opens each block of `grain` x `grain` cells with the given chance. */
+void fill_with_noise(array *cells, size_t grain, uint64_t chance, random_stream stream);
+
+#endif

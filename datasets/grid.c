@@ -1,0 +1,35 @@
+#include "grid.h"
+
+#include "support/files.h"
+#include "writers/writers.h"
+
+#include <inttypes.h>
+
+array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error) {
+    if (width <= WB_MAX_CELLS && height <= WB_MAX_CELLS && width * height <= WB_MAX_CELLS)
+        return bundle_add(world, height, width, 1, error);
+    set_error(error, "%" PRIu64 "x%" PRIu64 " is past the limit of %u cells (32768x32768)", width,
+              height, WB_MAX_CELLS);
+    return NULL;
+}
+
+static char *describe(const bundle *world) {
+    return g_strdup_printf("%zux%zu", world->arrays[0].columns, world->arrays[0].rows);
+}
+
+static bool save(const bundle *world, const char *path, GError **error) {
+    static const struct {
+        const char *extension;
+        file_writer *writer;
+    } formats[] = {{".png", write_grid_png},
+                   {".npy", write_npy},
+                   {".map", write_movingai},
+                   {".pbm", write_pbm},
+                   {".pgm", write_pgm}};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (has_extension(path, formats[i].extension))
+            return file_write(path, formats[i].writer, &world->arrays[0], error);
+    return fail(error, "%s: a grid is saved as .png, .npy, .map, .pbm or .pgm", path);
+}
+
+const world_kind grid_kind = {"grid", describe, save};

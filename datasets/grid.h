@@ -1,0 +1,24 @@
+/* The world kind `grid`: one array of bytes, 1 for an open cell and 0 for a blocked one. */
+#ifndef DATASETS_GRID_H
+#define DATASETS_GRID_H
+
+#include "world.h"
+
+#include <worldbench/core.h>
+
+extern const world_kind grid_kind;
+
+/* Adds the cells, still to be written, or returns NULL. Checks the size limit before allocating. */
+array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error);
+
+static inline uint8_t *grid_row(const array *cells, size_t y) {
+    return (uint8_t *)cells->data + y * cells->columns;
+}
+
+static inline wb_grid grid_view(const bundle *world) {
+    const array *cells = &world->arrays[0];
+    return (wb_grid){
+        .cells = cells->data, .width = (uint32_t)cells->columns, .height = (uint32_t)cells->rows};
+}
+
+#endif

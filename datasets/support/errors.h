@@ -1,0 +1,19 @@
+/* Errors for people: one GError domain, and messages that say what to do. */
+#ifndef DATASETS_SUPPORT_ERRORS_H
+#define DATASETS_SUPPORT_ERRORS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+void set_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* "unknown kernel 'bitrn'; did you mean 'bitrun'?", or the list if no name is near. */
+void set_unknown_name_error(GError **error, const char *what, const char *name,
+                            const GPtrArray *known);
+
+/* For `return fail(error, ...)`. */
+#define fail(...) (set_error(__VA_ARGS__), false)
+#define fail_unknown(...) (set_unknown_name_error(__VA_ARGS__), false)
+#define fail_errno(error, path) fail(error, "%s: %s", path, g_strerror(errno))
+
+#endif

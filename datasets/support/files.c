@@ -1,0 +1,59 @@
+#include "support/files.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
+}
+
+GBytes *file_read(const char *path, GError **error) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        set_error(error, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    if (!S_ISREG(status.st_mode) || status.st_size == 0) {
+        set_error(error, "%s: %s", path,
+                  S_ISREG(status.st_mode) ? "the file is empty" : "not a file");
+        return NULL;
+    }
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, error);
+    return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *folder_names(const char *path) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (name[0] != '.')
+            g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
+/* Streams, where g_file_set_contents would need a copy of gigabytes of labels. */
+bool file_write(const char *path, file_writer *writer, const void *content, GError **error) {
+    g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!file)
+        return fail_errno(error, path);
+    bool written = writer(file, content, error);
+    if (!written)
+        g_prefix_error(error, "%s: ", path);
+    bool stored = !ferror(file);
+    stored = fclose(file) == 0 && stored;
+    if (written && !(stored && rename(temporary, path) == 0))
+        written = fail_errno(error, path);
+    if (!written)
+        unlink(temporary);
+    return written;
+}

@@ -1,0 +1,92 @@
+#include "support/params.h"
+
+#include <math.h>
+
+const param *param_find(const param *list, const char *name) {
+    for (; list && list->name; list++)
+        if (g_str_equal(list->name, name))
+            return list;
+    return NULL;
+}
+
+static const char *find_choice(const param *definition, const char *text, GError **error) {
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const char *const *choice = definition->choices; *choice; choice++) {
+        if (g_ascii_strcasecmp(*choice, text) == 0)
+            return *choice;
+        g_ptr_array_add(known, (char *)*choice);
+    }
+    set_unknown_name_error(error, definition->name, text, known);
+    return NULL;
+}
+
+static json_t *parse_number(const param *definition, const char *text, GError **error) {
+    const bool whole = definition->type == PARAM_INTEGER;
+    char *end;
+    double value = g_ascii_strtod(text, &end);
+    bool in_range =
+        definition->choices || (value >= definition->least && value <= definition->most);
+    if (end != text && !*end && in_range && (!whole || value == floor(value)))
+        return whole ? json_integer((json_int_t)value) : json_real(value);
+    set_error(error, "%s must be a %snumber from %.15g to %.15g, not '%s'", definition->name,
+              whole ? "whole " : "", definition->least, definition->most, text);
+    return NULL;
+}
+
+json_t *param_parse(const param *definition, const char *text, GError **error) {
+    if (definition->choices)
+        text = find_choice(definition, text, error);
+    if (!text)
+        return NULL;
+    if (definition->type == PARAM_INTEGER || definition->type == PARAM_REAL)
+        return parse_number(definition, text, error);
+    return json_from_bytes(text);
+}
+
+json_t *param_parse_list(const param *definition, const char *text, GError **error) {
+    if (definition->type == PARAM_TEXT)
+        return json_pack("[o]", param_parse(definition, text, error));
+    g_auto(GStrv) items = split_list(text);
+    g_autoptr(json_t) values = json_array();
+    for (char **item = items; *item; item++)
+        if (json_array_append_new(values, param_parse(definition, *item, error)) != 0)
+            return NULL;
+    if (!*items) {
+        set_error(error, "%s has no value", definition->name);
+        return NULL;
+    }
+    return g_steal_pointer(&values);
+}
+
+json_t *param_default(const param *definition, const json_t *values) {
+    if (definition->default_from)
+        return json_incref(json_object_get(values, definition->default_from));
+    return param_parse(definition, definition->default_value, NULL);
+}
+
+int param_choice(const param *list, const json_t *values, const char *name) {
+    const char *const *choices = param_find(list, name)->choices;
+    for (int i = 0; choices[i]; i++)
+        if (json_text_is(values, name, choices[i]))
+            return i;
+    return -1;
+}
+
+char *param_format(const json_t *value) {
+    if (json_is_number(value))
+        return g_strdup_printf("%.15g", json_number_value(value));
+    return g_strdup(json_is_string(value) ? json_string_value(value) : "");
+}
+
+GStrv split_list(const char *text) {
+    GStrv items = g_strsplit(text, ",", -1);
+    char **kept = items;
+    for (char **item = items; *item; item++) {
+        if (*g_strstrip(*item))
+            *kept++ = *item;
+        else
+            g_free(*item);
+    }
+    *kept = NULL;
+    return items;
+}

@@ -1,0 +1,42 @@
+/* Worlds: what kinds there are, and where one comes from. */
+#ifndef DATASETS_WORLD_H
+#define DATASETS_WORLD_H
+
+#include "bundle.h"
+#include "support/params.h"
+
+/* What the arrays of a world mean. A spec takes worlds of one kind. */
+typedef struct world_kind {
+    const char *name;
+    char *(*describe)(const bundle *world); /* such as "512x512" */
+    bool (*save)(const bundle *world, const char *path, GError **error);
+} world_kind;
+
+/* A generator or a reader: exactly one of the two functions is set. */
+typedef struct world_source {
+    const char *name; /* of a reader: its extension, with the dot */
+    const char *summary;
+    const world_kind *kind;
+    const param *params;
+    bool seed_matters;
+    bool (*generate)(const json_t *params, bundle *world, GError **error);
+    bool (*read)(const char *path, const json_t *params, bundle *world, GError **error);
+} world_source;
+
+/* Ends with NULL. */
+extern const world_source *const world_sources[];
+
+/* The generator of this name, or else NULL. */
+const world_source *world_generator_named(const char *name);
+
+/* The reader for this path's extension, or else NULL. */
+const world_source *world_reader_for(const char *path);
+
+/* Either, for what a user typed. A file must exist. */
+const world_source *world_source_for(const char *name_or_path, GError **error);
+
+/* `params` holds every parameter of the source. Clear the bundle even after a failure. */
+bool world_make(const world_source *source, const char *path, const json_t *params, bundle *world,
+                GError **error);
+
+#endif

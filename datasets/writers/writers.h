@@ -1,0 +1,35 @@
+/* Each of these is a file_writer, for file_write. */
+#ifndef DATASETS_WRITERS_WRITERS_H
+#define DATASETS_WRITERS_WRITERS_H
+
+#include "bundle.h"
+
+#include <stdio.h>
+
+/* The content is an array of unsigned integers. */
+bool write_npy(FILE *file, const void *content, GError **error);
+
+/* The content is the array of a grid. Open cells are white, or `.` in a map. */
+bool write_grid_png(FILE *file, const void *content, GError **error);
+bool write_pbm(FILE *file, const void *content, GError **error);
+bool write_pgm(FILE *file, const void *content, GError **error);
+bool write_movingai(FILE *file, const void *content, GError **error);
+
+typedef enum pixel_type {
+    PIXEL_BIT, /* eight to a byte, from the most significant bit; 1 is white */
+    PIXEL_GREY,
+    PIXEL_RGB,
+} pixel_type;
+
+/* An image that is drawn a row at a time. */
+typedef struct picture {
+    size_t width, height;
+    pixel_type type;
+    void (*draw_row)(const void *subject, size_t y, uint8_t *pixels);
+    const void *subject;
+} picture;
+
+/* The content is a picture. */
+bool write_png(FILE *file, const void *content, GError **error);
+
+#endif

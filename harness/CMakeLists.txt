@@ -1,0 +1,38 @@
+pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET GLOBAL gmodule-no-export-2.0 hwloc>=2.5 inih)
+find_package(benchmark 1.6 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${WB_TIMED_FLAGS})
+if(WB_SANITIZE)
+  list(APPEND flags -fsanitize=${WB_SANITIZE})
+endif()
+list(JOIN flags " " flags)
+add_custom_target(build_info BYPRODUCTS build_info.h VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          "-DCOMPILER=${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" "-DFLAGS=${flags}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
+
+add_library(wb_harness STATIC
+  machine/counters.c machine/describe.c machine/pinning.c machine/system.c machine/topology.c
+  report/ranking.c report/summary.c report/text.c
+  results/comparison.c results/record.c results/result_file.c results/statistics.c
+  run/catalog.c run/coordinator.c run/inputs.c run/paths.c run/plan.c run/plan_cases.c
+  run/progress.c run/protocol.c run/sampler.c run/selection.c run/suite.c run/timing_loop.cpp
+  run/worker.c run/worker_process.c
+  specs/specs.c specs/label/adapter.c specs/label/checker.c specs/label/solve.c)
+add_dependencies(wb_harness build_info)
+target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(wb_harness PRIVATE ${WB_TIMED_FLAGS})
+target_link_libraries(wb_harness PUBLIC wb_datasets PkgConfig::HARNESS
+                                 PRIVATE benchmark::benchmark OpenMP::OpenMP_C)
+
+add_executable(worldbench_program
+  cli/command.c cli/list.c cli/machine.c cli/main.c cli/run.c cli/solve.c cli/world.c)
+target_link_libraries(worldbench_program PRIVATE wb_harness)
+# Plug-ins call the program's copy of the library, for scratch memory and threads.
+target_link_options(worldbench_program PRIVATE "LINKER:--export-dynamic-symbol=wb_*")
+set_target_properties(worldbench_program PROPERTIES OUTPUT_NAME worldbench
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_subdirectory(peers)

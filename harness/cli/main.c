@@ -1,0 +1,57 @@
+#include "build_info.h"
+#include "cli/command.h"
+#include "machine/pinning.h"
+#include "run/worker.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+static const command *const commands[] = {&run_command,   &check_command, &solve_command,
+                                          &world_command, &list_command,  &machine_command};
+
+static void print_usage(FILE *out) {
+    fputs("worldbench times and checks the spatial kernels of games and simulations.\n\n", out);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(out, "  %-8s %-30s %s\n", commands[i]->name, commands[i]->operands,
+                commands[i]->summary);
+    fputs("\nStart with 'worldbench run quick'. Each command has --help.\n", out);
+}
+
+static exit_status dispatch(char **arguments, GError **error) {
+    const char *name = arguments[1];
+    if (!name || g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+        print_usage(name ? stdout : stderr);
+        return name ? EXIT_FINE : EXIT_BAD_INPUT;
+    }
+    if (g_str_equal(name, "--version")) {
+        puts("worldbench " BUILD_VERSION " (" BUILD_COMMIT ")");
+        return EXIT_FINE;
+    }
+    if (g_str_equal(name, "worker")) {
+        worker_serve();
+        return EXIT_FINE;
+    }
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(name, commands[i]->name))
+            return commands[i]->run(commands[i], arguments, error);
+        g_ptr_array_add(known, (char *)commands[i]->name);
+    }
+    set_unknown_name_error(error, "command", name, known);
+    return EXIT_BAD_INPUT;
+}
+
+int main(int count, char **arguments) {
+    (void)count;
+    pinning_restore_initial();
+    /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    g_autoptr(GError) error = NULL;
+    exit_status status = dispatch(arguments, &error);
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        set_error(&error, "cannot write the output: %s", g_strerror(errno));
+    if (error)
+        print_error(error);
+    return (int)(error && status == EXIT_FINE ? EXIT_BAD_INPUT : status);
+}

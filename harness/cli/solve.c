@@ -1,0 +1,112 @@
+#include "cli/command.h"
+#include "run/plan.h"
+
+#include <sys/stat.h>
+
+typedef struct solve_options {
+    char *kernel, *threads, *isa, *out;
+    GStrv assignments, plugins;
+    gboolean json;
+} solve_options;
+
+static void solve_options_clear(solve_options *o) {
+    g_free(o->kernel);
+    g_free(o->threads);
+    g_free(o->isa);
+    g_free(o->out);
+    g_strfreev(o->assignments);
+    g_strfreev(o->plugins);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(solve_options, solve_options_clear)
+
+static bool choose_kernel(const solve_options *o, const spec *chosen, spec_setup *setup,
+                          GError **error) {
+    const char *name = o->kernel ? o->kernel : setup->options.kernel;
+    g_autoptr(catalog) kernels = catalog_new();
+    wb_isa cap;
+    if (!plan_parse_isa(o->isa, &cap, error) || !catalog_add_plugins(kernels, o->plugins, error))
+        return false;
+    /* Loading the peers' libraries takes longer than solving most worlds. */
+    if (!catalog_find(kernels, chosen->name, name, cap) && !catalog_add_peers(kernels, error))
+        return false;
+    const wb_kernel *kernel = catalog_find(kernels, chosen->name, name, cap);
+    if (!kernel) {
+        g_autoptr(GPtrArray) known = catalog_names(kernels, chosen->name);
+        return fail_unknown(error, "kernel", name, known);
+    }
+    if (kernel->role == WB_ROLE_FLOOR)
+        return fail(error, "%s only moves bytes, and gives no answer", name);
+    const char *missing = chosen->missing_mode(kernel, setup->params);
+    if (missing)
+        return fail(error, "%s does not support %s", name, missing);
+    setup->options.descriptor = kernel;
+    return plan_parse_threads(o->threads ? o->threads : "all", (int)g_get_num_processors(),
+                              &setup->options.threads, error);
+}
+
+static bool is_same_file(const char *one, const char *other) {
+    struct stat a;
+    struct stat b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static json_t *solve(const solve_options *o, const char *spec_name, const char *world_name,
+                     GError **error) {
+    const spec *chosen = spec_named(spec_name, error);
+    const world_source *source = chosen ? world_source_for(world_name, error) : NULL;
+    g_autoptr(selection) settings = selection_new();
+    if (!source || !selection_add_assignments(settings, o->assignments, error))
+        return NULL;
+    if (source->kind != chosen->world_kind) {
+        set_error(error, "%s takes a %s, not a %s", spec_name, chosen->world_kind->name,
+                  source->kind->name);
+        return NULL;
+    }
+    if (o->out && source->read && is_same_file(world_name, o->out)) {
+        set_error(error, "%s: the answer would replace the world itself", o->out);
+        return NULL;
+    }
+    g_autoptr(json_t) params = selection_single(settings, source->params, chosen->params, error);
+    g_auto(bundle) world = {0};
+    spec_setup setup = {
+        .options = wb_default_options(), .params = params, .worlds = &world, .world_count = 1};
+    if (!params || !choose_kernel(o, chosen, &setup, error) ||
+        !world_make(source, world_name, params, &world, error))
+        return NULL;
+    return chosen->solve(&setup, o->out, error);
+}
+
+static exit_status run(const command *self, char **arguments, GError **error) {
+    g_auto(solve_options) o = {0};
+    const GOptionEntry entries[] = {
+        LIST_OPTION("set", &o.assignments, "KEY=VALUE",
+                    "A parameter of world or spec; may be repeated"),
+        TEXT_OPTION("out", &o.out, "FILE", "Save the answer, in the format of the extension"),
+        FLAG_OPTION("json", &o.json, "Print the summary as JSON"),
+        TEXT_OPTION("kernel", &o.kernel, "K", "The kernel (default: auto)"),
+        TEXT_OPTION("threads", &o.threads, "N", "The most threads (default: all)"),
+        TEXT_OPTION("isa", &o.isa, "L", "The cap: baseline, neon, avx2 or avx512"),
+        PLUGIN_OPTION(&o.plugins),
+        {0}};
+    g_auto(GStrv) operands = command_parse(self, arguments, entries, error);
+    g_autoptr(json_t) summary = operands ? solve(&o, operands[0], operands[1], error) : NULL;
+    if (!summary)
+        return EXIT_BAD_INPUT;
+    if (o.json) {
+        json_dumpf(summary, stdout, JSON_REAL_PRECISION(15));
+        putchar('\n');
+        return EXIT_FINE;
+    }
+    const char *key;
+    json_t *value;
+    json_object_foreach (summary, key, value) {
+        printf("%-12s", key);
+        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+        putchar('\n');
+    }
+    return EXIT_FINE;
+}
+
+const command solve_command = {"solve", "SPEC WORLD", "Solve one world and save the answer", 2,
+                               2,       run};

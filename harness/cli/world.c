@@ -1,0 +1,29 @@
+#include "world.h"
+#include "cli/command.h"
+#include "run/selection.h"
+
+static bool save(const char *name, char **assignments, const char *path, GError **error) {
+    if (!path)
+        return fail(error, "say where to save the world with --out FILE");
+    const world_source *source = world_source_for(name, error);
+    g_autoptr(selection) settings = selection_new();
+    if (!source || !selection_add_assignments(settings, assignments, error))
+        return false;
+    g_autoptr(json_t) params = selection_single(settings, source->params, NULL, error);
+    g_auto(bundle) world = {0};
+    return params && world_make(source, name, params, &world, error) &&
+           source->kind->save(&world, path, error);
+}
+
+static exit_status run(const command *self, char **arguments, GError **error) {
+    g_auto(GStrv) assignments = NULL;
+    g_autofree char *path = NULL;
+    const GOptionEntry entries[] = {
+        LIST_OPTION("set", &assignments, "KEY=VALUE", "A parameter of the world; may be repeated"),
+        TEXT_OPTION("out", &path, "FILE", "Where to save it, in the format of the extension"),
+        {0}};
+    g_auto(GStrv) operands = command_parse(self, arguments, entries, error);
+    return operands && save(operands[0], assignments, path, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+const command world_command = {"world", "WORLD", "Save or draw a world", 1, 1, run};

@@ -1,0 +1,82 @@
+#include "machine/pinning.h"
+
+#include <omp.h>
+#include <sched.h>
+#include <string.h>
+
+enum {
+    MOST_CPUS = 8192,
+    CACHE_LINE = 64
+};
+
+typedef cpu_set_t cpu_mask[MOST_CPUS / CPU_SETSIZE];
+
+static cpu_mask initial_mask;
+
+static void save_initial_mask(void) {
+    sched_getaffinity(0, sizeof initial_mask, initial_mask);
+}
+
+/* This section runs before the constructors of shared libraries, OpenMP's among them. */
+__attribute__((section(".preinit_array"),
+               used)) static void (*const save_first)(void) = save_initial_mask;
+
+void pinning_restore_initial(void) {
+    sched_setaffinity(0, sizeof initial_mask, initial_mask);
+}
+
+/* Asks the system, because hwloc also reports success for a topology that it cannot bind to. */
+static bool bind_thread(topology *t, const json_t *cpus, size_t first, size_t count) {
+    hwloc_cpuset_t set = hwloc_bitmap_alloc();
+    cpu_mask wanted = {0};
+    cpu_mask actual = {0};
+    for (size_t i = first; i < first + count; i++) {
+        unsigned cpu = (unsigned)json_integer_value(json_array_get(cpus, i));
+        hwloc_bitmap_set(set, cpu);
+        CPU_SET_S(cpu, sizeof wanted, wanted);
+    }
+    bool bound = hwloc_set_cpubind(t, set, HWLOC_CPUBIND_THREAD) == 0 &&
+                 sched_getaffinity(0, sizeof actual, actual) == 0 &&
+                 CPU_EQUAL_S(sizeof actual, wanted, actual);
+    hwloc_bitmap_free(set);
+    return bound;
+}
+
+bool pin_team(topology *t, int threads, const json_t *cpus, GError **error) {
+    int present = 0;
+    int bound = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : present, bound)
+    {
+        present++;
+        bound +=
+            json_array_size(cpus) == 0 || bind_thread(t, cpus, (size_t)omp_get_thread_num(), 1);
+    }
+    if (present != threads)
+        return fail(error, "OpenMP started %d of %d threads", present, threads);
+    return bound == threads || fail(error, "only %d of %d threads could be pinned", bound, threads);
+}
+
+bool pin_process(topology *t, const json_t *cpus, GError **error) {
+    /* An idle OpenMP thread spins, and would halve the speed of one that shares its CPU. */
+    omp_pause_resource_all(omp_pause_soft);
+    return json_array_size(cpus) == 0 || bind_thread(t, cpus, 0, json_array_size(cpus)) ||
+           fail(error, "the process could not be pinned");
+}
+
+void touch_as_team(int threads, void *block, const void *source, size_t bytes) {
+#pragma omp parallel num_threads(threads)
+    {
+        size_t start = bytes * (size_t)omp_get_thread_num() / (size_t)threads;
+        size_t end = bytes * (size_t)(omp_get_thread_num() + 1) / (size_t)threads;
+        if (source)
+            memcpy((char *)block + start, (const char *)source + start, end - start);
+        else
+            memset((char *)block + start, 0, end - start);
+    }
+}
+
+void sweep_as_team(int threads, const void *block, size_t bytes) {
+#pragma omp parallel num_threads(threads)
+    for (size_t i = 0; i < bytes; i += CACHE_LINE)
+        (void)((const volatile char *)block)[i];
+}

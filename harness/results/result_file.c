@@ -1,0 +1,58 @@
+#include "results/result_file.h"
+
+#include "build_info.h"
+#include "support/files.h"
+
+#include <unistd.h>
+
+struct result_file {
+    char *path;
+    FILE *stream;
+    size_t lines;
+};
+
+static json_t *shell_command(char **arguments) {
+    g_autoptr(GString) command = g_string_new("worldbench");
+    while (*++arguments) {
+        bool plain = g_regex_match_simple("^[A-Za-z0-9_.,:=/+-]+\\z", *arguments, G_REGEX_RAW, 0);
+        g_autofree char *word = plain ? g_strdup(*arguments) : g_shell_quote(*arguments);
+        g_string_append_printf(command, " %s", word);
+    }
+    return json_from_bytes(command->str);
+}
+
+result_file *result_file_create(const char *path, const json_t *machine, char **command,
+                                GError **error) {
+    FILE *stream = fopen(path, "wxe");
+    if (!stream) {
+        set_error(error, "%s: %s", path,
+                  errno == EEXIST ? "the file exists, and results are never overwritten"
+                                  : g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(result_file) file = g_new(result_file, 1);
+    *file = (result_file){g_strdup(path), stream, 0};
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    g_autoptr(json_t) run = json_pack(
+        "{ss si ss ss ss ss ss so sO}", "type", "run", "format", RESULT_FORMAT, "started", started,
+        "version", BUILD_VERSION, "commit", BUILD_COMMIT, "compiler", BUILD_COMPILER, "flags",
+        BUILD_FLAGS, "command", shell_command(command), "machine", machine);
+    return result_file_append(file, run, error) ? g_steal_pointer(&file) : NULL;
+}
+
+bool result_file_append(result_file *file, const json_t *record, GError **error) {
+    if (json_dumpf(record, file->stream, JSON_LINE) != 0 || fputc('\n', file->stream) == EOF ||
+        fflush(file->stream) != 0)
+        return fail_errno(error, file->path);
+    file->lines++;
+    return true;
+}
+
+void result_file_close(result_file *file) {
+    fclose(file->stream);
+    if (file->lines <= 1)
+        unlink(file->path);
+    g_free(file->path);
+    g_free(file);
+}

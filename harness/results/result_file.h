@@ -1,0 +1,24 @@
+/* Writing a result file: JSON Lines, one line at a time. */
+#ifndef HARNESS_RESULTS_RESULT_FILE_H
+#define HARNESS_RESULTS_RESULT_FILE_H
+
+#include "support/errors.h"
+#include "support/json.h"
+
+enum {
+    RESULT_FORMAT = 1
+};
+
+typedef struct result_file result_file;
+
+/* Creates the file, which must not exist, and writes its run line. NULL on failure. */
+result_file *result_file_create(const char *path, const json_t *machine, char **command,
+                                GError **error);
+
+bool result_file_append(result_file *file, const json_t *record, GError **error);
+
+/* A file that got no case is removed, so that the corrected command can be run again. */
+void result_file_close(result_file *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(result_file, result_file_close)
+
+#endif

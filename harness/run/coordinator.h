@@ -1,0 +1,24 @@
+/* Runs the cases of a group in alternating rounds, each case in a fresh worker every round. */
+#ifndef HARNESS_RUN_COORDINATOR_H
+#define HARNESS_RUN_COORDINATOR_H
+
+#include "results/result_file.h"
+#include "run/inputs.h"
+#include "run/progress.h"
+
+typedef struct coordinator {
+    const catalog *catalog;
+    bool check_only;
+    result_file *results; /* may be NULL */
+    progress *progress;
+} coordinator;
+
+/* The rounds that a group takes. */
+int coordinator_rounds(const coordinator *c, const plan_group *group);
+
+/* Returns the cases' records, each of which is in the result file by then. NULL only if the run
+ * cannot go on: a kernel's failure is a record like any other. */
+json_t *coordinator_run(const coordinator *c, const plan_group *group, const inputs *shared,
+                        GError **error);
+
+#endif

@@ -1,0 +1,24 @@
+/* The worlds of a group and their reference answers: made once, and shared with every worker
+ * through a file in memory. */
+#ifndef HARNESS_RUN_INPUTS_H
+#define HARNESS_RUN_INPUTS_H
+
+#include "run/plan.h"
+
+typedef struct inputs {
+    int descriptor;
+    json_t *layout;    /* for each world, where its arrays and its answer's lie */
+    char *hash;        /* of the worlds */
+    char *description; /* such as "512x512" */
+} inputs;
+
+/* NULL on failure. */
+inputs *inputs_make(const plan_group *group, GError **error);
+void inputs_free(inputs *made);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(inputs, inputs_free)
+
+/* In a worker: a bundle that points into the mapped file, for the "world" or the "answer" of one
+ * entry of the layout. Not for bundle_clear. */
+bundle inputs_view(const json_t *entry, const char *part, const char *file);
+
+#endif

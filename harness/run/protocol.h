@@ -1,0 +1,40 @@
+/* How a coordinator talks to a worker, which may come from another commit. Each message is one line
+ * of JSON on a socket, and gets one reply with a `status` and, unless that is "ok", a `reason`.
+ *
+ *   {"do": "start", "protocol", "spec", "phase", "kernel", "isa", "plugin", "threads", "params",
+ *    "cpus", "cold", "inputs"}    pins, loads and verifies     -> "items", "first_call_ns"
+ *   {"do": "time", "seconds"}     warms up and times           -> "samples_ns", "counters"
+ *   {"do": "finish"}              verifies again and exits     -> "peak_bytes", "cpus"
+ *
+ * "inputs" is the layout of inputs.h, for the file at WORKER_INPUTS. */
+#ifndef HARNESS_RUN_PROTOCOL_H
+#define HARNESS_RUN_PROTOCOL_H
+
+#include "support/json.h"
+
+#include <stdbool.h>
+
+enum {
+    WORKER_PROTOCOL = 1
+};
+
+/* A worker's file descriptors. */
+enum {
+    WORKER_CHANNEL = 3,
+    WORKER_INPUTS = 4
+};
+
+bool message_send(int channel, const json_t *message);
+
+/* The next message, or NULL if the other side has gone or the deadline, in GLib's monotonic
+ * microseconds, has passed. */
+json_t *message_receive(int channel, gint64 deadline);
+
+/* A reply with any status but "ok". */
+json_t *message_failure(const char *status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static inline bool is_ok(const json_t *reply_or_record) {
+    return json_text_is(reply_or_record, "status", "ok");
+}
+
+#endif

@@ -1,0 +1,78 @@
+#include "run/sampler.h"
+
+#include "machine/pinning.h"
+#include "run/timing_loop.h"
+
+#include <math.h>
+
+enum {
+    WANTED_SAMPLES = 10,
+    MOST_SAMPLES = 2 * WANTED_SAMPLES
+};
+static const double WARM_UP_SHARE = 0.2;
+
+static void before_call(void *argument) {
+    sampler *s = argument;
+    if (s->phase->reset)
+        s->phase->reset(s->session, s->next_world);
+    if (s->cache_sweep.data)
+        sweep_as_team(s->sweep_threads, s->cache_sweep.data, array_bytes(&s->cache_sweep));
+    if (s->counting)
+        counters_switch(&s->counters, true);
+}
+
+static void call(void *argument) {
+    sampler *s = argument;
+    wb_status status = s->phase->run(s->session, s->next_world);
+    if (status != WB_OK)
+        s->status = status;
+    s->next_world = s->next_world + 1 < s->world_count ? s->next_world + 1 : 0;
+}
+
+static void after_call(void *argument) {
+    counters_switch(&((sampler *)argument)->counters, false);
+}
+
+/* Returns the seconds that a call takes with its untimed steps. Batches double, and only the last
+ * counts, since the first calls are slower. */
+static double warm_up(sampler *s, double seconds) {
+    g_autoptr(GTimer) timer = g_timer_new();
+    for (size_t batch = 1;; batch *= 2) {
+        double start = g_timer_elapsed(timer, NULL);
+        for (size_t i = 0; i < batch; i++) {
+            before_call(s);
+            call(s);
+        }
+        double end = g_timer_elapsed(timer, NULL);
+        if (end >= seconds / 2 && end > start)
+            return (end - start) / (double)batch;
+    }
+}
+
+json_t *sampler_run(sampler *s, double seconds) {
+    /* Lets a peer tune itself without that being taken for the cost of a call. */
+    before_call(s);
+    call(s);
+    const double call_seconds = warm_up(s, WARM_UP_SHARE * seconds);
+    const double affordable = seconds / call_seconds;
+    size_t calls = (size_t)fmax(1, affordable / WANTED_SAMPLES);
+    /* Each sample sees every world equally often, unless calls are too slow for that. */
+    if (affordable >= (double)s->world_count)
+        calls = (calls + s->world_count - 1) / s->world_count * s->world_count;
+    const size_t samples = (size_t)fmin(fmax(1, affordable / (double)calls), MOST_SAMPLES);
+
+    const bool one_by_one = s->phase->reset || s->cache_sweep.data;
+    double nanoseconds[MOST_SAMPLES];
+    s->counting = true;
+    counters_switch(&s->counters, !one_by_one);
+    size_t taken = timing_loop((timed_call){one_by_one ? before_call : NULL, call, after_call, s},
+                               calls, samples, nanoseconds);
+    counters_switch(&s->counters, false);
+    s->counting = false;
+    s->counted_calls += (double)(calls * taken);
+
+    json_t *result = json_array();
+    for (size_t i = 0; i < taken; i++)
+        json_array_append_new(result, json_real(round(nanoseconds[i] * 100) / 100));
+    return result;
+}

@@ -1,0 +1,23 @@
+/* Fits samples of one phase into a stretch of time. */
+#ifndef HARNESS_RUN_SAMPLER_H
+#define HARNESS_RUN_SAMPLER_H
+
+#include "machine/counters.h"
+#include "specs/spec.h"
+
+typedef struct sampler {
+    const spec_phase *phase;
+    void *session;
+    size_t world_count, next_world;
+    array cache_sweep; /* read before each call, if it has any data */
+    int sweep_threads;
+    counters counters;
+    bool counting;
+    double counted_calls;
+    wb_status status; /* the last that was not WB_OK */
+} sampler;
+
+/* Warms up, and then samples for about `seconds`. Returns an array of nanoseconds a call. */
+json_t *sampler_run(sampler *s, double seconds);
+
+#endif

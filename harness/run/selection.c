@@ -1,0 +1,151 @@
+#include "run/selection.h"
+
+#include <string.h>
+
+static void setting_free(void *freed) {
+    setting *s = freed;
+    g_free(s->key);
+    g_free(s->value);
+    g_free(s->origin);
+    g_free(s->folder);
+    g_free(s);
+}
+
+selection *selection_new(void) {
+    return g_ptr_array_new_with_free_func(setting_free);
+}
+
+setting *selection_add(selection *s, const char *key, const char *value) {
+    setting *added = g_new0(setting, 1);
+    added->key = g_strstrip(g_ascii_strdown(key, -1));
+    added->value = g_strdup(value);
+    g_ptr_array_add(s, added);
+    return added;
+}
+
+void selection_add_copy(selection *s, const setting *original) {
+    setting *copy = selection_add(s, original->key, original->value);
+    copy->origin = g_strdup(original->origin);
+    copy->folder = g_strdup(original->folder);
+}
+
+bool selection_add_assignments(selection *s, char **assignments, GError **error) {
+    for (; assignments && *assignments; assignments++) {
+        g_auto(GStrv) parts = g_strsplit(*assignments, "=", 2);
+        if (g_strv_length(parts) != 2)
+            return fail(error, "--set takes key=value, not '%s'", *assignments);
+        selection_add(s, parts[0], parts[1]);
+    }
+    return true;
+}
+
+const setting *selection_find(const selection *s, const char *key) {
+    for (guint i = 0; i < s->len; i++)
+        if (g_str_equal(((const setting *)s->pdata[i])->key, key))
+            return s->pdata[i];
+    return NULL;
+}
+
+selection *selection_merge(const selection *lower, const selection *upper) {
+    selection *merged = selection_new();
+    for (guint i = 0; i < lower->len; i++)
+        if (!selection_find(upper, ((const setting *)lower->pdata[i])->key))
+            selection_add_copy(merged, lower->pdata[i]);
+    for (guint i = 0; i < upper->len; i++)
+        selection_add_copy(merged, upper->pdata[i]);
+    return merged;
+}
+
+GStrv selection_list(const selection *s, const char *key) {
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (guint i = 0; i < s->len; i++) {
+        const setting *each = s->pdata[i];
+        if (g_str_equal(each->key, key))
+            g_string_append_printf(joined, "%s,", each->value);
+    }
+    return split_list(joined->str);
+}
+
+bool blame(const setting *culprit, GError **error) {
+    if (culprit && culprit->origin)
+        g_prefix_error(error, "%s: ", culprit->origin);
+    return false;
+}
+
+json_t *selection_values(const selection *s, const param *definition, GError **error) {
+    g_autoptr(json_t) values = json_array();
+    for (guint i = 0; i < s->len; i++) {
+        const setting *each = s->pdata[i];
+        if (!g_str_equal(each->key, definition->name))
+            continue;
+        g_autoptr(json_t) more = param_parse_list(definition, each->value, error);
+        if (!more) {
+            blame(each, error);
+            return NULL;
+        }
+        json_array_extend(values, more);
+    }
+    return g_steal_pointer(&values);
+}
+
+/* Replaces each combination by one for each value of the parameter. */
+static bool multiply(json_t **combinations, const selection *s, const param *definition,
+                     GError **error) {
+    g_autoptr(json_t) values = selection_values(s, definition, error);
+    if (!values)
+        return false;
+    if (json_array_size(*combinations) * json_array_size(values) > MOST_CASES)
+        return fail(error, "the lists multiply to more than the limit of %d cases", MOST_CASES);
+    g_autoptr(json_t) before = *combinations;
+    *combinations = json_array();
+    for (size_t i = 0; i < json_array_size(before); i++) {
+        for (size_t k = 0; k < MAX(1, json_array_size(values)); k++) {
+            json_t *extended = json_copy(json_array_get(before, i));
+            json_t *value = json_incref(json_array_get(values, k));
+            json_object_set_new(extended, definition->name,
+                                value ? value : param_default(definition, extended));
+            json_array_append_new(*combinations, extended);
+        }
+    }
+    return true;
+}
+
+json_t *selection_combinations(const selection *s, const param *first, const param *second,
+                               GError **error) {
+    g_autoptr(json_t) combinations = json_pack("[{}]");
+    const param *const lists[] = {first, second};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const param *definition = lists[i]; definition && definition->name; definition++)
+            if (!multiply(&combinations, s, definition, error))
+                return NULL;
+    return g_steal_pointer(&combinations);
+}
+
+void add_param_names(GPtrArray *names, const param *list) {
+    for (; list && list->name; list++)
+        g_ptr_array_add(names, (char *)list->name);
+}
+
+bool selection_check_keys(const selection *s, const GPtrArray *known, GError **error) {
+    for (guint i = 0; i < s->len; i++) {
+        const setting *each = s->pdata[i];
+        if (!g_ptr_array_find_with_equal_func((GPtrArray *)known, each->key, g_str_equal, NULL))
+            return fail_unknown(error, "parameter", each->key, known) || blame(each, error);
+    }
+    return true;
+}
+
+json_t *selection_single(const selection *s, const param *first, const param *second,
+                         GError **error) {
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    add_param_names(known, first);
+    add_param_names(known, second);
+    if (!selection_check_keys(s, known, error))
+        return NULL;
+    g_autoptr(json_t) combinations = selection_combinations(s, first, second, error);
+    if (json_array_size(combinations) == 1)
+        return json_incref(json_array_get(combinations, 0));
+    if (combinations)
+        set_error(error, "this command takes one value for each parameter");
+    return NULL;
+}

@@ -1,0 +1,133 @@
+#include "run/suite.h"
+
+#include "run/paths.h"
+#include "support/files.h"
+#include "support/lines.h"
+
+#include <ini.h>
+#include <string.h>
+
+#define SUITE_FOLDER "share/worldbench/suites"
+
+typedef struct parser {
+    line_reader lines;
+    suite *result;
+    selection *defaults;
+    selection *current;
+    bool in_new_section;
+    GError *error;
+} parser;
+
+/* Hands inih trimmed lines, since it would take an indented key as more of the last value. */
+static char *next_line(char *buffer, int capacity, void *stream) {
+    parser *p = stream;
+    if (p->error || !lines_next(&p->lines))
+        return NULL;
+    const char *text = p->lines.text;
+    const size_t length = *text == ';' || *text == '#' ? 1 : p->lines.length;
+    const bool is_header = *text == '[';
+    if (length + 3 > (size_t)capacity)
+        (void)fail_at_line(&p->lines, &p->error,
+                           "the line is over %d characters; repeat the key to continue a list",
+                           capacity - 3);
+    else if (length > 1 && !memchr(text, is_header ? ']' : '=', length))
+        (void)fail_at_line(&p->lines, &p->error, "expected [section] or key = value");
+    if (p->error)
+        return NULL;
+    p->in_new_section |= is_header;
+    g_snprintf(buffer, (gulong)capacity, "%.*s\n", (int)length, text);
+    return buffer;
+}
+
+static int take_setting(void *user, const char *section, const char *key, const char *value) {
+    parser *p = user;
+    g_autofree char *section_name = g_strstrip(g_ascii_strdown(section, -1));
+    if (!*section_name || g_str_equal(section_name, "suite")) {
+        p->current = p->defaults;
+    } else if (p->in_new_section) {
+        p->current = selection_new();
+        g_ptr_array_add(p->result->sections, p->current);
+    }
+    p->in_new_section = false;
+    /* inih knows only ; as the start of a comment after a value. */
+    const char *comment = strstr(value, " # ");
+    g_autofree char *bare =
+        g_strchomp(g_strndup(value, comment ? (size_t)(comment - value) : strlen(value)));
+    if (g_ascii_strcasecmp(key, "summary") == 0) {
+        if (p->current == p->defaults && !p->result->summary)
+            p->result->summary = g_steal_pointer(&bare);
+        return 1;
+    }
+    setting *added = selection_add(p->current, key, bare);
+    added->origin = g_strdup_printf("%s:%zu", p->lines.path, p->lines.number);
+    added->folder = g_path_get_dirname(p->lines.path);
+    return 1;
+}
+
+static suite *suite_new(void) {
+    suite *s = g_new0(suite, 1);
+    s->sections = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    return s;
+}
+
+static suite *parse_file(const char *path, GError **error) {
+    g_autoptr(GBytes) bytes = file_read(path, error);
+    g_autoptr(suite) result = suite_new();
+    g_autoptr(selection) defaults = selection_new();
+    parser p = {.result = result, .defaults = defaults};
+    if (!bytes || !lines_open(&p.lines, path, bytes, error))
+        return NULL;
+    if (ini_parse_stream(next_line, &p, take_setting, &p) != 0 && !p.error)
+        set_error(&p.error, "%s: a line is neither [section] nor key = value", path);
+    if (!p.error && result->sections->len == 0 && defaults->len == 0)
+        set_error(&p.error, "%s: the suite selects nothing", path);
+    if (p.error) {
+        g_propagate_error(error, p.error);
+        return NULL;
+    }
+    if (result->sections->len == 0)
+        g_ptr_array_add(result->sections, selection_new());
+    for (guint i = 0; i < result->sections->len; i++) {
+        g_autoptr(selection) own = result->sections->pdata[i];
+        result->sections->pdata[i] = selection_merge(defaults, own);
+    }
+    return g_steal_pointer(&result);
+}
+
+GPtrArray *suite_names(void) {
+    g_autofree char *folder = installed_path(SUITE_FOLDER);
+    GPtrArray *names = folder_names(folder);
+    for (guint i = names->len; i-- > 0;) {
+        char *name = names->pdata[i];
+        if (g_str_has_suffix(name, ".ini"))
+            name[strlen(name) - strlen(".ini")] = '\0';
+        else
+            g_ptr_array_remove_index(names, i);
+    }
+    return names;
+}
+
+suite *suite_load(const char *name_or_path, GError **error) {
+    g_autoptr(GPtrArray) names = suite_names();
+    if (g_ptr_array_find_with_equal_func(names, name_or_path, g_str_equal, NULL)) {
+        g_autofree char *relative = g_strdup_printf(SUITE_FOLDER "/%s.ini", name_or_path);
+        g_autofree char *path = installed_path(relative);
+        return parse_file(path, error);
+    }
+    if (strpbrk(name_or_path, "./") || g_file_test(name_or_path, G_FILE_TEST_IS_REGULAR))
+        return parse_file(name_or_path, error);
+    set_unknown_name_error(error, "suite", name_or_path, names);
+    return NULL;
+}
+
+suite *suite_blank(void) {
+    suite *s = suite_new();
+    g_ptr_array_add(s->sections, selection_new());
+    return s;
+}
+
+void suite_free(suite *s) {
+    g_free(s->summary);
+    g_ptr_array_unref(s->sections);
+    g_free(s);
+}

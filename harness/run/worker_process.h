@@ -1,0 +1,18 @@
+/* A worker, from the coordinator's side. */
+#ifndef HARNESS_RUN_WORKER_PROCESS_H
+#define HARNESS_RUN_WORKER_PROCESS_H
+
+#include "run/protocol.h"
+
+typedef struct worker_process {
+    GPid pid; /* 0 once it has ended */
+    int channel;
+} worker_process;
+
+bool worker_spawn(worker_process *w, const char *executable, int inputs, GError **error);
+
+/* Sends a message and returns the reply. A crash or silence for `timeout` seconds becomes a reply
+ * too. After "finish" or any reply but "ok", the worker has ended. */
+json_t *worker_ask(worker_process *w, const json_t *message, double timeout);
+
+#endif

@@ -1,0 +1,98 @@
+/* `solve label`: the summary, and the answer as an array, a picture or a table. */
+#include "specs/label/label.h"
+#include "support/files.h"
+#include "writers/writers.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Hue steps by the golden ratio, so close numbers differ most; lightness and saturation step by
+ * other irrationals, so that hues which come round again still differ. */
+static void colour_of(uint32_t label, uint8_t *rgb) {
+    const uint32_t hue = (uint32_t)((uint64_t)(label * 0x9E3779B9U) * 6 * 256 >> 32);
+    const uint32_t high = 255 - (label * 0xC13FA9A9U >> 24) * 80 / 256;
+    const uint32_t low = 30 + (label * 0x91E10DA5U >> 24) * 90 / 256;
+    for (uint32_t channel = 0; channel < 3; channel++) {
+        uint32_t around = (hue + (3 - channel) * 512) % 1536;
+        uint32_t distance = MIN(around, 1536 - around);
+        uint32_t strength = 512 - CLAMP(distance, 256, 512);
+        rgb[channel] = label ? (uint8_t)(low + (high - low) * strength / 256) : 0;
+    }
+}
+
+static void draw_row(const void *subject, size_t y, uint8_t *pixels) {
+    const array *labels = subject;
+    const uint32_t *row = (const uint32_t *)labels->data + y * labels->columns;
+    uint8_t colour[3] = {0};
+    for (size_t x = 0; x < labels->columns; x++) {
+        if (x == 0 || row[x] != row[x - 1])
+            colour_of(row[x], colour);
+        memcpy(pixels + 3 * x, colour, 3);
+    }
+}
+
+static bool write_picture(FILE *file, const void *content, GError **error) {
+    const array *labels = content;
+    return write_png(file, &(picture){labels->columns, labels->rows, PIXEL_RGB, draw_row, labels},
+                     error);
+}
+
+static bool write_regions(FILE *file, const void *content, GError **error) {
+    (void)error;
+    const wb_label_result *result = content;
+    fputs("label,area,min_x,min_y,max_x,max_y,centroid_x,centroid_y\n", file);
+    for (uint32_t i = 0; i < result->count; i++) {
+        const wb_region *r = &result->regions[i];
+        fprintf(file, "%u,%" PRIu64 ",%u,%u,%u,%u,%.15g,%.15g\n", i + 1, r->area, r->min_x,
+                r->min_y, r->max_x, r->max_y, r->centroid_x, r->centroid_y);
+    }
+    return true;
+}
+
+static json_t *summarize(wb_grid grid, wb_label_result result) {
+    uint64_t open_cells = 0;
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < result.count; i++) {
+        open_cells += result.regions[i].area;
+        largest = MAX(largest, result.regions[i].area);
+    }
+    return json_pack("{sI sI sI sI sI}", "width", (json_int_t)grid.width, "height",
+                     (json_int_t)grid.height, "open_cells", (json_int_t)open_cells, "regions",
+                     (json_int_t)result.count, "largest", (json_int_t)largest);
+}
+
+static file_writer *writer_for(const char *path, GError **error) {
+    if (has_extension(path, ".npy"))
+        return write_npy;
+    if (has_extension(path, ".png"))
+        return write_picture;
+    if (has_extension(path, ".csv"))
+        return write_regions;
+    set_error(error, "%s: labels are saved as .npy or .png, and region statistics as .csv", path);
+    return NULL;
+}
+
+json_t *label_solve(const spec_setup *setup, const char *path, GError **error) {
+    file_writer *writer = path ? writer_for(path, error) : NULL;
+    if (path && !writer)
+        return NULL;
+    /* The summary needs the areas, and only two of the files need a label for each cell. */
+    wb_label_options options = label_options_from(setup->params, setup->options);
+    options.stats = true;
+    const wb_grid grid = grid_view(setup->worlds);
+    const bool saves_labels = writer && writer != write_regions;
+    g_auto(bundle) output = {0};
+    if ((saves_labels ||
+         wb_label_missing_features(options.common.descriptor, &options, WB_CELL_BYTES, false)) &&
+        !bundle_add(&output, grid.height, grid.width, sizeof(uint32_t), error))
+        return NULL;
+
+    g_autoptr(wb_labeler) labeler = NULL;
+    wb_label_result result;
+    if (!label_once(&options, setup->worlds, output.arrays->data, &labeler, &result, error))
+        return NULL;
+    const void *content = saves_labels ? (const void *)output.arrays : &result;
+    if (writer && !file_write(path, writer, content, error))
+        return NULL;
+    return summarize(grid, result);
+}

@@ -1,0 +1,60 @@
+/* An adapter: all that the harness knows about a spec. */
+#ifndef HARNESS_SPECS_SPEC_H
+#define HARNESS_SPECS_SPEC_H
+
+#include "world.h"
+
+#include <worldbench/kernel.h>
+
+typedef struct spec_setup {
+    wb_options options; /* with the kernel's descriptor and the threads */
+    const json_t *params;
+    const bundle *worlds; /* of one shape; timed calls take them in turn */
+    size_t world_count;
+    /* Memory for inputs and outputs, for free(). In a worker the pinned threads have touched it. */
+    void *(*allocate)(size_t bytes, const wb_options *options, GError **error);
+} spec_setup;
+
+/* Only `run` is timed. `world` is an index into the setup's worlds. */
+typedef struct spec_phase {
+    const char *name;
+    const char *unit; /* of the items, in the plural */
+    size_t (*items)(const void *session);
+    void (*reset)(void *session, size_t world); /* before every run; may be NULL */
+    wb_status (*run)(void *session, size_t world);
+    /* Before a run that is checked: makes sure that output left unwritten cannot pass. */
+    void (*poison)(void *session);
+    /* Fails with where the last run first differs from the answer. */
+    bool (*check)(void *session, const bundle *answer, GError **error);
+} spec_phase;
+
+typedef struct spec {
+    const char *name;
+    const char *summary;
+    const world_kind *world_kind;
+    const char *default_world;
+    const param *params;
+    const spec_phase *phases; /* ends with one that has no name */
+
+    /* The mode that the kernel lacks for these parameters, or NULL. */
+    const char *(*missing_mode)(const wb_kernel *kernel, const json_t *params);
+    /* The reference's answer. Fails if the world and the parameters do not go together. */
+    bool (*make_answer)(const json_t *params, const bundle *world, bundle *answer, GError **error);
+
+    /* A session holds the caller's side: buffers, and the worlds in the form that is asked for. */
+    void *(*open)(const spec_setup *setup, GError **error);
+    /* Makes the kernel's object. Memory touched from here on counts as the kernel's. */
+    wb_status (*create)(void *session);
+    void (*close)(void *session);
+
+    /* Solves the first world, saves the answer unless `path` is NULL, and returns a summary. */
+    json_t *(*solve)(const spec_setup *setup, const char *path, GError **error);
+} spec;
+
+/* Ends with NULL. */
+extern const spec *const specs[];
+
+const spec *spec_named(const char *name, GError **error);
+const spec_phase *spec_phase_named(const spec *s, const char *name);
+
+#endif

@@ -1,0 +1,23 @@
+#include "specs/spec.h"
+
+extern const spec label_spec;
+
+const spec *const specs[] = {&label_spec, NULL};
+
+const spec *spec_named(const char *name, GError **error) {
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const spec *const *s = specs; *s; s++) {
+        if (g_str_equal((*s)->name, name))
+            return *s;
+        g_ptr_array_add(known, (char *)(*s)->name);
+    }
+    set_unknown_name_error(error, "spec", name, known);
+    return NULL;
+}
+
+const spec_phase *spec_phase_named(const spec *s, const char *name) {
+    for (const spec_phase *phase = s->phases; phase->name; phase++)
+        if (g_str_equal(phase->name, name))
+            return phase;
+    return NULL;
+}
