@@ -1,5 +1,5 @@
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 jansson)
-pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng>=0.7)
+pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET GLOBAL spng>=0.7)
 find_library(NETPBM_LIBRARY netpbm REQUIRED)
 
 add_library(wb_datasets STATIC

@@ -21,7 +21,7 @@ const world_source *const world_sources[] = {
 
 const world_source *world_generator_named(const char *name) {
     for (const world_source *const *source = world_sources; *source; source++)
-        if ((*source)->generate && g_str_equal((*source)->name, name))
+        if ((*source)->generate && same_name((*source)->name, name))
             return *source;
     return NULL;
 }

@@ -2,6 +2,7 @@
 #include "grid.h"
 #include "readers/luma.h"
 #include "support/files.h"
+#include "support/lines.h"
 
 #include <netpbm/pgm.h>
 #include <setjmp.h>
@@ -70,7 +71,17 @@ static bool decode_or_catch(FILE *file, bundle *world, bundle *row_buffer, GErro
 
 static bool read_netpbm(const char *path, const json_t *params, bundle *world, GError **error) {
     (void)params;
-    FILE *file = fopen(path, "rb");
+    g_autoptr(GBytes) bytes = file_read(path, error);
+    if (!bytes)
+        return false;
+    size_t size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    /* An editor may give a plain file a BOM and no last line end, and libnetpbm takes neither. */
+    const size_t bom = bom_length(data, size);
+    const bool plain = size > bom + 1 && (data[bom + 1] == '1' || data[bom + 1] == '2');
+    g_autoptr(GString) text =
+        plain ? g_string_append_c(g_string_new_len(data + bom, (gssize)(size - bom)), '\n') : NULL;
+    FILE *file = text ? fmemopen(text->str, text->len, "rb") : fmemopen((void *)data, size, "rb");
     if (!file)
         return fail_errno(error, path);
     g_auto(bundle) row_buffer = {0};

@@ -2,14 +2,17 @@
 
 #include <string.h>
 
+size_t bom_length(const char *text, size_t size) {
+    return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
 bool lines_open(line_reader *lines, const char *path, GBytes *bytes, GError **error) {
     size_t size;
     const char *text = g_bytes_get_data(bytes, &size);
-    *lines = (line_reader){.path = path, .next = text, .end = text + size};
+    *lines = (line_reader){.path = path, .next = text + bom_length(text, size), .end = text + size};
     if (memchr(text, 0, MIN(size, 256)))
         return fail(error, "%s: not UTF-8 text; if it is UTF-16, save it as UTF-8", path);
-    if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
-        lines->next += 3;
+
     return true;
 }
 

@@ -13,6 +13,8 @@ typedef struct line_reader {
     size_t length;
 } line_reader;
 
+size_t bom_length(const char *text, size_t size);
+
 /* Refuses UTF-16 and binary files. The bytes must outlive the reader. */
 bool lines_open(line_reader *lines, const char *path, GBytes *bytes, GError **error);
 

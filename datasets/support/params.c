@@ -12,7 +12,7 @@ const param *param_find(const param *list, const char *name) {
 static const char *find_choice(const param *definition, const char *text, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const char *const *choice = definition->choices; *choice; choice++) {
-        if (g_ascii_strcasecmp(*choice, text) == 0)
+        if (same_name(*choice, text))
             return *choice;
         g_ptr_array_add(known, (char *)*choice);
     }
@@ -76,6 +76,16 @@ char *param_format(const json_t *value) {
     if (json_is_number(value))
         return g_strdup_printf("%.15g", json_number_value(value));
     return g_strdup(json_is_string(value) ? json_string_value(value) : "");
+}
+
+gboolean same_name(const void *one, const void *other) {
+    return g_ascii_strcasecmp(one, other) == 0;
+}
+
+bool is_listed(char *const *names, const char *name) {
+    while (*names && !same_name(*names, name))
+        names++;
+    return *names != NULL;
 }
 
 GStrv split_list(const char *text) {

@@ -42,6 +42,12 @@ int param_choice(const param *list, const json_t *values, const char *name);
 /* A value as a user would type it. */
 char *param_format(const json_t *value);
 
+/* Names are the same whatever their letter case. A GEqualFunc. */
+gboolean same_name(const void *one, const void *other);
+
+/* `names` ends with NULL. */
+bool is_listed(char *const *names, const char *name);
+
 /* Splits at commas, trims, and drops empty items. */
 GStrv split_list(const char *text);
 

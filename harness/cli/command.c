@@ -23,7 +23,7 @@ GStrv command_parse(const command *self, char **arguments, const GOptionEntry *o
     return g_strdupv(rest + 1);
 }
 
-void print_error(const GError *error) {
+void show_error(const GError *error) {
     g_autofree char *message = text_shorten(error->message, G_MAXSIZE);
     fprintf(stderr, "worldbench: %s\n", message);
 }

@@ -28,7 +28,7 @@ extern const command list_command, machine_command, run_command, check_command, 
 GStrv command_parse(const command *self, char **arguments, const GOptionEntry *options,
                     GError **error);
 
-void print_error(const GError *error);
+void show_error(const GError *error);
 
 /* Every value is taken as bytes, as a file name is, so that none depends on the locale. */
 #define TEXT_OPTION(name, target, value, help)                                                     \

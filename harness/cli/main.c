@@ -52,6 +52,6 @@ int main(int count, char **arguments) {
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         set_error(&error, "cannot write the output: %s", g_strerror(errno));
     if (error)
-        print_error(error);
+        show_error(error);
     return (int)(error && status == EXIT_FINE ? EXIT_BAD_INPUT : status);
 }

@@ -108,7 +108,7 @@ static exit_status run_plan(const coordinator *c, const GPtrArray *plan, GError 
         json_t *records = shared ? coordinator_run(c, group, shared, error) : NULL;
         progress_end_group(c->progress);
         if (!shared) {
-            print_error(bad_world);
+            show_error(bad_world);
             bad_worlds++;
             continue;
         }

@@ -56,7 +56,7 @@ static int compare_cores(const void *first, const void *second) {
 static int compare_spread(const void *first, const void *second) {
     hwloc_obj_t a = ((const candidate *)first)->cpu;
     hwloc_obj_t b = ((const candidate *)second)->cpu;
-    for (; a && b; a = a->parent, b = b->parent)
+    for (; a->parent && b->parent; a = a->parent, b = b->parent)
         if (a->sibling_rank != b->sibling_rank)
             return (int)a->sibling_rank - (int)b->sibling_rank;
     return compare_compact(first, second);

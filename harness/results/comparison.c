@@ -1,5 +1,7 @@
 #include "results/comparison.h"
 
+#include "support/params.h"
+
 #include <math.h>
 
 static const json_t *best_with(const json_t *records, const json_t *record, const char *key,
@@ -8,7 +10,7 @@ static const json_t *best_with(const json_t *records, const json_t *record, cons
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *other = json_array_get(records, i);
         const json_int_t threads = json_integer_at(other, "threads");
-        if (!json_text_is(other, key, value) || record_time(other) <= 0 ||
+        if (!same_name(json_text_at(other, key), value) || record_time(other) <= 0 ||
             !json_text_is(other, "phase", json_text_at(record, "phase")) ||
             threads > json_integer_at(record, "threads"))
             continue;
@@ -22,7 +24,7 @@ static const json_t *best_with(const json_t *records, const json_t *record, cons
 
 const json_t *baseline_for(const json_t *records, const json_t *record) {
     const char *chosen = json_text_at(json_object_get(record, "method"), "baseline");
-    if (*chosen && !g_str_equal(chosen, "peers"))
+    if (*chosen && !same_name(chosen, "peers"))
         return best_with(records, record, "kernel", chosen);
     const json_t *peer = best_with(records, record, "role", "peer");
     return peer ? peer : best_with(records, record, "kernel", "reference");

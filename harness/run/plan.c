@@ -138,15 +138,17 @@ static bool add_worlds(planner *p, const selection *s, const setting *worlds, pl
                        GError **error) {
     g_auto(GStrv) names = names_in(worlds->value);
     for (char **name = names; *name; name++) {
-        const bool is_file = !world_generator_named(*name);
+        const world_source *generator = world_generator_named(*name);
+        const bool is_file = !generator;
         g_autofree char *path = is_file && worlds->folder && !g_path_is_absolute(*name)
                                     ? g_build_filename(worlds->folder, *name, NULL)
                                     : g_strdup(*name);
-        draft.world = *name;
+        draft.world = is_file ? *name : (char *)generator->name;
         draft.path = path;
         if (is_file && g_file_test(path, G_FILE_TEST_IS_DIR))
             return add_folder(p, s, draft, error);
-        if (!world_source_for(path, error))
+        /* A bare word is more likely a mistyped generator than a file. */
+        if (!world_source_for(strpbrk(*name, "./") ? path : *name, error))
             return blame(worlds, error);
         if (!add_world(p, s, draft, error))
             return false;
@@ -183,7 +185,7 @@ static bool add_spec(planner *p, const selection *s, const spec *chosen, const j
 /* Whether a selection lists the spec, or lists none. */
 static bool allows_spec(const selection *s, const spec *candidate) {
     g_auto(GStrv) names = selection_list(s, "spec");
-    return !*names || g_strv_contains((const char *const *)names, candidate->name);
+    return !*names || is_listed(names, candidate->name);
 }
 
 static bool check_spec_names(const selection *s, GError **error) {
@@ -199,7 +201,7 @@ static bool names_world(const selection *section, const char *world) {
     for (guint i = 0; i < section->len && !found; i++) {
         const setting *each = section->pdata[i];
         g_auto(GStrv) names = g_str_equal(each->key, "world") ? names_in(each->value) : NULL;
-        found = names && g_strv_contains((const char *const *)names, world);
+        found = names && is_listed(names, world);
     }
     return found;
 }

@@ -18,9 +18,8 @@ bool plan_parse_isa(const char *name, wb_isa *isa, GError **error) {
 
 bool plan_parse_threads(const char *text, int all, int *threads, GError **error) {
     const param definition = {"threads", PARAM_INTEGER, .least = 1, .most = WB_MAX_THREADS};
-    g_autoptr(json_t) count = g_ascii_strcasecmp(text, "all") == 0
-                                  ? json_integer(MIN(all, WB_MAX_THREADS))
-                                  : param_parse(&definition, text, error);
+    g_autoptr(json_t) count = same_name(text, "all") ? json_integer(MIN(all, WB_MAX_THREADS))
+                                                     : param_parse(&definition, text, error);
     *threads = (int)json_integer_value(count);
     return count != NULL;
 }
@@ -32,7 +31,7 @@ static bool list_threads(const plan_request *request, const selection *s, GArray
     g_auto(GStrv) items =
         selection_find(s, "threads") ? selection_list(s, "threads") : split_list("1,all");
     for (char **item = items; *item; item++) {
-        const bool scaling = g_ascii_strcasecmp(*item, "scaling") == 0;
+        const bool scaling = same_name(*item, "scaling");
         for (int count = 1; scaling && count < all; count *= 2)
             g_array_append_val(counts, count);
         int count;
@@ -53,7 +52,7 @@ static bool list_isas(const plan_request *request, const selection *s, bool *cap
     caps[highest] = !*items;
     for (char **item = items; *item; item++) {
         wb_isa cap;
-        if (g_ascii_strcasecmp(*item, "all") == 0)
+        if (same_name(*item, "all"))
             all = true;
         else if (plan_parse_isa(*item, &cap, error))
             caps[cap] = true;
@@ -63,10 +62,6 @@ static bool list_isas(const plan_request *request, const selection *s, bool *cap
     for (wb_isa cap = 0; all && cap <= highest; cap++)
         caps[cap] = true;
     return true;
-}
-
-static bool is_listed(GStrv list, const char *name) {
-    return g_strv_contains((const char *const *)list, name);
 }
 
 /* A name need only be known to some spec, so that one list can serve several. */
@@ -84,7 +79,7 @@ static bool check_names(const plan_request *request, const selection *s, GError 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_auto(GStrv) names = selection_list(s, lists[i].key);
         for (char **name = names; *name; name++)
-            if (!g_ptr_array_find_with_equal_func(lists[i].known, *name, g_str_equal, NULL))
+            if (!g_ptr_array_find_with_equal_func(lists[i].known, *name, same_name, NULL))
                 return fail_unknown(error, lists[i].key, *name, lists[i].known) ||
                        blame(selection_find(s, lists[i].key), error);
     }
@@ -112,8 +107,7 @@ static GPtrArray *list_kernels(const plan_request *request, const selection *s, 
                 catalog_find(request->catalog, chosen->name, names->pdata[i], cap);
             if (!caps[cap] || !kernel || (request->check_only && kernel->role == WB_ROLE_FLOOR))
                 continue;
-            if (!*wanted || is_listed(wanted, kernel->name) ||
-                g_str_equal(kernel->name, baseline) ||
+            if (!*wanted || is_listed(wanted, kernel->name) || same_name(kernel->name, baseline) ||
                 (kernel->role == WB_ROLE_PEER && is_listed(wanted, "peers")))
                 g_ptr_array_add(kernels, (void *)kernel);
         }

@@ -129,6 +129,8 @@ void add_param_names(GPtrArray *names, const param *list) {
 bool selection_check_keys(const selection *s, const GPtrArray *known, GError **error) {
     for (guint i = 0; i < s->len; i++) {
         const setting *each = s->pdata[i];
+        if (!*each->value)
+            return fail(error, "%s has no value", each->key) || blame(each, error);
         if (!g_ptr_array_find_with_equal_func((GPtrArray *)known, each->key, g_str_equal, NULL))
             return fail_unknown(error, "parameter", each->key, known) || blame(each, error);
     }

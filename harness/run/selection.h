@@ -43,7 +43,7 @@ json_t *selection_combinations(const selection *s, const param *first, const par
 json_t *selection_single(const selection *s, const param *first, const param *second,
                          GError **error);
 
-/* Fails at the first key that is not among `known`. */
+/* Fails at the first key that is not among `known` or has no value. */
 bool selection_check_keys(const selection *s, const GPtrArray *known, GError **error);
 void add_param_names(GPtrArray *names, const param *list);
 

@@ -39,6 +39,18 @@ static char *next_line(char *buffer, int capacity, void *stream) {
     return buffer;
 }
 
+/* Without quotes, no-break spaces, or a comment after #, since inih knows only those after ;. */
+static char *bare_value(const char *value) {
+    g_autoptr(GString) spaced = g_string_new(value);
+    g_string_replace(spaced, "\xC2\xA0", " ", 0);
+    const char *text = g_strstrip(spaced->str);
+    const char *closing = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
+    if (closing && (!closing[1] || closing[1 + strspn(closing + 1, " \t")] == '#'))
+        return g_strndup(text + 1, (size_t)(closing - text - 1));
+    const char *comment = strstr(text, " # ");
+    return g_strchomp(g_strndup(text, comment ? (size_t)(comment - text) : strlen(text)));
+}
+
 static int take_setting(void *user, const char *section, const char *key, const char *value) {
     parser *p = user;
     g_autofree char *section_name = g_strstrip(g_ascii_strdown(section, -1));
@@ -49,11 +61,8 @@ static int take_setting(void *user, const char *section, const char *key, const 
         g_ptr_array_add(p->result->sections, p->current);
     }
     p->in_new_section = false;
-    /* inih knows only ; as the start of a comment after a value. */
-    const char *comment = strstr(value, " # ");
-    g_autofree char *bare =
-        g_strchomp(g_strndup(value, comment ? (size_t)(comment - value) : strlen(value)));
-    if (g_ascii_strcasecmp(key, "summary") == 0) {
+    g_autofree char *bare = bare_value(value);
+    if (same_name(key, "summary")) {
         if (p->current == p->defaults && !p->result->summary)
             p->result->summary = g_steal_pointer(&bare);
         return 1;

@@ -7,7 +7,7 @@ const spec *const specs[] = {&label_spec, NULL};
 const spec *spec_named(const char *name, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const spec *const *s = specs; *s; s++) {
-        if (g_str_equal((*s)->name, name))
+        if (same_name((*s)->name, name))
             return *s;
         g_ptr_array_add(known, (char *)(*s)->name);
     }

@@ -48,9 +48,10 @@ wb_status wb_label_create(const wb_label_options *options, wb_labeler **labeler)
         return WB_INVALID_ARGUMENT;
     *labeler = NULL;
     wb_labeler made = {.options = options ? *options : wb_label_default_options()};
-    wb_status status = wb_adjacency_check(made.options.adjacency, 0, 0);
+    wb_status status =
+        wb_options_resolve(&made.options.common, "label", &made.kernel, &made.context);
     if (status == WB_OK)
-        status = wb_options_resolve(&made.options.common, "label", &made.kernel, &made.context);
+        status = wb_adjacency_check(made.options.adjacency, 0, 0);
     if (status != WB_OK)
         return status;
     if (wb_label_missing_features(made.kernel, &made.options, WB_CELL_BYTES, true))

@@ -10,29 +10,34 @@ typedef struct row_scan {
 } row_scan;
 
 /* The decision tree of Wu, Otoo and Suzuki (2009), for any diagonals: a neighbour is skipped when
- * an earlier cell has already joined it to the chosen one. */
+ * an earlier cell has already joined it to the chosen one. 0 if no earlier neighbour is open. */
+WB_INLINE uint32_t inherited_label(row_scan row, size_t x, uint32_t west, wb_diagonals diagonals,
+                                   uint32_t *parents) {
+    if (!row.above)
+        return west;
+    const uint32_t north = row.above[x];
+    if (north) {
+        bool apart = west && !(diagonals.rising >> x % 64 & 1) && !row.above[x - 1];
+        return apart ? wb_forest_unite(parents, north, west) : north;
+    }
+    uint32_t label = west;
+    if (!label && diagonals.falling >> x % 64 & 1 && x > row.left)
+        label = row.above[x - 1];
+    if (diagonals.rising >> (x + 1) % 64 & 1 && x + 1 < row.right && row.above[x + 1])
+        return label ? wb_forest_unite(parents, label, row.above[x + 1]) : row.above[x + 1];
+    return label;
+}
+
 WB_INLINE uint32_t scan_row(row_scan row, wb_diagonals diagonals, uint32_t *parents,
                             uint32_t next) {
     uint32_t west = 0;
     for (size_t x = row.left; x < row.right; x++) {
         uint32_t label = 0;
         if (row.open[x]) {
-            uint32_t north = row.above ? row.above[x] : 0;
-            if (north) {
-                label = north;
-                if (west && !(diagonals.rising >> x % 64 & 1) && !row.above[x - 1])
-                    label = wb_forest_unite(parents, north, west);
-            } else {
-                label = west;
-                if (!label && diagonals.falling >> x % 64 & 1 && x > row.left)
-                    label = row.above[x - 1];
-                if (diagonals.rising >> (x + 1) % 64 & 1 && x + 1 < row.right && row.above[x + 1])
-                    label = label ? wb_forest_unite(parents, label, row.above[x + 1])
-                                  : row.above[x + 1];
-                if (!label) {
-                    label = next++;
-                    parents[label] = label;
-                }
+            label = inherited_label(row, x, west, diagonals, parents);
+            if (!label) {
+                label = next++;
+                parents[label] = label;
             }
         }
         row.labels[x] = west = label;

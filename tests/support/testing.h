@@ -9,6 +9,11 @@
 
 #include <cmocka.h>
 
+/* The harness has a `fail` of its own, and cmocka's fail_msg must not expand to that. */
+#undef fail
+#undef fail_msg
+#define fail_msg(format, ...) (print_error(format "\n", __VA_ARGS__), _fail(__FILE__, __LINE__))
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The high half of Knuth's 64-bit linear congruential generator. */

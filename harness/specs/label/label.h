@@ -7,14 +7,14 @@
 
 #include <worldbench/label_kernel.h>
 
-/* The arrays of an answer. There is a region for each label, with or without `stats`. */
+/* The arrays of an answer. The second has a row for each region, empty without `stats`. */
 enum {
     LABEL_ANSWER_LABELS,
     LABEL_ANSWER_REGIONS
 };
 
 /* adapter.c */
-wb_label_options label_options_from(const json_t *params, wb_options common);
+wb_label_options label_options_from(const json_t *values, wb_options common);
 
 /* Labels a world once and keeps the labeler, which holds the regions, for the caller to destroy. */
 bool label_once(const wb_label_options *options, const bundle *world, uint32_t *labels,

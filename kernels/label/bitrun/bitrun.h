@@ -120,7 +120,7 @@ void bitrun_count_regions(bitrun *b);
 void bitrun_number_strip(const bitrun *b, const bitrun_strip *strip);
 
 /* measure.c: adds a band, and the `repeats` equal ones below it, to the sums of its `numbers`. */
-void bitrun_measure_band(const bitrun *b, size_t band, size_t repeats, const uint32_t *numbers);
+void bitrun_measure_band(const bitrun *b, size_t index, size_t repeats, const uint32_t *numbers);
 
 /* paint.c: writes a band's labels from the `numbers` of its segments. */
 void bitrun_paint_band(const bitrun *b, size_t band, const uint32_t *numbers);

@@ -7,10 +7,10 @@
 typedef struct sample {
     uint32_t width, height;
     wb_adjacency adjacency;
+    uint32_t count;
     uint8_t *cells;
     uint32_t *labels;
     wb_region *regions;
-    uint32_t count;
 } sample;
 
 /* All cells blocked, and no answer yet. */

@@ -1,0 +1,174 @@
+#include "grid.h"
+#include "support/workspace.h"
+
+#include <stdio.h>
+
+#define HEADER "type octile\nheight 2\nwidth 3\nmap\n"
+
+/* The rows as 101/010, or the error. */
+static char *describe_file(const char *path) {
+    g_autoptr(GError) error = NULL;
+    g_auto(bundle) world = {0};
+    const world_source *source = world_source_for(path, &error);
+    if (!source || !world_make(source, path, NULL, &world, &error))
+        return g_strdup(error->message);
+    GString *rows = g_string_new(NULL);
+    for (size_t y = 0; y < world.arrays->rows; y++) {
+        g_string_append(rows, y ? "/" : "");
+        for (size_t x = 0; x < world.arrays->columns; x++)
+            g_string_append_printf(rows, "%d", grid_row(world.arrays, y)[x]);
+    }
+    return g_string_free(rows, FALSE);
+}
+
+static void assert_reads_as(const char *path, const char *text, const char *expected) {
+    if (text)
+        write_text(path, text);
+    g_autofree char *found = describe_file(path);
+    if (g_ascii_isdigit(*expected) || !*expected)
+        assert_string_equal(found, expected);
+    else
+        assert_contains(found, expected);
+}
+
+static void maps_as_people_save_them(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        HEADER ".@G\nTSW\n",
+        HEADER ".OG\nTSW",
+        "\xEF\xBB\xBFtype octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.@G\r\nTSW\r\n",
+        "type octile\rheight 2\rwidth 3\rmap\r.@G\rTSW\r",
+        "My level\n\nTYPE octile\n  Width:\t3 \nHEIGHT = 2\nMap\n\n.@g  \n\ntsw\n\n\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_reads_as("a.MAP", texts[i], "101/010");
+    assert_reads_as("a.map", "height 0\nwidth 3\nmap\n", "");
+}
+
+static void bad_maps_name_the_line(void **state) {
+    (void)state;
+    assert_reads_as("a.map", HEADER "...\n..\n",
+                    "a.map:6: the row has 2 cells, but the width is 3");
+    assert_reads_as("a.map", HEADER "....\n...\n", "a.map:5: the row has 4 cells");
+    assert_reads_as("a.map", HEADER "...\r\n.x.\r\n", "a.map:6: column 2 holds 'x'");
+    assert_reads_as("a.map", HEADER "...\n", "a.map:5: the file ends after 1 of 2 rows");
+    assert_reads_as("a.map", HEADER "...\n...\n...\n", "a.map:7: more rows than the height");
+    assert_reads_as("a.map", "height -2\n", "a.map:1: the height must be a whole number");
+    assert_reads_as("a.map", "height 2\nmap\n", "a.map:2: no 'width' line");
+    assert_reads_as("a.map", "{\n\"classname\" \"worldspawn\"\n}\n", "not a Moving AI map");
+    assert_reads_as("a.map", "", "a.map: the file is empty");
+    assert_true(g_file_set_contents("a.map", "\xFF\xFEm\0a\0p\0", 8, NULL));
+    assert_reads_as("a.map", NULL, "save it as UTF-8");
+    assert_reads_as("absent.map", NULL, "absent.map: No such file");
+    assert_reads_as("a.bmp", "BM", "must end in one of .map .png");
+}
+
+static void netpbm_plain_and_raw(void **state) {
+    (void)state;
+    assert_reads_as("a.pbm", "P1\n# made by hand\n3 2\n010\n1 0 1\n", "101/010");
+    assert_reads_as("a.pbm", "P4\n9 1\n\x55\xFF", "101010100");
+    assert_reads_as("a.pgm", "\xEF\xBB\xBFP2\r\n4 1\r\n10\r\n4 5 6 0", "0110");
+    assert_reads_as("a.pgm", "P5 2 1 65535\n\x7F\xFF\x80\x01", "01");
+    assert_reads_as("a.pgm", "P5 4 2 255\nabcde", "a.pgm: not a readable PBM or PGM");
+    assert_reads_as("a.pgm", "hello", "a.pgm: not a readable PBM or PGM");
+}
+
+static void write_npy_file(const char *type, const char *order, const char *shape, const char *data,
+                           size_t bytes) {
+    g_autofree char *header = g_strdup_printf(
+        "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n", type, order, shape);
+    g_autoptr(GString) file = g_string_new(NULL);
+    g_string_printf(file, "\x93NUMPY%c%c%c%c%s", 1, 0, (int)strlen(header), 0, header);
+    g_string_append_len(file, data, (gssize)bytes);
+    assert_true(g_file_set_contents("a.npy", file->str, (gssize)file->len, NULL));
+}
+
+static void npy_of_every_type_and_order(void **state) {
+    (void)state;
+    static const struct {
+        const char *type, *order, *shape, *data;
+        size_t bytes;
+        const char *expected;
+    } cases[] = {
+        {"|b1", "False", "(2, 3)", "\1\0\1\0\1\0", 6, "101/010"},
+        {"|u1", "True", "(2, 3)", "\7\0\0\x80\1\0", 6, "101/010"},
+        {"<i2", "False", "(1, 3)", "\0\1\0\0\0\x80", 6, "101"},
+        {"<f4", "False", "(1, 2)", "\0\0\0\x80\0\0\x80\xBF", 8, "01"}, /* -0 and -1 */
+        {">f8", "False", "(2, 1)", "\x80\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x80", 16, "0/1"},
+        {"|u1", "False", "(0, 5)", "", 0, ""},
+        {"|u1", "False", "(6,)", "\1\0\1\0\1\0", 6, "two dimensions, but the shape is (6,)"},
+        {"<c8", "False", "(1, 1)", "\0\0\0\0\0\0\0\0", 8, "elements must be"},
+        {"<u4", "False", "(2, 3)", "\1\0\1\0\1\0", 6, "cut short: it has 6 of the array's 24"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_npy_file(cases[i].type, cases[i].order, cases[i].shape, cases[i].data,
+                       cases[i].bytes);
+        assert_reads_as("a.npy", NULL, cases[i].expected);
+    }
+}
+
+static void a_header_past_the_limit_is_refused(void **state) {
+    (void)state;
+    const char *refusal = ": 65536x65536 is past the limit of 1073741824 cells";
+    assert_reads_as("a.map", "height 65536\nwidth 65536\nmap\n", refusal);
+    assert_reads_as("a.pbm", "P4 65536 65536\n", refusal);
+    assert_reads_as("a.pgm", "P5 65536 65536 255\n", refusal);
+    write_npy_file("|u1", "False", "(65536, 65536)", "", 0);
+    assert_reads_as("a.npy", NULL, refusal);
+    static const char png[] =
+        "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0\x08\0\0\0\0\x49\xEF\x6F\x3F";
+    assert_true(g_file_set_contents("a.png", png, sizeof png - 1, NULL));
+    assert_reads_as("a.png", NULL, refusal);
+    assert_reads_as("a.map", "height 4294967296\nwidth 4294967296\nmap\n", "past the limit");
+}
+
+static void every_format_gives_back_what_was_saved(void **state) {
+    (void)state;
+    static const char *const extensions[] = {"png", "pbm", "pgm", "map"};
+    const char *save = "worldbench world noise --set width=67 --set height=5 --out a";
+    expect(0, "%s.npy", save);
+    g_autofree char *expected = describe_file("a.npy");
+    assert_int_equal(strlen(expected), 68 * 5 - 1);
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        expect(0, "%s.%s", save, extensions[i]);
+        g_autofree char *path = g_strconcat("a.", extensions[i], NULL);
+        assert_reads_as(path, NULL, expected);
+    }
+    expect(0, "head -c 70 a.png > cut.png");
+    assert_reads_as("cut.png", NULL, "cut.png: not a readable PNG: the file is cut short");
+}
+
+static void real_worlds_match_their_table(void **state) {
+    (void)state;
+    skip_unless(g_file_test(SHARED_WORLDS "/expected.tsv", G_FILE_TEST_EXISTS), "../shared/worlds");
+    g_autofree char *table = read_text(SHARED_WORLDS "/expected.tsv");
+    g_auto(GStrv) rows = g_strsplit(g_strchomp(table), "\n", -1);
+    assert_true(g_strv_length(rows) > 40);
+    for (char **row = rows + 1; *row; row++) {
+        g_auto(GStrv) field = g_strsplit(*row, "\t", -1);
+        for (int diagonal = 0; diagonal < 2; diagonal++) {
+            g_autofree char *expected = g_strdup_printf(
+                "{\"width\": %s, \"height\": %s, \"open_cells\": %s, \"regions\": %s, \"largest\": "
+                "%s}\n",
+                field[1], field[2], field[3], field[4 + 2 * diagonal], field[5 + 2 * diagonal]);
+            assert_string_equal(
+                expect(0, "worldbench solve label '%s/%s' --set connectivity=%d --json",
+                       SHARED_WORLDS, field[0], 4 + 4 * diagonal)
+                    ->out,
+                expected);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(maps_as_people_save_them),
+        workspace_test(bad_maps_name_the_line),
+        workspace_test(netpbm_plain_and_raw),
+        workspace_test(npy_of_every_type_and_order),
+        workspace_test(a_header_past_the_limit_is_refused),
+        workspace_test(every_format_gives_back_what_was_saved),
+        workspace_test(real_worlds_match_their_table),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,82 @@
+/* Kernels that misbehave, each in one way, around the library's own. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+#include <worldbench/label_kernel.h>
+
+/* Each worker is a new process. */
+static int calls;
+
+static wb_status right(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    const wb_kernel *kernel =
+        wb_find_kernel(wb_builtin_kernels(), "label", "union-find", WB_ISA_BASELINE);
+    return ((const wb_label_functions *)kernel->functions)->run(context, job, result);
+}
+
+static wb_status wrong(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    wb_status status = right(context, job, result);
+    job->labels[job->label_stride + 2] += 1;
+    return status;
+}
+
+/* Relies on the output of its first call still being there. */
+static wb_status lazy(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    static wb_label_result first;
+    wb_status status = calls++ == 0 ? right(context, job, &first) : WB_OK;
+    *result = first;
+    return status;
+}
+
+static wb_status crash(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    abort();
+    return right(context, job, result);
+}
+
+static wb_status late_crash(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    if (++calls == 3)
+        raise(SIGKILL);
+    return right(context, job, result);
+}
+
+static wb_status quit(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    _exit(0);
+    return right(context, job, result);
+}
+
+static wb_status hang(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    sleep(300);
+    return right(context, job, result);
+}
+
+static wb_status noisy(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    if (calls++ == 0)
+        printf("noise from process %d\n", (int)getpid());
+    return right(context, job, result);
+}
+
+/* Takes 2 ms of wall time but hardly any of the CPU's, and 8 MiB that it gives back. */
+static wb_status costly(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    volatile char *block = malloc(8 << 20);
+    for (size_t i = 0; i < 8 << 20; i += 4096)
+        block[i] = 1;
+    free((void *)block);
+    nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    return right(context, job, result);
+}
+
+#define KERNEL(function)                                                                           \
+    &(const wb_kernel) {                                                                           \
+        "label", #function, "a test", .features = WB_LABEL_4,                                      \
+                                      .functions = &(const wb_label_functions) {                   \
+            .run = (function)                                                                      \
+        }                                                                                          \
+    }
+
+static const wb_kernel *const kernels[] = {
+    KERNEL(right), KERNEL(wrong), KERNEL(lazy),  KERNEL(crash),  KERNEL(late_crash),
+    KERNEL(quit),  KERNEL(hang),  KERNEL(noisy), KERNEL(costly),
+};
+
+const wb_plugin worldbench_plugin = {WB_PLUGIN_ABI, {kernels, sizeof kernels / sizeof kernels[0]}};

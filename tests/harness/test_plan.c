@@ -1,0 +1,130 @@
+/* From suites and command lines to cases, without running any. */
+#include "run/plan.h"
+#include "support/workspace.h"
+
+/* A line for each group, or the error. `options` is key=value;key=value. */
+static char *describe_plan(const char *suite_name, const char *options) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(selection) command_line = selection_new();
+    g_auto(GStrv) assignments = g_strsplit(options, ";", -1);
+    assert_true(selection_add_assignments(command_line, assignments, NULL));
+    g_autoptr(catalog) kernels = catalog_new();
+    g_autoptr(topology) t = topology_load(NULL);
+    g_autoptr(suite) loaded = suite_name ? suite_load(suite_name, &error) : suite_blank();
+    g_autoptr(GPtrArray) plan =
+        loaded ? plan_make(&(plan_request){loaded, command_line, kernels, t, false}, &error) : NULL;
+    if (!plan)
+        return g_strdup(error ? error->message : "");
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < plan->len; i++) {
+        const plan_group *group = plan->pdata[i];
+        g_string_append_printf(text, "%s|%s|", group->scene, group->mode);
+        for (guint k = 0; k < group->cases->len; k++) {
+            const plan_case *c = &g_array_index(group->cases, plan_case, k);
+            g_string_append_printf(text, " %s:%d", c->kernel->name, c->threads);
+        }
+        g_string_append_c(text, '\n');
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void assert_plan(const char *suite_text, const char *options, const char *expected) {
+    if (suite_text)
+        write_text("s.ini", suite_text);
+    g_autofree char *found = describe_plan(suite_text ? "s.ini" : NULL, options);
+    if (g_str_has_suffix(expected, "\n"))
+        assert_string_equal(found, expected);
+    else
+        assert_contains(found, expected);
+}
+
+static void lists_multiply_and_repeats_do_not(void **state) {
+    (void)state;
+    assert_plan(
+        NULL, "kernel=bfs,tiled;threads=2,3,2;grain=1,4,1;stats=1",
+        "noise|stats=1| bfs:1 tiled:2 tiled:3\nnoise grain=4|stats=1| bfs:1 tiled:2 tiled:3\n");
+    assert_plan(NULL, "kernel=bfs;world=maze,noise;density=0.25;width=8;size=8;baseline=reference",
+                "maze size=8|| reference:1 bfs:1\nnoise size=8 density=0.25|| reference:1 bfs:1\n");
+}
+
+static void paths_are_taken_whole_and_folders_are_opened(void **state) {
+    (void)state;
+    expect(0, "mkdir maps && touch maps/b.png 'maps/a,1.map' maps/notes.doc");
+    assert_plan(NULL, "kernel=bfs;world=maps/a,1.map", "maps/a,1.map|| bfs:1\n");
+    assert_plan(NULL, "kernel=bfs;world=maps", "maps/a,1.map|| bfs:1\nmaps/b.png|| bfs:1\n");
+    write_text("maps/s.ini", "world = b.png\nkernel = bfs\n");
+    g_autofree char *found = describe_plan("maps/s.ini", "");
+    assert_string_equal(found, "b.png|| bfs:1\n");
+}
+
+#define SUITE                                                                                      \
+    "[suite]\nkernel = bfs\nsize = 8\n[a]\nworld = noise\ngrain = 2\n[b]\nworld = maze\nsize = "   \
+    "9\n"
+#define SUITE_PLAN "noise size=8 grain=2|| bfs:1\nmaze size=9|| bfs:1\n"
+
+static void the_command_line_narrows_or_overrides_a_suite(void **state) {
+    (void)state;
+    assert_plan(SUITE, "", SUITE_PLAN);
+    assert_plan(SUITE, "world=maze", "maze size=9|| bfs:1\n");
+    assert_plan(SUITE, "world=full;size=5;kernel=scanline", "full size=5|| scanline:1\n");
+}
+
+static void suites_as_people_save_them(void **state) {
+    (void)state;
+    assert_plan(
+        "\xEF\xBB\xBF; mine\r\n[Suite]\r\n  Kernel=\"BFS\" ; the queue\r\n\tSIZE = 8\r\n\r\n[a]\r\n"
+        "  world = Noise\r\n  grain = 2, # fine\r\n[a]\r\nworld = maze\r\nsize = 9",
+        "", SUITE_PLAN);
+}
+
+static void mistakes_name_their_place_and_the_nearest_word(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {NULL, "densty=1", "unknown parameter 'densty'; did you mean 'density'?"},
+        {NULL, "world=maze;density=1", "unknown parameter 'density'"},
+        {NULL, "kernel=bitrn", "did you mean 'bitrun'?"},
+        {NULL, "world=nosie", "did you mean 'noise'?"},
+        {NULL, "spec=lable", "did you mean 'label'?"},
+        {NULL, "phase=everything", "choose from: label"},
+        {NULL, "isa=avx3", "did you mean 'avx2'?"},
+        {NULL, "density=1.5", "density must be a number from 0 to 1, not '1.5'"},
+        {NULL, "density=nan", "density must be a number"},
+        {NULL, "size=2.5", "size must be a whole number"},
+        {NULL, "threads=0", "threads must be a whole number from 1"},
+        {NULL, "connectivity=5", "choose from: 4, 8, 6"},
+        {NULL, "budget=1,2", "budget takes one value"},
+        {NULL, "grain=", "grain has no value"},
+        {"[a]\n\nsize = big\n", "", "s.ini:3: size must be"},
+        {"[a]\nworld = maze\nsise = 1\n", "",
+         "s.ini:3: unknown parameter 'sise'; did you mean 'size'?"},
+        {"[a]\nworld = absent.png\n", "", "s.ini:2: ./absent.png: No such file"},
+        {"[a]\nworld = nosie\n", "", "s.ini:2: unknown world 'nosie'"},
+        {"[a]\nkernel =\n", "", "s.ini:2: kernel has no value"},
+        {"[a]\nsize 8\n", "", "s.ini:2: expected [section] or key = value"},
+        {"; nothing\n", "", "the suite selects nothing"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_plan(cases[i][0], cases[i][1], cases[i][2]);
+}
+
+static void every_shipped_suite_makes_a_plan(void **state) {
+    (void)state;
+    g_autoptr(GPtrArray) names = suite_names();
+    assert_true(names->len >= 2);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *found = describe_plan(names->pdata[i], "");
+        assert_contains(found, " auto:1");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(lists_multiply_and_repeats_do_not),
+        workspace_test(paths_are_taken_whole_and_folders_are_opened),
+        workspace_test(the_command_line_narrows_or_overrides_a_suite),
+        workspace_test(suites_as_people_save_them),
+        workspace_test(mistakes_name_their_place_and_the_nearest_word),
+        workspace_test(every_shipped_suite_makes_a_plan),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
