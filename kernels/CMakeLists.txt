@@ -8,10 +8,14 @@ wb_kernel(wb_label_bfs label/bfs.c)
 wb_kernel(wb_label_union_find label/union_find.c)
 wb_kernel(wb_label_tiled label/tiled.c)
 wb_kernel(wb_label_incremental label/incremental.c)
-wb_kernel(wb_label_bitrun SIMD label/bitrun/bitrun.c label/bitrun/scan.c label/bitrun/seams.c
+wb_kernel(wb_label_bitrun SIMD label/bitrun/bitrun.c label/bitrun/scan.c label/bitrun/segments.c
+          label/bitrun/output.c label/bitrun/seams.c
           label/bitrun/number.c label/bitrun/paint.c label/bitrun/measure.c)
 wb_kernel(wb_label_auto SIMD label/auto.c)
 wb_kernel(wb_label_floor SIMD label/floor.c)
+
+# Packing scalars into vectors for a single update costs a tenth of the time with statistics.
+set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 wb_write_registry(core/registry.c.in registry.c)
 wb_write_simd_tables(simd_tables.c)

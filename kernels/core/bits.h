@@ -34,14 +34,9 @@ WB_INLINE uint64_t wb_below_lowest(uint64_t mask) {
     return ~mask & (mask - 1);
 }
 
-/* Each column gets the bit of its left neighbour; `previous` is the word to the left. */
-WB_INLINE uint64_t wb_from_left(uint64_t word, uint64_t previous) {
-    return word << 1 | previous >> 63;
-}
-
-/* Each column gets the bit of its right neighbour; `next` is the word to the right. */
-WB_INLINE uint64_t wb_from_right(uint64_t word, uint64_t next) {
-    return word >> 1 | next << 63;
-}
+/* Each column gets the bit of its left neighbour, or of its right one; the second operand is the
+ * word on that side. Both serve words and vectors of words. */
+#define WB_FROM_LEFT(word, previous) ((word) << 1 | (previous) >> 63)
+#define WB_FROM_RIGHT(word, next) ((word) >> 1 | (next) << 63)
 
 #endif

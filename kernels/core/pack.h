@@ -5,8 +5,6 @@
 #include "core/grid.h"
 #include "core/simd.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read as the bits of a word");
-
 /* A row of under 64 cells. */
 WB_INLINE uint64_t wb_pack_short_row(const wb_grid *grid, size_t y) {
     const uint8_t *row = wb_grid_row(grid, y);

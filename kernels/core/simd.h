@@ -1,20 +1,25 @@
 /* The SIMD primitives, for files that are compiled once for each instruction set.
  *
- * `wb_lanes` holds WB_LANES values of uint32_t, with C's operators lane by lane. A lane mask is an
- * integer below 2^WB_LANES with bit i for lane i. Each header in simd/ defines:
+ * `wb_lanes` holds WB_LANES values of uint32_t, and `wb_words` is the same vector as WB_WORDS
+ * values of uint64_t. C's operators work lane by lane. A mask is an integer with bit i for lane i,
+ * and a lane's rank is the number of mask bits below it. Each header in simd/ defines:
  *
- *   wb_popcount(word)            the set bits of a uint64_t
- *   wb_pack_64(bytes)            bit i is whether bytes[i] is not zero
- *   wb_lanes_widen(bytes)        lane i is bytes[i]
- *   wb_lanes_count(mask)         the set bits of a lane mask
- *   wb_lanes_rank(mask)          lane i is the number of mask bits below i
- *   wb_lanes_spread(table, mask) lane i is table[rank of i]; may read WB_LANES entries
- *   wb_lanes_keep(mask, v)       v where the mask is set, else 0
- *   wb_lanes_select(mask, a, b)  a where the mask is set, else b
- *   wb_lanes_compress(mask, v)   the masked lanes, in order, at the front; the rest unspecified
- *   wb_lanes_equal(a, b)         the mask of equal lanes
- *   wb_lanes_stream(to, v)       a store past the cache, to a multiple of WB_STREAM_ALIGNMENT
- *   wb_stream_fence()            orders streamed stores before later ones */
+ *   wb_popcount(word)             the set bits of a uint64_t
+ *   wb_pack_64(bytes)             bit i is whether bytes[i] is not zero
+ *   wb_lanes_indices()            lane i is i
+ *   wb_lanes_widen(bytes)         lane i is bytes[i]
+ *   wb_lanes_count(mask)          the set bits of a mask
+ *   wb_lanes_total(mask)          that count in every lane
+ *   wb_lanes_spread(table, mask)  each lane is table[its rank]; may read WB_LANES entries
+ *   wb_lanes_number(mask, a, b)   a plus the rank where the mask is set, else b
+ *   wb_lanes_keep(words, x, v)    v where wb_lanes_at(words, x) is set, else 0; may read a word
+ * more wb_lanes_compress(mask, v)    the masked lanes, in order, at the front; the rest unspecified
+ *   wb_lanes_equal(a, b)          the mask of equal lanes
+ *   wb_words_signs(w)             the mask of words whose top bit is set
+ *   wb_words_zero(w)              the mask of words that are 0
+ *   wb_words_of_mask(mask)        all ones where the mask is set, else 0
+ *   wb_lanes_stream(to, v)        a store past the cache, to a multiple of WB_STREAM_ALIGNMENT
+ *   wb_stream_fence()             orders streamed stores before later ones */
 #ifndef WB_CORE_SIMD_H
 #define WB_CORE_SIMD_H
 
@@ -25,11 +30,31 @@
 
 #include WB_SIMD_HEADER
 
+#define WB_WORDS (WB_LANES / 2)
 #define WB_STREAM_ALIGNMENT 16
 
-/* The lane mask for bits `first` and up of a word. */
-WB_INLINE unsigned wb_lanes_of(uint64_t word, unsigned first) {
-    return (unsigned)(word >> first) & ((1U << WB_LANES) - 1);
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read as the bits of a word");
+
+/* The lane mask at bit `first` of some words, where `first` is a multiple of WB_LANES. One narrow
+ * load is cheaper than a shift and a mask. */
+WB_INLINE unsigned wb_lanes_at(const uint64_t *words, size_t first) {
+    const uint8_t *bytes = (const uint8_t *)words + first / 8;
+    uint16_t pair = 0;
+    memcpy(&pair, bytes, WB_LANES > 8 ? 2 : 1);
+    return WB_LANES < 8    ? (unsigned)*bytes >> first % 8 & ((1U << WB_LANES) - 1)
+           : WB_LANES == 8 ? *bytes
+                           : pair;
+}
+
+WB_INLINE wb_words wb_words_load(const uint64_t *from) {
+    wb_words words;
+    memcpy(&words, from, sizeof words);
+    return words;
+}
+
+WB_INLINE void wb_words_store(uint64_t *to, wb_words words) {
+    typedef wb_words unaligned_words __attribute__((aligned(8)));
+    *(unaligned_words *)to = words;
 }
 
 WB_INLINE wb_lanes wb_lanes_splat(uint32_t value) {
@@ -38,7 +63,7 @@ WB_INLINE wb_lanes wb_lanes_splat(uint32_t value) {
 
 /* first, first + 1, and so on. */
 WB_INLINE wb_lanes wb_lanes_from(uint32_t first) {
-    return wb_lanes_rank((1U << WB_LANES) - 1) + first;
+    return wb_lanes_indices() + first;
 }
 
 WB_INLINE wb_lanes wb_lanes_load(const uint32_t *from) {

@@ -7,12 +7,14 @@
 #include "core/simd/tables.h"
 
 #include <immintrin.h>
+#include <string.h>
 
 #define WB_LANES 8
 typedef uint32_t wb_lanes __attribute__((vector_size(32)));
+typedef uint64_t wb_words __attribute__((vector_size(32)));
 
-WB_INLINE __m256i wb_table_row(const uint32_t *row) {
-    return _mm256_load_si256((const __m256i *)row);
+WB_INLINE __m256i wb_table_row(const void *bytes) {
+    return _mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
 }
 
 WB_INLINE unsigned wb_popcount(uint64_t word) {
@@ -34,22 +36,32 @@ WB_INLINE unsigned wb_lanes_count(unsigned mask) {
     return (unsigned)__builtin_popcount(mask);
 }
 
-WB_INLINE wb_lanes wb_lanes_rank(unsigned mask) {
-    return (wb_lanes)wb_table_row(wb_rank_table[mask]);
+WB_INLINE wb_lanes wb_lanes_total(unsigned mask) {
+    return (wb_lanes){0} + wb_count_table[mask];
 }
 
+WB_INLINE wb_lanes wb_lanes_indices(void) {
+    return (wb_lanes){0, 1, 2, 3, 4, 5, 6, 7};
+}
+
+/* The permutation reads only the low three bits of a rank. */
 WB_INLINE wb_lanes wb_lanes_spread(const uint32_t *table, unsigned mask) {
     return (wb_lanes)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)table),
                                                  wb_table_row(wb_rank_table[mask]));
 }
 
-WB_INLINE wb_lanes wb_lanes_keep(unsigned mask, wb_lanes lanes) {
-    return lanes & (wb_lanes)wb_table_row(wb_select_table[mask]);
+WB_INLINE wb_lanes wb_lanes_number(unsigned mask, wb_lanes first, wb_lanes otherwise) {
+    const wb_lanes ranks = (wb_lanes)wb_table_row(wb_rank_table[mask]);
+    return (wb_lanes)_mm256_blendv_ps((__m256)otherwise, (__m256)(first + 128 + ranks),
+                                      (__m256)ranks);
 }
 
-WB_INLINE wb_lanes wb_lanes_select(unsigned mask, wb_lanes set, wb_lanes clear) {
-    return (wb_lanes)_mm256_blendv_epi8((__m256i)clear, (__m256i)set,
-                                        wb_table_row(wb_select_table[mask]));
+/* VPSIGND keeps a lane where its bit is positive, and runs on any vector port. */
+WB_INLINE wb_lanes wb_lanes_keep(const uint64_t *words, size_t x, wb_lanes lanes) {
+    uint32_t bits;
+    memcpy(&bits, (const uint8_t *)words + x / 8, sizeof bits);
+    const wb_lanes own_bit = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (wb_lanes)_mm256_sign_epi32((__m256i)lanes, (__m256i)(own_bit & bits));
 }
 
 WB_INLINE wb_lanes wb_lanes_compress(unsigned mask, wb_lanes lanes) {
@@ -59,6 +71,19 @@ WB_INLINE wb_lanes wb_lanes_compress(unsigned mask, wb_lanes lanes) {
 
 WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
     return (unsigned)_mm256_movemask_ps((__m256)(a == b));
+}
+
+WB_INLINE unsigned wb_words_signs(wb_words words) {
+    return (unsigned)_mm256_movemask_pd((__m256d)words);
+}
+
+WB_INLINE unsigned wb_words_zero(wb_words words) {
+    return wb_words_signs((wb_words)(words == 0));
+}
+
+WB_INLINE wb_words wb_words_of_mask(unsigned mask) {
+    return (wb_words)_mm256_cvtepi32_epi64(
+        _mm_load_si128((const __m128i *)wb_nibble_select_table[mask]));
 }
 
 /* In halves, because malloc aligns to 16 bytes only. */

@@ -5,9 +5,11 @@
 #include "core/bits.h"
 
 #include <immintrin.h>
+#include <string.h>
 
 #define WB_LANES 16
 typedef uint32_t wb_lanes __attribute__((vector_size(64)));
+typedef uint64_t wb_words __attribute__((vector_size(64)));
 
 WB_INLINE unsigned wb_popcount(uint64_t word) {
     return (unsigned)__builtin_popcountll(word);
@@ -26,6 +28,10 @@ WB_INLINE unsigned wb_lanes_count(unsigned mask) {
     return (unsigned)__builtin_popcount(mask);
 }
 
+WB_INLINE wb_lanes wb_lanes_total(unsigned mask) {
+    return (wb_lanes){0} + wb_lanes_count(mask);
+}
+
 WB_INLINE wb_lanes wb_lanes_rank(unsigned mask) {
     const wb_lanes below = {0x0,  0x1,   0x3,   0x7,   0xF,   0x1F,   0x3F,   0x7F,
                             0xFF, 0x1FF, 0x3FF, 0x7FF, 0xFFF, 0x1FFF, 0x3FFF, 0x7FFF};
@@ -37,12 +43,19 @@ WB_INLINE wb_lanes wb_lanes_spread(const uint32_t *table, unsigned mask) {
                                               _mm512_loadu_si512(table));
 }
 
-WB_INLINE wb_lanes wb_lanes_keep(unsigned mask, wb_lanes lanes) {
-    return (wb_lanes)_mm512_maskz_mov_epi32((__mmask16)mask, (__m512i)lanes);
+WB_INLINE wb_lanes wb_lanes_indices(void) {
+    return (wb_lanes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 }
 
-WB_INLINE wb_lanes wb_lanes_select(unsigned mask, wb_lanes set, wb_lanes clear) {
-    return (wb_lanes)_mm512_mask_blend_epi32((__mmask16)mask, (__m512i)clear, (__m512i)set);
+WB_INLINE wb_lanes wb_lanes_number(unsigned mask, wb_lanes first, wb_lanes otherwise) {
+    return (wb_lanes)_mm512_mask_add_epi32((__m512i)otherwise, (__mmask16)mask, (__m512i)first,
+                                           (__m512i)wb_lanes_rank(mask));
+}
+
+WB_INLINE wb_lanes wb_lanes_keep(const uint64_t *words, size_t x, wb_lanes lanes) {
+    __mmask16 mask;
+    memcpy(&mask, (const uint8_t *)words + x / 8, sizeof mask);
+    return (wb_lanes)_mm512_maskz_mov_epi32(mask, (__m512i)lanes);
 }
 
 /* In a register: the form that stores is microcode on Zen 4. */
@@ -52,6 +65,18 @@ WB_INLINE wb_lanes wb_lanes_compress(unsigned mask, wb_lanes lanes) {
 
 WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
     return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+WB_INLINE unsigned wb_words_signs(wb_words words) {
+    return _mm512_movepi64_mask((__m512i)words);
+}
+
+WB_INLINE unsigned wb_words_zero(wb_words words) {
+    return _mm512_cmpeq_epi64_mask((__m512i)words, _mm512_setzero_si512());
+}
+
+WB_INLINE wb_words wb_words_of_mask(unsigned mask) {
+    return (wb_words)_mm512_movm_epi64((__mmask8)mask);
 }
 
 /* In quarters, because malloc aligns to 16 bytes only. */

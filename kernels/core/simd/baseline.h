@@ -5,12 +5,12 @@
 #include "core/simd/four_lanes.h"
 
 WB_INLINE wb_lanes wb_lanes_spread(const uint32_t *table, unsigned mask) {
-    const uint32_t *rank = wb_rank_table[mask];
+    const uint32_t *rank = wb_nibble_rank_table[mask];
     return (wb_lanes){table[0], table[rank[1]], table[rank[2]], table[rank[3]]};
 }
 
 WB_INLINE wb_lanes wb_lanes_compress(unsigned mask, wb_lanes lanes) {
-    const uint32_t *from = wb_compress_table[mask];
+    const uint32_t *from = wb_nibble_compress_table[mask];
     return (wb_lanes){lanes[from[0]], lanes[from[1]], lanes[from[2]], lanes[from[3]]};
 }
 
@@ -41,6 +41,10 @@ WB_INLINE wb_lanes wb_lanes_widen(const uint8_t *bytes) {
 
 WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
     return (unsigned)_mm_movemask_ps((__m128)(a == b));
+}
+
+WB_INLINE unsigned wb_words_signs(wb_words words) {
+    return (unsigned)_mm_movemask_pd((__m128d)words);
 }
 
 WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
@@ -79,6 +83,10 @@ WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
     return bits[0] | bits[1] | bits[2] | bits[3];
 }
 
+WB_INLINE unsigned wb_words_signs(wb_words words) {
+    return (unsigned)(words[0] >> 63 | words[1] >> 63 << 1);
+}
+
 WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
     *(wb_lanes *)to = lanes;
 }
@@ -86,4 +94,10 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
 WB_INLINE void wb_stream_fence(void) {}
 
 #endif
+
+/* Only 0 borrows its way to a top bit that it did not have. */
+WB_INLINE unsigned wb_words_zero(wb_words words) {
+    return wb_words_signs((words - 1) & ~words);
+}
+
 #endif

@@ -34,15 +34,23 @@ WB_INLINE wb_lanes wb_neon_permute(wb_lanes lanes, wb_lanes indices) {
 }
 
 WB_INLINE wb_lanes wb_lanes_spread(const uint32_t *table, unsigned mask) {
-    return wb_neon_permute((wb_lanes)vld1q_u32(table), wb_lanes_rank(mask));
+    return wb_neon_permute((wb_lanes)vld1q_u32(table), wb_table_row(wb_nibble_rank_table[mask]));
 }
 
 WB_INLINE wb_lanes wb_lanes_compress(unsigned mask, wb_lanes lanes) {
-    return wb_neon_permute(lanes, wb_table_row(wb_compress_table[mask]));
+    return wb_neon_permute(lanes, wb_table_row(wb_nibble_compress_table[mask]));
 }
 
 WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
     return vaddvq_u32((uint32x4_t)((wb_lanes)(a == b) & (wb_lanes){1, 2, 4, 8}));
+}
+
+WB_INLINE unsigned wb_words_signs(wb_words words) {
+    return (unsigned)vaddvq_u64((uint64x2_t)(words >> 63 << (wb_words){0, 1}));
+}
+
+WB_INLINE unsigned wb_words_zero(wb_words words) {
+    return (unsigned)vaddvq_u64(vceqzq_u64((uint64x2_t)words) & (uint64x2_t){1, 2});
 }
 
 /* These cores notice a run of whole-line stores and stream it by themselves. */

@@ -12,55 +12,80 @@
  * reserves about 4 bytes a cell, and touches 0.2 a cell plus 4 for each segment and label. */
 #include "label/bitrun/bitrun.h"
 
-/* Vector stores may run this far past the end of a list. */
 enum {
-    SLACK = 64
+    WORKSPACE,
+    SUMS
+};
+
+enum {
+    BATCH_WORDS = 256
 };
 
 static size_t round_up_64(size_t value) {
     return wb_ceil_div(value, 64) * 64;
 }
 
-/* Gives each strip the labels for its worst case, a segment in every column, and returns the end
- * of the last range. */
-static size_t divide_into_strips(const bitrun *b, char *scratch, size_t scratch_per_strip) {
-    size_t next_label = 0;
-    for (size_t i = 0; i < b->strip_count; i++, scratch += scratch_per_strip) {
-        bitrun_strip *strip = &b->strips[i];
-        strip->first_band = wb_share_start(b->bands, i, b->strip_count);
-        strip->end_band = wb_share_start(b->bands, i + 1, b->strip_count);
-        strip->first_label = (uint32_t)next_label;
-        strip->sources = (bitrun_sources *)scratch;
-        strip->numbers = (uint32_t *)(strip->sources + b->words);
-        next_label +=
-            round_up_64((strip->end_band - strip->first_band) * b->job->grid.width) + SLACK;
-    }
-    return next_label;
+/* Hands out the parts of one buffer. Without a base it only adds up their sizes. */
+typedef struct layout {
+    char *base;
+    size_t bytes;
+} layout;
+
+static void *take(layout *from, size_t count, size_t item_bytes) {
+    void *part = from->base ? from->base + from->bytes : NULL;
+    from->bytes += round_up_64(count * item_bytes);
+    return part;
 }
 
-static bool reserve(bitrun *b, wb_context *context) {
-    const size_t width = b->job->grid.width;
-    size_t per_strip =
-        round_up_64(b->words * sizeof(bitrun_sources) + (width + SLACK) * sizeof(uint32_t));
-    char *scratch = wb_scratch(context, BITRUN_STRIP_SCRATCH, b->strip_count * per_strip);
-    b->strips = wb_scratch(context, BITRUN_STRIPS, b->strip_count * sizeof *b->strips);
-    if (!scratch || !b->strips)
-        return false;
+static void lay_out_batch(const bitrun *b, bitrun_strip *strip, layout *from) {
+    const size_t words = b->batch_bands * b->words;
+    for (int kind = 0; kind < BITRUN_SOURCE_KINDS; kind++) {
+        strip->sources[kind] = take(from, words + WB_WORDS, sizeof(uint64_t));
+        strip->busy_words[kind] = take(from, words / 64 + 1, sizeof(uint64_t));
+    }
+    take(from, 1, sizeof(uint64_t)); /* last_columns[-1] */
+    strip->last_columns = take(from, words + WB_WORDS, sizeof(uint64_t));
+    strip->band_of_word = take(from, words, sizeof(uint32_t));
+    strip->pairs = take(from, 64 * words + BITRUN_SLACK, sizeof *strip->pairs);
+    strip->next_new_labels = take(from, 2 * b->batch_bands, sizeof(uint32_t));
+}
 
-    const size_t labels = divide_into_strips(b, scratch, per_strip);
-    const size_t seams = b->strip_count - 1 + b->topology.wrap_y;
-    const size_t most_stand_ins = 2 * width * seams + (b->topology.wrap_x ? 2 * b->bands : 0);
+/* Everything is sized for the worst case, a segment in every column, so no thread ever allocates.
+ * Pages that a grid does not need are never touched. */
+static size_t lay_out(bitrun *b, char *base) {
+    const size_t width = b->job->grid.width;
+    layout from = {base, 0};
+    b->strips = take(&from, b->strip_count, sizeof *b->strips);
+    size_t labels = BITRUN_SLACK;
+    size_t words = 0;
+    for (size_t i = 0, band = 0; i < b->strip_count; i++) {
+        bitrun_strip unplaced;
+        bitrun_strip *strip = base ? &b->strips[i] : &unplaced;
+        strip->first_band = band;
+        strip->end_band = band = wb_share_start(b->bands, i + 1, b->strip_count);
+        strip->first_label = (uint32_t)labels;
+        strip->first_word = words + b->words + 1;
+        lay_out_batch(b, strip, &from);
+        labels += round_up_64((band - strip->first_band) * width) + 2 * BITRUN_SLACK;
+        words = strip->first_word + (band - strip->first_band) * b->words + 2 * WB_WORDS;
+    }
+    b->masks.top = take(&from, words, sizeof(uint64_t));
+    b->masks.bottom = take(&from, words, sizeof(uint64_t));
+    b->masks.ends = take(&from, words, sizeof(uint64_t));
+    b->masks.segments_before = take(&from, words, sizeof(uint32_t));
+    b->band_words = take(&from, b->bands, sizeof(uint32_t));
+    b->roots = take(&from, labels / 64, sizeof(uint64_t));
+    b->roots_before = take(&from, labels / 64, sizeof(uint32_t));
+
+    const size_t seam_pairs = (b->strip_count - 1 + b->topology.wrap_y) * width +
+                              (b->topology.wrap_x ? 3 * (size_t)b->job->grid.height : 0);
+    const size_t stand_ins = WB_MIN(seam_pairs, labels);
     b->first_stand_in = (uint32_t)labels;
-    b->masks = wb_scratch(context, BITRUN_MASKS, 3 * b->words * b->bands * sizeof *b->masks);
-    b->band_index = wb_scratch(context, BITRUN_BAND_INDEX, b->bands * sizeof *b->band_index);
-    b->segment_labels = wb_scratch(context, BITRUN_SEGMENT_LABELS, labels * sizeof(uint32_t));
-    b->parents = wb_scratch(context, BITRUN_PARENTS, (labels + most_stand_ins) * sizeof(uint32_t));
-    b->roots = wb_scratch(context, BITRUN_ROOTS, labels / 64 * sizeof *b->roots);
-    b->roots_before = wb_scratch(context, BITRUN_ROOTS_BEFORE, labels / 64 * sizeof(uint32_t));
-    b->stand_in_numbers =
-        wb_scratch(context, BITRUN_STAND_IN_NUMBERS, most_stand_ins * sizeof(uint32_t));
-    return b->masks && b->band_index && b->segment_labels && b->parents && b->roots &&
-           b->roots_before && b->stand_in_numbers;
+    b->stand_in_numbers = take(&from, stand_ins, sizeof(uint32_t));
+    b->seam_pairs = take(&from, seam_pairs, sizeof *b->seam_pairs);
+    b->segment_labels = take(&from, labels, sizeof(uint32_t));
+    b->parents = take(&from, labels + stand_ins, sizeof(uint32_t));
+    return from.bytes;
 }
 
 static void scan_task(void *argument, size_t index) {
@@ -69,45 +94,10 @@ static void scan_task(void *argument, size_t index) {
     bitrun_mark_roots(b, &b->strips[index]);
 }
 
-static void look_up_numbers(const uint32_t *restrict labels, const uint32_t *restrict parents,
-                            uint32_t *restrict numbers, size_t count) {
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = parents[labels[i]];
-}
-
-/* With statistics, a stand-in's number names its own sums until its band has been measured. */
-static void replace_stand_ins(const bitrun *b, uint32_t *numbers, size_t count) {
-    const uint32_t first = b->region_count + 1;
-    const uint32_t *real = b->stand_in_numbers;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t number = numbers[i];
-        uint32_t replacement = real[WB_MAX(number, first) - first];
-        numbers[i] = number >= first ? replacement : number;
-    }
-}
-
 static void output_task(void *argument, size_t index) {
     const bitrun *b = argument;
-    const bitrun_strip *strip = &b->strips[index];
-    bitrun_number_strip(b, strip);
-    if (b->sums)
-        wb_regions_clear(b->sums + strip->first_region, strip->end_region - strip->first_region);
-    for (size_t band = strip->first_band, end; band < strip->end_band; band = end) {
-        for (end = band + 1; end < strip->end_band && bitrun_band_repeats(b, strip, end);)
-            end++;
-        bitrun_band scanned = bitrun_band_at(b, band);
-        look_up_numbers(scanned.labels, b->parents, strip->numbers, scanned.segments);
-        if (b->sums)
-            bitrun_measure_band(b, band, end - band - 1, strip->numbers);
-        if (!b->job->labels)
-            continue;
-        if (b->sums && b->stand_in_count)
-            replace_stand_ins(b, strip->numbers, scanned.segments);
-        for (size_t same = band; same < end; same++)
-            bitrun_paint_band(b, same, strip->numbers);
-    }
-    wb_stream_fence();
+    bitrun_number_strip(b, &b->strips[index]);
+    bitrun_output_strip(b, &b->strips[index]);
 }
 
 static void finish_task(void *argument, size_t index) {
@@ -122,19 +112,21 @@ wb_status bitrun_label(wb_context *context, const wb_label_job *job, size_t thre
                 .words = wb_ceil_div(job->grid.width, 64),
                 .bands = wb_ceil_div(job->grid.height, 2)};
     b.strip_count = WB_MIN(threads, b.bands);
+    b.batch_bands = WB_MIN(b.bands, wb_ceil_div(BATCH_WORDS, b.words));
     wb_topology_init(&b.topology, job->adjacency, job->grid.width, job->grid.height);
-    if (!reserve(&b, context))
+    char *workspace = wb_scratch(context, WORKSPACE, lay_out(&b, NULL));
+    if (!workspace)
         return WB_OUT_OF_MEMORY;
+    lay_out(&b, workspace);
 
     wb_parallel_for(context, b.strip_count, scan_task, &b);
-    if (!bitrun_join_seams(&b, context))
-        return WB_OUT_OF_MEMORY;
+    bitrun_join_seams(&b);
     bitrun_count_regions(&b);
     result->count = b.region_count;
 
     if (job->stats) {
         size_t sums = (size_t)b.region_count + b.stand_in_count;
-        b.sums = wb_scratch(context, BITRUN_SUMS, sums * sizeof *b.sums);
+        b.sums = wb_scratch(context, SUMS, sums * sizeof *b.sums);
         if (!b.sums)
             return WB_OUT_OF_MEMORY;
         wb_regions_clear(b.sums + b.region_count, b.stand_in_count);

@@ -6,102 +6,89 @@
 #include "core/topology.h"
 #include "label/regions.h"
 
-/* Two rows, as masks of `words` words each. A segment reaches over the empty columns after it, and
- * the first over those before it too, so the segment of column x is the number of `ends` below x.
- */
-typedef struct bitrun_band {
+/* Vectors may run this many elements past the end of a list. */
+enum {
+    BITRUN_SLACK = 64
+};
+
+/* Bands of two rows as masks, one band after another, so that the word above word i is word
+ * i - words. A segment reaches over the empty columns after it. One always starts at column 0, and
+ * is empty if that column is. So the segment of a column is the number of `ends` before it. */
+typedef struct bitrun_masks {
     uint64_t *top, *bottom, *ends;
-    uint32_t *labels; /* provisional, one for each segment */
-    uint32_t segments;
-} bitrun_band;
+    uint32_t *segments_before; /* counted so as to index `segment_labels` */
+} bitrun_masks;
 
-/* Where a band's labels are. One that repeats the band above shares that one's. */
-typedef struct bitrun_band_index {
-    uint32_t first, segments;
-} bitrun_band_index;
+/* Where segments get their labels. Each kind is a mask. */
+enum {
+    BITRUN_NEW_IN_TOP,    /* the ends of segments with a top cell and no contact above */
+    BITRUN_NEW_IN_BOTTOM, /* the ends of the other segments without a contact */
+    BITRUN_FIRST_CONTACT, /* a segment copies the label above its first contact */
+    BITRUN_MORE_CONTACTS, /* these may join two sets */
+    BITRUN_SOURCE_KINDS,
+};
 
-/* For one word of a band: where its segments get their labels. */
-typedef struct bitrun_sources {
-    uint64_t first_contacts; /* a segment copies the label above its first contact */
-    uint64_t more_contacts;  /* these may join two sets */
-    uint64_t new_in_top;     /* the ends of segments without a contact and with a top cell */
-    uint64_t new_in_bottom;  /* the ends of the other segments without a contact */
-} bitrun_sources;
-
-/* The bands of one thread. */
+/* The bands of one thread. It scans them in batches that fit the first cache. */
 typedef struct bitrun_strip {
     size_t first_band, end_band;
+    size_t first_word, end_word;
     uint32_t first_label, end_label;   /* first_label is a multiple of 64 */
     uint32_t first_region, end_region; /* those that start here, counted from 0 */
-    bitrun_sources *sources;           /* of the band in hand */
-    uint32_t *numbers;                 /* of the segments of the band in hand */
+
+    /* For the words of the batch in hand. */
+    uint64_t *sources[BITRUN_SOURCE_KINDS];
+    uint64_t *busy_words[BITRUN_SOURCE_KINDS]; /* a bit for each word of `sources` that is not 0 */
+    uint64_t *last_columns; /* the top bit in a band's last word; from index -1 */
+    uint32_t *band_of_word;
+
+    uint32_t (*pairs)[2];      /* of labels to unite */
+    uint32_t *next_new_labels; /* two for each band */
 } bitrun_strip;
 
 typedef struct bitrun {
     const wb_label_job *job;
     wb_topology topology;
-    size_t words, bands, strip_count;
+    size_t words; /* in a band */
+    size_t bands, batch_bands, strip_count;
     bitrun_strip *strips;
-    uint64_t *masks;
-    bitrun_band_index *band_index;
-    uint32_t *segment_labels;
-    uint32_t *parents;      /* of provisional labels; in the end, their numbers */
-    uint64_t *roots;        /* a bit for each provisional label */
-    uint32_t *roots_before; /* for each word of `roots` */
+    bitrun_masks masks;
+    uint32_t *band_words; /* each band's first; one that repeats the band above shares its words */
+    uint32_t *segment_labels; /* provisional; in the end, numbers */
+    uint32_t *parents;        /* of provisional labels; in the end, their numbers */
+    uint64_t *roots;          /* a bit for each provisional label */
+    uint32_t *roots_before;   /* for each word of `roots` */
     uint32_t region_count;
 
     /* A set that a seam merges into another gets a stand-in: an extra entry of `parents` that
      * already holds its number, so that no strip waits for another to be numbered. */
     uint32_t first_stand_in, stand_in_count;
     uint32_t *stand_in_numbers;
+    uint32_t (*seam_pairs)[2];
     wb_region_sums *sums; /* one for each region, and then one for each stand-in */
 } bitrun;
 
-enum {
-    BITRUN_STRIPS,
-    BITRUN_STRIP_SCRATCH,
-    BITRUN_MASKS,
-    BITRUN_BAND_INDEX,
-    BITRUN_SEGMENT_LABELS,
-    BITRUN_PARENTS,
-    BITRUN_ROOTS,
-    BITRUN_ROOTS_BEFORE,
-    BITRUN_SEAM_PAIRS,
-    BITRUN_STAND_IN_NUMBERS,
-    BITRUN_SUMS,
-};
-
-WB_INLINE bitrun_band bitrun_masks_at(const bitrun *b, size_t band) {
-    uint64_t *top = b->masks + 3 * b->words * band;
-    return (bitrun_band){.top = top, .bottom = top + b->words, .ends = top + 2 * b->words};
+/* The masks from a word on. */
+WB_INLINE bitrun_masks bitrun_masks_at(const bitrun *b, size_t word) {
+    const bitrun_masks all = b->masks;
+    return (bitrun_masks){all.top + word, all.bottom + word, all.ends + word,
+                          all.segments_before + word};
 }
 
-/* A band that has been scanned. */
-WB_INLINE bitrun_band bitrun_band_at(const bitrun *b, size_t band) {
-    bitrun_band found = bitrun_masks_at(b, band);
-    found.labels = b->segment_labels + b->band_index[band].first;
-    found.segments = b->band_index[band].segments;
-    return found;
-}
-
-WB_INLINE bool bitrun_band_repeats(const bitrun *b, const bitrun_strip *strip, size_t band) {
-    return band > strip->first_band && b->band_index[band].first == b->band_index[band - 1].first &&
-           b->band_index[band].segments == b->band_index[band - 1].segments;
-}
-
-/* The segment, counted within the word, of the lowest column in `columns`. */
-WB_INLINE unsigned bitrun_segment_of(uint64_t ends, uint64_t columns) {
-    return wb_popcount(ends & wb_below_lowest(columns));
+/* The segment of the lowest of `columns` in word i. */
+WB_INLINE size_t bitrun_segment_of(bitrun_masks masks, size_t i, uint64_t columns) {
+    return (size_t)masks.segments_before[i] + wb_popcount(masks.ends[i] & wb_below_lowest(columns));
 }
 
 #define bitrun_label WB_PER_ISA(wb_bitrun_label)
 #define bitrun_scan_strip WB_PER_ISA(wb_bitrun_scan_strip)
+#define bitrun_find_segments WB_PER_ISA(wb_bitrun_find_segments)
 #define bitrun_join_seams WB_PER_ISA(wb_bitrun_join_seams)
 #define bitrun_mark_roots WB_PER_ISA(wb_bitrun_mark_roots)
 #define bitrun_count_regions WB_PER_ISA(wb_bitrun_count_regions)
 #define bitrun_number_strip WB_PER_ISA(wb_bitrun_number_strip)
+#define bitrun_output_strip WB_PER_ISA(wb_bitrun_output_strip)
 #define bitrun_measure_band WB_PER_ISA(wb_bitrun_measure_band)
-#define bitrun_paint_band WB_PER_ISA(wb_bitrun_paint_band)
+#define bitrun_paint_bands WB_PER_ISA(wb_bitrun_paint_bands)
 
 /* bitrun.c: the whole kernel, on at most `threads` of the context's. */
 wb_status bitrun_label(wb_context *context, const wb_label_job *job, size_t threads,
@@ -110,19 +97,32 @@ wb_status bitrun_label(wb_context *context, const wb_label_job *job, size_t thre
 /* scan.c: packs the strip's bands, gives each segment a label and unites those that touch. */
 void bitrun_scan_strip(const bitrun *b, bitrun_strip *strip);
 
+/* segments.c: for a batch of `count` packed words, finds ends, segments_before and the sources.
+ * Hexes in shifted columns get no sources for their diagonal contacts. */
+void bitrun_find_segments(const bitrun *b, const bitrun_strip *strip, size_t first_word,
+                          size_t count);
+
+WB_INLINE bool bitrun_leaves_diagonals(const bitrun *b) {
+    return b->topology.degree == 6 &&
+           b->topology.below_row[0].falling == b->topology.below_row[1].falling;
+}
+
 /* seams.c: unites sets across strips and wrapped edges. Lists the labels that thereby stop being
- * roots in `stand_in_numbers`. False if memory ran out. */
-bool bitrun_join_seams(bitrun *b, wb_context *context);
+ * roots in `stand_in_numbers`. */
+void bitrun_join_seams(bitrun *b);
 
 /* number.c: in this order, with the seams after the first. */
 void bitrun_mark_roots(const bitrun *b, const bitrun_strip *strip);
 void bitrun_count_regions(bitrun *b);
 void bitrun_number_strip(const bitrun *b, const bitrun_strip *strip);
 
-/* measure.c: adds a band, and the `repeats` equal ones below it, to the sums of its `numbers`. */
-void bitrun_measure_band(const bitrun *b, size_t index, size_t repeats, const uint32_t *numbers);
+/* output.c: gives the segments of a numbered strip their numbers, and measures and paints them. */
+void bitrun_output_strip(const bitrun *b, const bitrun_strip *strip);
 
-/* paint.c: writes a band's labels from the `numbers` of its segments. */
-void bitrun_paint_band(const bitrun *b, size_t band, const uint32_t *numbers);
+/* measure.c: adds a band, and the `repeats` equal ones below it, to the sums. */
+void bitrun_measure_band(const bitrun *b, size_t index, size_t repeats);
+
+/* paint.c: writes the labels of bands `first` to `end` - 1. */
+void bitrun_paint_bands(const bitrun *b, size_t first, size_t end);
 
 #endif

@@ -51,15 +51,14 @@ void bitrun_count_regions(bitrun *b) {
 
 void bitrun_number_strip(const bitrun *b, const bitrun_strip *strip) {
     uint32_t *parents = b->parents;
-    uint32_t next = strip->first_region + 1;
+    wb_lanes next = wb_lanes_splat(strip->first_region + 1);
     for (uint32_t first = strip->first_label; first < strip->end_label; first += 64) {
         const uint64_t roots = b->roots[first / 64];
         uint32_t *block = parents + first;
         for (unsigned i = 0; i < 64; i += WB_LANES) {
-            unsigned mask = wb_lanes_of(roots, i);
-            wb_lanes_store(block + i, wb_lanes_select(mask, wb_lanes_rank(mask) + next,
-                                                      wb_lanes_load(block + i)));
-            next += wb_lanes_count(mask);
+            unsigned mask = wb_lanes_at(b->roots, first + i);
+            wb_lanes_store(block + i, wb_lanes_number(mask, next, wb_lanes_load(block + i)));
+            next += wb_lanes_total(mask);
         }
         /* A parent comes before its child or is a stand-in, so it has its number by now. */
         for (uint64_t rest = ~roots & labels_in_use(strip, first); rest; rest &= rest - 1)

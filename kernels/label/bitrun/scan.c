@@ -1,187 +1,261 @@
-/* The first step of `bitrun`: from cells to segments with provisional labels. */
+/* The first step of `bitrun`: from cells to segments with provisional labels.
+ *
+ * Each kind of source gets a loop of its own over just the words that have any, since a branch on
+ * whether a word has some would be mispredicted more often than not. */
 #include "core/forest.h"
 #include "core/pack.h"
 #include "label/bitrun/contacts.h"
 
-/* For each of `marks`, the first of `bits` at or after it. Adding a mark to the clear bits sends a
- * carry along them to the next set one; a carry out of the word is a mark on the next word. */
-WB_INLINE uint64_t first_from(uint64_t marks, uint64_t bits, uint64_t *carry) {
-    uint64_t sum;
-    marks |= *carry;
-    *carry = __builtin_add_overflow(~bits, marks & ~bits, &sum);
-    return (sum | marks) & bits;
+/* From this many segments a word, vector work for every column costs less than loops over bits. */
+enum {
+    DENSE_SEGMENTS = 9
+};
+
+/* Pairs are listed this many at a time, so that most words take one turn of the loop. */
+enum {
+    PAIRS_AT_ONCE = 4
+};
+
+typedef struct batch {
+    const bitrun *b;
+    bitrun_strip *strip;
+    bitrun_masks masks, above;
+    size_t bands, words;
+} batch;
+
+/* Runs the statement after it with `word` at each word of the batch that has sources of a kind. */
+#define FOR_BUSY_WORDS(word, in, kind)                                                             \
+    for (size_t group_ = 0, word; group_ < (in).words; group_ += 64)                               \
+        for (uint64_t busy_ = (in).strip->busy_words[kind][group_ / 64];                           \
+             busy_ && ((word) = group_ + wb_lowest_bit(busy_), true); busy_ &= busy_ - 1)
+
+/* New labels follow raster order: in each band all those with a top cell, and then the rest. An
+ * empty first segment counts as the first of the rest, but takes the label before, and is never
+ * looked at. */
+static void reserve_new_labels(batch in) {
+    uint32_t *next = in.strip->next_new_labels;
+    const uint32_t *band_of_word = in.strip->band_of_word;
+    memset(next, 0, 2 * in.bands * sizeof *next);
+    for (size_t kind = BITRUN_NEW_IN_TOP; kind <= BITRUN_NEW_IN_BOTTOM; kind++) {
+        const uint64_t *sources = in.strip->sources[kind];
+        FOR_BUSY_WORDS (i, in, kind)
+            next[2 * band_of_word[i] + kind] += wb_popcount(sources[i]);
+    }
+    uint32_t label = in.strip->end_label;
+    for (size_t band = 0, word = 0; band < in.bands; band++, word += in.b->words) {
+        const uint32_t in_top = next[2 * band];
+        const uint32_t in_bottom = next[2 * band + 1];
+        next[2 * band] = label;
+        label += in_top - (uint32_t)(~(in.masks.top[word] | in.masks.bottom[word]) & 1);
+        next[2 * band + 1] = label;
+        label += in_bottom;
+    }
+    uint32_t *parents = in.b->parents;
+    for (uint32_t fresh = in.strip->end_label; fresh < label; fresh += WB_LANES)
+        wb_lanes_store(parents + fresh, wb_lanes_from(fresh));
+    in.strip->end_label = label;
 }
 
-/* The columns that two rows join to the one on their left by a diagonal. */
-WB_INLINE uint64_t diagonal_links(wb_diagonals diagonals, uint64_t upper, uint64_t upper_left,
-                                  uint64_t lower, uint64_t lower_left) {
-    return (diagonals.falling & upper_left & lower) | (diagonals.rising & lower_left & upper);
-}
-
-WB_INLINE uint64_t segment_starts(wb_diagonals diagonals, uint64_t top, uint64_t previous_top,
-                                  uint64_t bottom, uint64_t previous_bottom) {
-    uint64_t top_left = wb_from_left(top, previous_top);
-    uint64_t bottom_left = wb_from_left(bottom, previous_bottom);
-    uint64_t links = (top & top_left) | (bottom & bottom_left) |
-                     diagonal_links(diagonals, top, top_left, bottom, bottom_left);
-    return (top | bottom) & ~links;
-}
-
-WB_INLINE void find_ends(bitrun_band band, size_t words, uint32_t width, wb_diagonals diagonals) {
-    const uint64_t *restrict top = band.top;
-    const uint64_t *restrict bottom = band.bottom;
-    uint64_t *restrict ends = band.ends;
-    ends[0] = segment_starts(diagonals, top[0], 0, bottom[0], 0);
-    for (size_t i = 1; i < words; i++)
-        ends[i] = segment_starts(diagonals, top[i], top[i - 1], bottom[i], bottom[i - 1]);
-    /* A segment ends just before the next starts, and the last at the last column. */
-    for (size_t i = 0; i + 1 < words; i++)
-        ends[i] = wb_from_right(ends[i], ends[i + 1]);
-    ends[words - 1] = ends[words - 1] >> 1 | UINT64_C(1) << (width - 1) % 64;
-    /* Empty columns at the left are no segment. */
-    if (!((top[0] | bottom[0]) & 1)) {
-        while (!*ends)
-            ends++;
-        *ends &= *ends - 1;
+static void give_new_labels(batch in, size_t kind) {
+    const uint64_t *sources = in.strip->sources[kind];
+    const uint32_t *band_of_word = in.strip->band_of_word;
+    uint32_t *next_labels = in.strip->next_new_labels + kind;
+    uint32_t *segment_labels = in.b->segment_labels;
+    FOR_BUSY_WORDS (i, in, kind) {
+        uint32_t *labels = segment_labels + in.masks.segments_before[i];
+        uint32_t *next = &next_labels[2 * band_of_word[i]];
+        uint32_t label = *next;
+        uint64_t at = sources[i];
+        const uint64_t ends = in.masks.ends[i];
+        do
+            labels[wb_popcount(ends & wb_below_lowest(at))] = label++;
+        while (at &= at - 1);
+        *next = label;
     }
 }
 
-typedef struct band_counts {
-    uint32_t segments, new_in_top, new_in_bottom;
-} band_counts;
-
-/* A diagonal contact is taken at its right column, so its left cell must be in the segment that
- * covers that column. That holds for every adjacency but hexes in shifted columns. */
-WB_INLINE band_counts find_sources(bitrun_band upper, bitrun_band band, size_t words,
-                                   bool has_upper, wb_diagonals diagonals,
-                                   bitrun_sources *restrict sources) {
-    band_counts counts = {0};
-    uint64_t previous_up = 0;
-    uint64_t previous_top = 0;
-    uint64_t previous_ends = UINT64_MAX;
-    uint64_t previous_any_ends = UINT64_MAX;
-    uint64_t carries[4] = {0};
-    for (size_t i = 0; i < words; i++) {
-        const uint64_t up = has_upper ? upper.bottom[i] : 0;
-        const uint64_t top = band.top[i];
-        const uint64_t ends = band.ends[i];
-        const uint64_t any_ends = ends | upper.ends[i];
-        const uint64_t contacts =
-            (up & top) | diagonal_links(diagonals, up, wb_from_left(up, previous_up), top,
-                                        wb_from_left(top, previous_top));
-        /* A contact says something new only after one of the two bands has begun a segment. */
-        uint64_t first = first_from(wb_from_left(ends, previous_ends), contacts, &carries[0]);
-        uint64_t news =
-            first_from(wb_from_left(any_ends, previous_any_ends), contacts, &carries[1]);
-        uint64_t untouched = ends & ~first_from(contacts, ends, &carries[2]);
-        uint64_t with_top = first_from(top, ends, &carries[3]);
-        sources[i] =
-            (bitrun_sources){first, news & ~first, untouched & with_top, untouched & ~with_top};
-        counts.segments += wb_popcount(ends);
-        counts.new_in_top += wb_popcount(untouched & with_top);
-        counts.new_in_bottom += wb_popcount(untouched & ~with_top);
-        previous_up = up;
-        previous_top = top;
-        previous_ends = ends;
-        previous_any_ends = any_ends;
+static void copy_labels_down(batch in) {
+    const uint64_t *sources = in.strip->sources[BITRUN_FIRST_CONTACT];
+    uint32_t *segment_labels = in.b->segment_labels;
+    FOR_BUSY_WORDS (i, in, BITRUN_FIRST_CONTACT) {
+        uint32_t *labels = segment_labels + in.masks.segments_before[i];
+        const uint32_t *above = segment_labels + in.above.segments_before[i];
+        const uint64_t ends = in.masks.ends[i];
+        const uint64_t ends_above = in.above.ends[i];
+        uint64_t at = sources[i];
+        do {
+            const uint64_t before = wb_below_lowest(at);
+            labels[wb_popcount(ends & before)] = above[wb_popcount(ends_above & before)];
+        } while (at &= at - 1);
     }
-    return counts;
 }
 
-/* New labels follow raster order: all those with a top cell, and then the rest. */
-WB_INLINE void label_segments(bitrun_band upper, bitrun_band band, size_t words,
-                              const bitrun_sources *sources, uint32_t next_in_top,
-                              uint32_t next_in_bottom, uint32_t *parents) {
-    const uint32_t *above = upper.labels;
-    uint32_t *labels = band.labels;
-    for (size_t i = 0; i < words; i++) {
-        const uint64_t ends = band.ends[i];
-        const uint64_t up_ends = upper.ends[i];
-        for (uint64_t at = sources[i].first_contacts; at; at &= at - 1)
-            labels[bitrun_segment_of(ends, at)] = above[bitrun_segment_of(up_ends, at)];
-        for (uint64_t at = sources[i].new_in_top; at; at &= at - 1)
-            labels[bitrun_segment_of(ends, at)] = next_in_top++;
-        for (uint64_t at = sources[i].new_in_bottom; at; at &= at - 1)
-            labels[bitrun_segment_of(ends, at)] = next_in_bottom++;
-        for (uint64_t at = sources[i].more_contacts; at; at &= at - 1) {
-            uint32_t *label = &labels[bitrun_segment_of(ends, at)];
-            uint32_t other = above[bitrun_segment_of(up_ends, at)];
-            if (*label != other)
-                *label = wb_forest_unite(parents, *label, other);
+/* Nearly every root is at most two steps away, so those are taken without a branch. */
+WB_INLINE void unite_labels(void *forest, uint32_t one, uint32_t other) {
+    uint32_t *parents = forest;
+    uint32_t a = parents[parents[one]];
+    uint32_t b = parents[parents[other]];
+    if (__builtin_expect(((parents[a] ^ a) | (parents[b] ^ b)) != 0, 0)) {
+        a = wb_forest_find(parents, a);
+        b = wb_forest_find(parents, b);
+    }
+    const uint32_t root = WB_MIN(a, b);
+    parents[a ^ b ^ root] = root;
+    parents[one] = root;
+    parents[other] = root;
+}
+
+static void unite_more_contacts(batch in) {
+    const uint64_t *sources = in.strip->sources[BITRUN_MORE_CONTACTS];
+    const uint32_t *segment_labels = in.b->segment_labels;
+    uint32_t(*pairs)[2] = in.strip->pairs;
+    size_t count = 0;
+    FOR_BUSY_WORDS (i, in, BITRUN_MORE_CONTACTS) {
+        const uint32_t *labels = segment_labels + in.masks.segments_before[i];
+        const uint32_t *above = segment_labels + in.above.segments_before[i];
+        const uint64_t ends = in.masks.ends[i];
+        const uint64_t ends_above = in.above.ends[i];
+        uint64_t at = sources[i];
+        uint32_t(*pair)[2] = pairs + count;
+        count += wb_popcount(at);
+        do {
+#pragma GCC unroll 4
+            for (int step = 0; step < PAIRS_AT_ONCE; step++, at &= at - 1, pair++) {
+                const uint64_t before = wb_below_lowest(at);
+                (*pair)[0] = above[wb_popcount(ends_above & before)];
+                (*pair)[1] = labels[wb_popcount(ends & before)];
+            }
+        } while (pair < pairs + count);
+    }
+    uint32_t *parents = in.b->parents;
+    for (size_t i = 0; i < count; i++)
+        if (pairs[i][0] != pairs[i][1])
+            unite_labels(parents, pairs[i][0], pairs[i][1]);
+}
+
+/* Does the work of give_new_labels and copy_labels_down without a branch. Each segment has exactly
+ * one source, so choosing a label at every column and keeping those at the sources lists them all.
+ */
+static void label_densely(batch in) {
+
+    uint32_t *labels = in.b->segment_labels + *in.masks.segments_before;
+    const uint64_t *ends_above = in.above.ends;
+    const uint64_t *in_top = in.strip->sources[BITRUN_NEW_IN_TOP];
+    const uint64_t *in_bottom = in.strip->sources[BITRUN_NEW_IN_BOTTOM];
+    const uint64_t *copied = in.strip->sources[BITRUN_FIRST_CONTACT];
+    const size_t words = in.b->words;
+    for (size_t band = 0, i = 0; band < in.bands; band++) {
+        wb_lanes next_in_top = wb_lanes_splat(in.strip->next_new_labels[2 * band]);
+        wb_lanes next_in_bottom = wb_lanes_splat(in.strip->next_new_labels[2 * band + 1]);
+        const uint32_t *above = in.b->segment_labels + in.above.segments_before[i];
+        for (size_t end = i + words; i < end; i++) {
+            const uint64_t any = in_top[i] | in_bottom[i] | copied[i];
+#pragma GCC unroll 16
+            for (size_t x = 0; x < 64; x += WB_LANES) {
+                const unsigned ends = wb_lanes_at(ends_above + i, x);
+                const unsigned top = wb_lanes_at(in_top + i, x);
+                const unsigned bottom = wb_lanes_at(in_bottom + i, x);
+                const unsigned sources = wb_lanes_at(&any, x);
+                wb_lanes chosen = wb_lanes_number(top, next_in_top, wb_lanes_spread(above, ends));
+                chosen = wb_lanes_number(bottom, next_in_bottom, chosen);
+                wb_lanes_store(labels, wb_lanes_compress(sources, chosen));
+                above += wb_lanes_count(ends);
+                labels += wb_lanes_count(sources);
+                next_in_top += wb_lanes_total(top);
+                next_in_bottom += wb_lanes_total(bottom);
+            }
         }
-        labels += wb_popcount(ends);
-        above += wb_popcount(up_ends);
     }
 }
 
-static void unite_contact(void *parents, uint32_t upper_label, uint32_t lower_label) {
-    wb_forest_unite(parents, upper_label, lower_label);
+static void label_batch(const bitrun *b, bitrun_strip *strip, size_t first_word) {
+    const size_t words = strip->end_word - first_word;
+    const batch in = {b,
+                      strip,
+                      bitrun_masks_at(b, first_word),
+                      bitrun_masks_at(b, first_word - b->words),
+                      words / b->words,
+                      words};
+    /* What the last vector reads beyond the batch. */
+    memset(in.masks.top + words, 0, (WB_WORDS + 1) * sizeof *in.masks.top);
+    memset(in.masks.bottom + words, 0, (WB_WORDS + 1) * sizeof *in.masks.bottom);
+    bitrun_find_segments(b, strip, first_word, words);
+    reserve_new_labels(in);
+    if (in.masks.segments_before[words] - in.masks.segments_before[0] >= DENSE_SEGMENTS * words) {
+        label_densely(in);
+    } else {
+        give_new_labels(in, BITRUN_NEW_IN_TOP);
+        give_new_labels(in, BITRUN_NEW_IN_BOTTOM);
+        copy_labels_down(in);
+    }
+    unite_more_contacts(in);
+    for (size_t word = first_word; bitrun_leaves_diagonals(b) && word < strip->end_word;
+         word += b->words)
+        bitrun_visit_contacts(b, bitrun_masks_at(b, word - b->words), bitrun_masks_at(b, word),
+                              b->topology.below_row[1], false, unite_labels, b->parents);
 }
 
-/* Whether all four rows are the same, as they are along the straight walls of most maps. */
-WB_INLINE bool repeats(bitrun_band upper, bitrun_band band, size_t words) {
+/* Whether a band and the one above are four equal rows, as along the straight walls of most maps.
+ */
+WB_INLINE bool repeats(const uint64_t *top, const uint64_t *bottom, size_t words) {
     for (size_t i = 0; i < words; i++)
-        if ((band.top[i] ^ band.bottom[i]) | (band.top[i] ^ upper.top[i]) |
-            (band.top[i] ^ upper.bottom[i]))
+        if ((top[i] ^ bottom[i]) | (top[i] ^ (top - words)[i]) | (top[i] ^ (bottom - words)[i]))
             return false;
     return true;
 }
 
-WB_INLINE void pack_band(const wb_grid *grid, size_t index, bitrun_band band, size_t words) {
-    wb_pack_row(grid, 2 * index, band.top);
-    if (2 * index + 1 < grid->height)
-        wb_pack_row(grid, 2 * index + 1, band.bottom);
-    else
-        memset(band.bottom, 0, words * sizeof *band.bottom);
-}
-
-WB_INLINE void scan_strip(const bitrun *b, bitrun_strip *strip, wb_diagonals within,
-                          wb_diagonals between, bool diagonals_apart) {
+/* Packs bands until the batch is full, and returns the next band. */
+static size_t pack_batch(const bitrun *b, bitrun_strip *strip, size_t band) {
     const wb_grid grid = b->job->grid;
     const size_t words = b->words;
-    uint32_t *parents = b->parents;
-    uint32_t next_label = strip->first_label;
-    uint32_t next_segment = strip->first_label;
-    for (size_t index = strip->first_band; index < strip->end_band; index++) {
-        const bool has_upper = index > strip->first_band;
-        bitrun_band band = bitrun_masks_at(b, index);
-        band.labels = b->segment_labels + next_segment;
-        const bitrun_band upper = has_upper ? bitrun_band_at(b, index - 1) : band;
-        pack_band(&grid, index, band, words);
-        if (has_upper && repeats(upper, band, words)) {
-            memcpy(band.ends, upper.ends, words * sizeof *band.ends);
-            b->band_index[index] = b->band_index[index - 1];
-            continue;
-        }
-
-        find_ends(band, words, grid.width, within);
-        band_counts counts =
-            find_sources(upper, band, words, has_upper,
-                         diagonals_apart ? (wb_diagonals){0, 0} : between, strip->sources);
-        const uint32_t end_label = next_label + counts.new_in_top + counts.new_in_bottom;
-        for (uint32_t label = next_label; label < end_label; label += WB_LANES)
-            wb_lanes_store(parents + label, wb_lanes_from(label));
-        label_segments(upper, band, words, strip->sources, next_label,
-                       next_label + counts.new_in_top, parents);
-        if (diagonals_apart && has_upper)
-            bitrun_visit_contacts(upper, band, words, between, false, unite_contact, parents);
-
-        b->band_index[index] = (bitrun_band_index){next_segment, counts.segments};
-        next_segment += counts.segments;
-        next_label = end_label;
+    const size_t first_word = strip->first_word;
+    const size_t end_band = strip->end_band;
+    size_t word = strip->end_word;
+    for (const size_t full = word + b->batch_bands * words; band < end_band && word < full;
+         band++) {
+        uint64_t *top = b->masks.top + word;
+        uint64_t *bottom = b->masks.bottom + word;
+        wb_pack_row(&grid, 2 * band, top);
+        if (2 * band + 1 < grid.height)
+            wb_pack_row(&grid, 2 * band + 1, bottom);
+        else
+            memset(bottom, 0, words * sizeof *bottom);
+        if (word == first_word || !repeats(top, bottom, words))
+            word += words;
+        b->band_words[band] = (uint32_t)(word - words);
     }
-    strip->end_label = next_label;
+    strip->end_word = word;
+    return band;
+}
+
+/* Above the first band lies an empty one, and one more word to its left. */
+static void prepare_strip(const bitrun *b, bitrun_strip *strip) {
+    const size_t words = b->words;
+    const bitrun_masks before = bitrun_masks_at(b, strip->first_word - words - 1);
+    for (size_t i = 0; i <= words; i++) {
+        before.top[i] = before.bottom[i] = 0;
+        before.ends[i] = i == words ? UINT64_C(1) << 63 : 0;
+        before.segments_before[i + 1] = strip->first_label;
+    }
+    memset(strip->last_columns, 0,
+           (b->batch_bands * words + WB_WORDS) * sizeof *strip->last_columns);
+    strip->last_columns[-1] = UINT64_C(1) << 63;
+    for (uint32_t band = 0; band < b->batch_bands; band++) {
+        strip->last_columns[(band + 1) * words - 1] = UINT64_C(1) << 63;
+        for (size_t i = 0; i < words; i++)
+            strip->band_of_word[band * words + i] = band;
+    }
+    b->parents[strip->first_label - 1] = 0;
+    strip->end_word = strip->first_word;
+    strip->end_label = strip->first_label;
 }
 
 void bitrun_scan_strip(const bitrun *b, bitrun_strip *strip) {
-    const wb_diagonals none = {0, 0};
-    const wb_diagonals all = {UINT64_MAX, UINT64_MAX};
-    const wb_diagonals *rows = b->topology.below_row;
-    /* Constant diagonals let the compiler drop their terms. */
-    if (b->topology.degree == 4)
-        scan_strip(b, strip, none, none, false);
-    else if (b->topology.degree == 8)
-        scan_strip(b, strip, all, all, false);
-    else
-        scan_strip(b, strip, rows[0], rows[1], rows[0].falling && rows[0].rising);
+    prepare_strip(b, strip);
+    for (size_t band = strip->first_band; band < strip->end_band;) {
+        const size_t first_word = strip->end_word;
+        band = pack_batch(b, strip, band);
+
+        label_batch(b, strip, first_word);
+    }
 }

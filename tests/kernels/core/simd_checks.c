@@ -5,24 +5,36 @@
 
 static void check_masked(unsigned mask, const uint32_t *a, const uint32_t *b) {
     const wb_lanes first = wb_lanes_load(a);
-    const wb_lanes second = wb_lanes_load(b);
-    const wb_lanes rank = wb_lanes_rank(mask);
+    const size_t x = (size_t)mask * WB_LANES % 64;
+    const uint64_t words[2] = {~((uint64_t)(~mask % (1U << WB_LANES)) << x), UINT64_MAX};
     const wb_lanes spread = wb_lanes_spread(a, mask);
-    const wb_lanes kept = wb_lanes_keep(mask, first);
-    const wb_lanes selected = wb_lanes_select(mask, first, second);
+    const wb_lanes kept = wb_lanes_keep(words, x, first);
+    const wb_lanes numbered = wb_lanes_number(mask, first, wb_lanes_load(b));
     const wb_lanes compressed = wb_lanes_compress(mask, first);
     unsigned below = 0;
     for (unsigned lane = 0; lane < WB_LANES; lane++) {
         bool set = mask >> lane & 1;
-        assert_int_equal(rank[lane], below);
         assert_int_equal(spread[lane], a[below]);
         assert_int_equal(kept[lane], set ? a[lane] : 0);
-        assert_int_equal(selected[lane], set ? a[lane] : b[lane]);
+        assert_int_equal(numbered[lane], set ? a[lane] + below : b[lane]);
         if (set)
             assert_int_equal(compressed[below++], a[lane]);
     }
+    assert_int_equal(wb_lanes_at(words, x), mask);
     assert_int_equal(wb_lanes_count(mask), below);
-    assert_int_equal(wb_lanes_equal(selected, first), mask);
+    assert_int_equal(wb_lanes_total(mask)[WB_LANES - 1], below);
+    assert_int_equal(wb_lanes_equal(kept, first), mask);
+}
+
+static void check_words(unsigned mask) {
+    const wb_words words = wb_words_of_mask(mask);
+    for (unsigned i = 0; i < WB_WORDS; i++)
+        assert_int_equal(words[i], mask >> i & 1 ? UINT64_MAX : 0);
+    for (unsigned bit = 0; bit < 64; bit++) {
+        const wb_words one_bit = words & UINT64_C(1) << bit;
+        assert_int_equal(wb_words_signs(one_bit), bit == 63 ? mask : 0);
+        assert_int_equal(wb_words_zero(one_bit), ~mask % (1U << WB_WORDS));
+    }
 }
 
 static void check_bytes(uint64_t *seed) {
@@ -65,6 +77,8 @@ void WB_PER_ISA(check_primitives)(void) {
     }
     for (unsigned mask = 0; mask < 1U << WB_LANES; mask++)
         check_masked(mask, a, b);
+    for (unsigned mask = 0; mask < 1U << WB_WORDS; mask++)
+        check_words(mask);
     for (int round = 0; round < 200; round++)
         check_bytes(&seed);
     check_stores();
