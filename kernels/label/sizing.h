@@ -6,8 +6,8 @@
 
 #include <worldbench/label_kernel.h>
 
-/* A smaller share takes less time than waking a thread for it. */
-#define WB_CELLS_PER_THREAD (128U << 10)
+/* A smaller share saves less time than it takes to hand it to a waiting thread. */
+#define WB_CELLS_PER_THREAD (56U << 10)
 
 WB_INLINE size_t wb_label_useful_threads(const wb_context *context, const wb_label_job *job) {
     size_t shares = (size_t)job->grid.width * job->grid.height / WB_CELLS_PER_THREAD;

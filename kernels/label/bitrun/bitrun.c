@@ -9,7 +9,7 @@
  * Connected Components Labeling for Bitonal Images" (2021), for 8-connected grids.
  *
  * Cost: one read of the cells and one write of the labels, plus a few cycles for each segment. It
- * reserves about 4 bytes a cell, and touches 0.2 a cell plus 4 for each segment and label. */
+ * reserves about 4 bytes a cell, and touches 0.22 a cell plus 4 for each segment and label. */
 #include "label/bitrun/bitrun.h"
 
 enum {
@@ -17,6 +17,7 @@ enum {
     SUMS
 };
 
+/* A batch of this many words, with its sources, fits the first cache. */
 enum {
     BATCH_WORDS = 256
 };

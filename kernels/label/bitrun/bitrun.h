@@ -30,7 +30,8 @@ enum {
 
 /* The bands of one thread. It scans them in batches that fit the first cache. */
 typedef struct bitrun_strip {
-    size_t first_band, end_band;
+    _Alignas(64) size_t first_band; /* threads must not share a cache line */
+    size_t end_band;
     size_t first_word, end_word;
     uint32_t first_label, end_label;   /* first_label is a multiple of 64 */
     uint32_t first_region, end_region; /* those that start here, counted from 0 */

@@ -190,6 +190,13 @@ static void check_pattern(const char *rows, uint32_t width, uint32_t height, wb_
     check_every_kernel(&s, 1);
 }
 
+static void long_columns(void **state) {
+    (void)state;
+    check_pattern("1/0/1", 1, 300, FOUR, 101);
+    check_pattern("1/0/1", 1, 300, (wb_adjacency){WB_CONNECT_8, .wrap = WB_WRAP_X}, 101);
+    check_pattern("1/0/1", 1, 300, (wb_adjacency){WB_CONNECT_HEX, .wrap = WB_WRAP_XY}, 100);
+}
+
 static void faults_known_from_other_libraries(void **state) {
     (void)state;
     for (int diagonal = 0; diagonal < 2; diagonal++) {
@@ -199,6 +206,7 @@ static void faults_known_from_other_libraries(void **state) {
         check_pattern("11/11", 2, 2, adjacency, 1);
         check_pattern("1010101/1110111/0011100", 7, 3, adjacency, 1);
         check_pattern("10/00", 512, 512, adjacency, 65536);
+        check_pattern("10/00", 20001, 3, adjacency, 20002);
         for (uint32_t height = 3; height <= 15; height += 2)
             check_pattern("10/00", 9, height, adjacency, 5 * (height + 1) / 2);
         check_pattern("10/01", 129, 9, adjacency, diagonal ? 1 : 581);
@@ -284,6 +292,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_adjacency_on_noise),
         cmocka_unit_test(faults_known_from_other_libraries),
+        cmocka_unit_test(long_columns),
         cmocka_unit_test(hexes_lean_as_documented),
         cmocka_unit_test(diagonal_contact_at_a_tile_corner),
         cmocka_unit_test(large_grid_with_auto),
