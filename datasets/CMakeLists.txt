@@ -8,7 +8,7 @@ add_library(wb_datasets STATIC
   generators/caves.c generators/maze.c generators/noise.c generators/patterns.c
   generators/station.c
   readers/movingai.c readers/netpbm.c readers/npy.c readers/png.c
-  writers/grid_formats.c writers/npy.c writers/png.c)
+  writers/grid_formats.c writers/grid_thumbnail.c writers/npy.c writers/png.c)
 target_include_directories(wb_datasets PUBLIC .)
 target_compile_definitions(wb_datasets PUBLIC _GNU_SOURCE)
 target_link_libraries(wb_datasets PUBLIC worldbench PkgConfig::BASE m

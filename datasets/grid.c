@@ -32,4 +32,4 @@ static bool save(const bundle *world, const char *path, GError **error) {
     return fail(error, "%s: a grid is saved as .png, .npy, .map, .pbm or .pgm", path);
 }
 
-const world_kind grid_kind = {"grid", describe, save};
+const world_kind grid_kind = {"grid", describe, save, write_grid_thumbnail};

@@ -5,11 +5,15 @@
 #include "bundle.h"
 #include "support/params.h"
 
+#include <stdio.h>
+
 /* What the arrays of a world mean. A spec takes worlds of one kind. */
 typedef struct world_kind {
     const char *name;
     char *(*describe)(const bundle *world); /* such as "512x512" */
     bool (*save)(const bundle *world, const char *path, GError **error);
+    /* A PNG about 200 by 100 pixels. False if there is nothing to draw. */
+    bool (*write_thumbnail)(FILE *file, const bundle *world);
 } world_kind;
 
 /* A generator or a reader: exactly one of the two functions is set. */

@@ -1,4 +1,4 @@
-/* Each of these is a file_writer, for file_write. */
+/* Those that take a `content` are each a file_writer, for file_write. */
 #ifndef DATASETS_WRITERS_WRITERS_H
 #define DATASETS_WRITERS_WRITERS_H
 
@@ -14,6 +14,9 @@ bool write_grid_png(FILE *file, const void *content, GError **error);
 bool write_pbm(FILE *file, const void *content, GError **error);
 bool write_pgm(FILE *file, const void *content, GError **error);
 bool write_movingai(FILE *file, const void *content, GError **error);
+
+/* The whole grid and, if that loses its cells, a close-up of the middle beside it. */
+bool write_grid_thumbnail(FILE *file, const bundle *world);
 
 typedef enum pixel_type {
     PIXEL_BIT, /* eight to a byte, from the most significant bit; 1 is white */

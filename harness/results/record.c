@@ -28,7 +28,8 @@ static void absorb_counters(json_t *record, json_t *counters) {
 }
 
 void record_absorb(json_t *record, const json_t *reply) {
-    static const char *const replaced[] = {"status", "reason", "items", "first_call_ns"};
+    static const char *const replaced[] = {"status", "reason", "items", "data_bytes",
+                                           "first_call_ns"};
     for (size_t i = 0; i < G_N_ELEMENTS(replaced); i++)
         if (json_object_get(reply, replaced[i]))
             json_object_set(record, replaced[i], json_object_get(reply, replaced[i]));

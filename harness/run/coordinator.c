@@ -130,6 +130,9 @@ json_t *coordinator_run(const coordinator *c, const plan_group *group, const inp
     g_autoptr(json_t) records = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(records, new_record(&run, &cases[i]));
+    if (shared->thumbnail)
+        json_object_set_new(json_array_get(records, 0), "thumbnail",
+                            json_string(shared->thumbnail));
 
     for (int round = 0; round < rounds; round++) {
         for (size_t turn = 0; turn < count; turn++) {

@@ -49,6 +49,17 @@ static void hash_bundle(GChecksum *hash, const bundle *b) {
     }
 }
 
+static char *thumbnail_of(const world_kind *kind, const bundle *world) {
+    char *png = NULL;
+    size_t bytes = 0;
+    FILE *file = open_memstream(&png, &bytes);
+    bool drawn = kind->write_thumbnail(file, world);
+    fclose(file);
+    char *text = drawn ? g_base64_encode((const guchar *)png, bytes) : NULL;
+    free(png);
+    return text;
+}
+
 static bool add_input(inputs *made, const plan_group *group, size_t index, GChecksum *hash,
                       size_t *world_bytes, GError **error) {
     g_autoptr(json_t) params = json_copy(group->params);
@@ -63,8 +74,10 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
         g_prefix_error(error, "%s: ", group->scene);
         return false;
     }
-    if (index == 0)
+    if (index == 0) {
         made->description = group->source->kind->describe(&world);
+        made->thumbnail = thumbnail_of(group->source->kind, &world);
+    }
     *world_bytes = bundle_bytes(&world);
     hash_bundle(hash, &world);
     json_t *entry = json_object();
@@ -93,6 +106,7 @@ inputs *inputs_make(const plan_group *group, GError **error) {
 void inputs_free(inputs *made) {
     close(made->descriptor);
     json_decref(made->layout);
+    g_free(made->thumbnail);
     g_free(made->hash);
     g_free(made->description);
     g_free(made);

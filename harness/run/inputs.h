@@ -8,6 +8,7 @@
 typedef struct inputs {
     int descriptor;
     json_t *layout;    /* for each world, where its arrays and its answer's lie */
+    char *thumbnail;   /* a PNG in base64, or NULL */
     char *hash;        /* of the worlds */
     char *description; /* such as "512x512" */
 } inputs;

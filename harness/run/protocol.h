@@ -1,10 +1,12 @@
 /* How a coordinator talks to a worker, which may come from another commit. Each message is one line
  * of JSON on a socket, and gets one reply with a `status` and, unless that is "ok", a `reason`.
  *
- *   {"do": "start", "protocol", "spec", "phase", "kernel", "isa", "plugin", "threads", "params",
- *    "cpus", "cold", "inputs"}    pins, loads and verifies     -> "items", "first_call_ns"
- *   {"do": "time", "seconds"}     warms up and times           -> "samples_ns", "counters"
- *   {"do": "finish"}              verifies again and exits     -> "peak_bytes", "cpus"
+ *   "do"     With                              The worker               The reply has
+ *   start    protocol, spec, phase, kernel,    pins, loads, verifies    items, data_bytes,
+ *            isa, plugin, threads, params,                              first_call_ns
+ *            cpus, cold, inputs
+ *   time     seconds                           warms up and times       samples_ns, counters
+ *   finish                                     verifies again, exits    peak_bytes, cpus
  *
  * "inputs" is the layout of inputs.h, for the file at WORKER_INPUTS. */
 #ifndef HARNESS_RUN_PROTOCOL_H

@@ -150,8 +150,9 @@ static json_t *start(worker *w, json_t *request) {
         if (failure)
             return failure;
     }
-    return json_pack("{ss sI sf}", "status", "ok", "items",
-                     (json_int_t)w->sampler.phase->items(w->sampler.session), "first_call_ns",
+    return json_pack("{ss sI sI sf}", "status", "ok", "items",
+                     (json_int_t)w->sampler.phase->items(w->sampler.session), "data_bytes",
+                     (json_int_t)w->sampler.phase->data_bytes(w->sampler.session), "first_call_ns",
                      call_ns);
 }
 

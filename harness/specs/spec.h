@@ -20,6 +20,7 @@ typedef struct spec_phase {
     const char *name;
     const char *unit; /* of the items, in the plural */
     size_t (*items)(const void *session);
+    size_t (*data_bytes)(const void *session);  /* of the input and output of one call */
     void (*reset)(void *session, size_t world); /* before every run; may be NULL */
     wb_status (*run)(void *session, size_t world);
     /* Before a run that is checked: makes sure that output left unwritten cannot pass. */

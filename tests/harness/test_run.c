@@ -43,6 +43,8 @@ static void the_result_file_keeps_its_contract(void **state) {
                 "\"input\":\"bytes\",\"labels\":1}");
     assert_json(c, "status", "\"ok\"");
     assert_json(c, "items", "10000");
+    assert_json(c, "data_bytes", "50000");
+    assert_true(g_str_has_prefix(json_text_at(c, "thumbnail"), "iVBORw0KGgo"));
     assert_json(c, "unit", "\"cells\"");
     assert_json(c, "worlds_rotated", "64");
     assert_int_equal(strlen(json_text_at(c, "world_hash")), 16);

@@ -134,6 +134,11 @@ static size_t items(const void *opened) {
     return ((const session *)opened)->cells;
 }
 
+static size_t data_bytes(const void *opened) {
+    const session *s = opened;
+    return (s->packed ? s->cells / 8 : s->cells) + (s->labels ? s->cells * sizeof *s->labels : 0);
+}
+
 static wb_status run(void *opened, size_t world) {
     session *s = opened;
     return wb_label_run(s->labeler, &s->grids[world], s->labels, 0, &s->result);
@@ -161,7 +166,8 @@ const spec label_spec = {
     .world_kind = &grid_kind,
     .default_world = "noise",
     .params = params,
-    .phases = (const spec_phase[]){{"label", "cells", items, NULL, run, poison, check}, {0}},
+    .phases =
+        (const spec_phase[]){{"label", "cells", items, data_bytes, NULL, run, poison, check}, {0}},
     .missing_mode = missing_mode,
     .make_answer = make_answer,
     .open = open_session,
