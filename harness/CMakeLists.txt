@@ -1,5 +1,6 @@
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET GLOBAL gmodule-no-export-2.0 hwloc>=2.5 inih)
 find_package(benchmark 1.6 REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
@@ -15,8 +16,17 @@ add_custom_target(build_info BYPRODUCTS build_info.h VERBATIM
 
 add_library(wb_harness STATIC
   machine/counters.c machine/describe.c machine/pinning.c machine/system.c machine/topology.c
-  report/ranking.c report/summary.c report/text.c
-  results/comparison.c results/record.c results/result_file.c results/statistics.c
+  report/escape.c report/facts.c report/template.c report/text.c
+  report/analysis/contest.c report/analysis/model.c report/analysis/naming.c
+  report/analysis/setups.c report/analysis/sweeps.c
+  report/charts/chart.c report/charts/gnuplot.c report/charts/layout.c
+  report/document/answers.c report/document/document.c report/document/method.c
+  report/document/overview_charts.c report/document/side_by_side.c report/document/sweep_charts.c
+  report/document/result_tables.c report/document/table.c report/document/words.c
+  report/export/benchmark_json.c report/export/csv.c
+  report/terminal/ranking.c report/terminal/summary.c
+  results/comparison.c results/record.c results/result_file.c results/result_set.c
+  results/statistics.c
   run/catalog.c run/coordinator.c run/inputs.c run/paths.c run/plan.c run/plan_cases.c
   run/progress.c run/protocol.c run/sampler.c run/selection.c run/suite.c run/timing_loop.cpp
   run/worker.c run/worker_process.c
@@ -25,14 +35,18 @@ add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(wb_harness PRIVATE ${WB_TIMED_FLAGS})
 target_link_libraries(wb_harness PUBLIC wb_datasets PkgConfig::HARNESS
-                                 PRIVATE benchmark::benchmark OpenMP::OpenMP_C)
+                                 PRIVATE ${CSV_LIBRARY} benchmark::benchmark OpenMP::OpenMP_C)
 
 add_executable(worldbench_program
-  cli/command.c cli/list.c cli/machine.c cli/main.c cli/run.c cli/solve.c cli/world.c)
+  cli/command.c cli/list.c cli/machine.c cli/main.c cli/report.c cli/run.c cli/solve.c
+  cli/world.c)
 target_link_libraries(worldbench_program PRIVATE wb_harness)
 # Plug-ins call the program's copy of the library, for scratch memory and threads.
 target_link_options(worldbench_program PRIVATE "LINKER:--export-dynamic-symbol=wb_*")
 set_target_properties(worldbench_program PROPERTIES OUTPUT_NAME worldbench
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/report/templates
+     ${PROJECT_BINARY_DIR}/share/worldbench/templates SYMBOLIC)
 
 add_subdirectory(peers)

@@ -11,10 +11,14 @@ foreach(plugin faulty future_abi)
 endforeach()
 
 foreach(test datasets/generators datasets/readers harness/commands harness/label_checker
-             harness/plan harness/run harness/terminal harness/topology)
+             harness/plan harness/report harness/run harness/statistics harness/terminal
+             harness/topology)
   cmake_path(GET test FILENAME name)
   cmake_path(GET test PARENT_PATH folder)
   wb_test(${name} ${folder}/test_${name}.c)
   target_link_libraries(test_${name} PRIVATE workspace)
 endforeach()
 target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
+target_sources(test_report PRIVATE support/made_up_results.c)
+wb_test(report_formats harness/test_report_formats.c support/made_up_results.c)
+target_link_libraries(test_report_formats PRIVATE workspace)

@@ -10,6 +10,13 @@ bool has_extension(const char *path, const char *extension) {
     return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
+bool is_same_file(const char *one, const char *other) {
+    struct stat a;
+    struct stat b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 GBytes *file_read(const char *path, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0) {

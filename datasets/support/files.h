@@ -10,6 +10,8 @@
 /* Ignores case. The extension includes its dot. */
 bool has_extension(const char *path, const char *extension);
 
+bool is_same_file(const char *one, const char *other);
+
 /* The bytes of a file, mapped, or NULL. */
 GBytes *file_read(const char *path, GError **error);
 

@@ -23,7 +23,11 @@ GStrv command_parse(const command *self, char **arguments, const GOptionEntry *o
     return g_strdupv(rest + 1);
 }
 
-void show_error(const GError *error) {
-    g_autofree char *message = text_shorten(error->message, G_MAXSIZE);
+void show_message(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *message = text_printable(raw);
     fprintf(stderr, "worldbench: %s\n", message);
 }

@@ -22,13 +22,14 @@ struct command {
 };
 
 extern const command list_command, machine_command, run_command, check_command, solve_command,
-    world_command;
+    world_command, report_command;
 
 /* Parses the options, and returns the operands or NULL. Handles --help by itself. */
 GStrv command_parse(const command *self, char **arguments, const GOptionEntry *options,
                     GError **error);
 
-void show_error(const GError *error);
+/* To standard error. */
+void show_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Every value is taken as bytes, as a file name is, so that none depends on the locale. */
 #define TEXT_OPTION(name, target, value, help)                                                     \

@@ -1,37 +1,24 @@
 #include "cli/command.h"
 #include "machine/describe.h"
+#include "report/facts.h"
 #include "report/text.h"
-#include "support/params.h"
 
-static void print_joined(const char *heading, const json_t *values) {
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(values); i++) {
-        g_autofree char *value = param_format(json_array_get(values, i));
-        g_string_append_printf(line, "%s%s", i ? ", " : "", value);
-    }
-    text_print_wrapped(stdout, 18, "%-17s %s", heading, line->str);
+/* Takes over the text. */
+static void print_fact(const char *heading, char *text) {
+    text_print_wrapped(stdout, 18, "%-17s %s", heading, text);
+    g_free(text);
 }
 
 static void print_machine(const json_t *m, topology *t) {
     printf("CPU               %s (%s)\nSystem            %s\n", json_text_at(m, "cpu"),
            json_text_at(m, "architecture"), json_text_at(m, "os"));
-    printf("Topology          packages %d, NUMA nodes %d, cores %d, hardware threads %d, core "
-           "kinds %d\n",
-           (int)json_integer_at(m, "packages"), (int)json_integer_at(m, "numa_nodes"),
-           (int)json_integer_at(m, "cores"), (int)json_integer_at(m, "hardware_threads"),
-           (int)json_integer_at(m, "core_kinds"));
-    text_print_wrapped(stdout, 18, "Allowed CPUs      %s", json_text_at(m, "allowed_cpus"));
+    print_fact("Topology", topology_text(m));
+    print_fact("Allowed CPUs", g_strdup(json_text_at(m, "allowed_cpus")));
     g_autoptr(json_t) order = topology_pin_order(t, "cores", NULL);
-    print_joined("Pinning order", order);
-    const json_t *caches = json_object_get(m, "caches");
-    for (size_t i = 0; i < json_array_size(caches); i++) {
-        const json_t *cache = json_array_get(caches, i);
-        printf("L%d cache          %d x %s\n", (int)json_integer_at(cache, "level"),
-               (int)json_integer_at(cache, "count"),
-               format_bytes(json_number_at(cache, "bytes")).text);
-    }
+    print_fact("Pinning order", values_text(order));
+    print_fact("Caches", caches_text(m));
     printf("Memory            %s\n", format_bytes(json_number_at(m, "memory_bytes")).text);
-    print_joined("Instruction sets", json_object_get(m, "isas"));
+    print_fact("Instruction sets", values_text(json_object_get(m, "isas")));
     printf("Hardware counters %s\n", json_is_true(json_object_get(m, "counters"))
                                          ? "available"
                                          : "not offered by this system");

@@ -7,8 +7,9 @@
 #include <locale.h>
 #include <stdio.h>
 
-static const command *const commands[] = {&run_command,   &check_command, &solve_command,
-                                          &world_command, &list_command,  &machine_command};
+static const command *const commands[] = {&run_command,    &report_command, &check_command,
+                                          &solve_command,  &world_command,  &list_command,
+                                          &machine_command};
 
 static void print_usage(FILE *out) {
     fputs("worldbench times and checks the spatial kernels of games and simulations.\n\n", out);
@@ -52,6 +53,6 @@ int main(int count, char **arguments) {
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         set_error(&error, "cannot write the output: %s", g_strerror(errno));
     if (error)
-        show_error(error);
+        show_message("%s", error->message);
     return (int)(error && status == EXIT_FINE ? EXIT_BAD_INPUT : status);
 }

@@ -1,7 +1,7 @@
 /* `run`, and `check`, which is `run` without the timing. */
 #include "cli/command.h"
 #include "machine/describe.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "results/record.h"
 #include "run/coordinator.h"
 
@@ -108,7 +108,7 @@ static exit_status run_plan(const coordinator *c, const GPtrArray *plan, GError 
         json_t *records = shared ? coordinator_run(c, group, shared, error) : NULL;
         progress_end_group(c->progress);
         if (!shared) {
-            show_error(bad_world);
+            show_message("%s", bad_world->message);
             bad_worlds++;
             continue;
         }

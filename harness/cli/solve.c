@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "run/plan.h"
-
-#include <sys/stat.h>
+#include "support/files.h"
 
 typedef struct solve_options {
     char *kernel, *threads, *isa, *out;
@@ -42,13 +41,6 @@ static bool choose_kernel(const solve_options *o, const spec *chosen, spec_setup
     setup->options.descriptor = kernel;
     return plan_parse_threads(o->threads ? o->threads : "all", (int)g_get_num_processors(),
                               &setup->options.threads, error);
-}
-
-static bool is_same_file(const char *one, const char *other) {
-    struct stat a;
-    struct stat b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
 }
 
 static json_t *solve(const solve_options *o, const char *spec_name, const char *world_name,

@@ -57,11 +57,16 @@ static const char *after_columns(const char *text, size_t columns) {
     return text;
 }
 
-char *text_shorten(const char *text, size_t columns) {
-    g_autofree char *clean = g_utf8_make_valid(text, -1);
+char *text_printable(const char *text) {
+    char *clean = g_utf8_make_valid(text, -1);
     for (char *at = clean; *at; at = g_utf8_next_char(at))
-        if (g_unichar_iscntrl(g_utf8_get_char(at)))
+        if (g_unichar_iscntrl(g_utf8_get_char(at)) || (g_utf8_get_char(at) | 1) == 0xFFFF)
             memset(at, '?', (size_t)(g_utf8_next_char(at) - at));
+    return clean;
+}
+
+char *text_shorten(const char *text, size_t columns) {
+    g_autofree char *clean = text_printable(text);
     const size_t width = text_width(clean);
     if (width <= columns || columns < 5)
         return g_steal_pointer(&clean);
@@ -77,7 +82,7 @@ void text_print_wrapped(FILE *out, size_t indent, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *text = text_shorten(raw, G_MAXSIZE);
+    g_autofree char *text = text_printable(raw);
     size_t margin = 0;
     for (const char *rest = text; *rest; margin = indent) {
         const char *end = after_columns(rest, TEXT_COLUMNS - margin);

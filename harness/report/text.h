@@ -23,7 +23,10 @@ figure format_percent(double share);    /* 2.5% */
 /* The columns that text takes on a terminal. */
 size_t text_width(const char *text);
 
-/* Valid UTF-8 without control characters, and cut in the middle if it is wider than `columns`. */
+/* Valid UTF-8 without control characters. */
+char *text_printable(const char *text);
+
+/* The same, and cut in the middle if it is wider than `columns`. */
 char *text_shorten(const char *text, size_t columns);
 
 /* Prints a line in TEXT_COLUMNS, with `indent` spaces before any further lines that it needs. */

@@ -1,5 +1,5 @@
 /* The figures and the layout of the tables, from records with known times. */
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "report/text.h"
 #include "results/record.h"
 #include "support/workspace.h"

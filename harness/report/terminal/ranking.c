@@ -1,4 +1,4 @@
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 #include "report/text.h"
 #include "results/comparison.h"
 

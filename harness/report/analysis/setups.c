@@ -1,0 +1,82 @@
+#include "report/analysis/model.h"
+
+enum {
+    PART_COUNT = 6
+};
+
+static void setup_free(void *freed) {
+    setup *s = freed;
+    g_free(s->letter);
+    g_free(s->name);
+    g_ptr_array_unref(s->runs);
+    g_free(s);
+}
+
+/* What must be equal for two runs to be pooled. */
+static GStrv parts_of(const json_t *run) {
+    const json_t *machine = json_object_get(run, "machine");
+    const json_t *caches = json_object_get(machine, "caches");
+    const json_t *last_cache = json_array_get(caches, json_array_size(caches) - 1);
+    GStrv parts = g_new0(char *, PART_COUNT + 1);
+    parts[0] =
+        g_strdup(*json_text_at(machine, "cpu") ? json_text_at(machine, "cpu") : "unknown CPU");
+    parts[1] = g_strdup_printf("%d cores, %d threads, %.0f MiB cache",
+                               (int)json_integer_at(machine, "cores"),
+                               (int)json_integer_at(machine, "hardware_threads"),
+                               json_number_at(last_cache, "bytes") / (1 << 20));
+    parts[2] = g_strdup(json_text_at(machine, "os"));
+    parts[3] = g_strdup(json_text_at(run, "compiler"));
+    parts[4] = g_strdup(json_text_at(run, "flags"));
+    parts[5] = g_strconcat("commit ", json_text_at(run, "commit"), NULL);
+    return parts;
+}
+
+/* A, B, ..., Z, AA, and so on. */
+static char *letter_for(size_t index) {
+    GString *letters = g_string_new(NULL);
+    for (index++; index > 0; index = (index - 1) / 26)
+        g_string_prepend_c(letters, (char)('A' + (index - 1) % 26));
+    return g_string_free(letters, FALSE);
+}
+
+static void name_setups(GPtrArray *setups) {
+    g_auto(GStrv) first = parts_of(((setup *)setups->pdata[0])->runs->pdata[0]);
+    bool shown[PART_COUNT] = {true};
+    for (guint i = 1; i < setups->len; i++) {
+        g_auto(GStrv) parts = parts_of(((setup *)setups->pdata[i])->runs->pdata[0]);
+        for (size_t k = 1; k < PART_COUNT; k++)
+            shown[k] = shown[k] || !g_str_equal(parts[k], first[k]);
+    }
+    for (guint i = 0; i < setups->len; i++) {
+        setup *s = setups->pdata[i];
+        g_auto(GStrv) parts = parts_of(s->runs->pdata[0]);
+        GString *name = g_string_new(parts[0]);
+        for (size_t k = 1; k < PART_COUNT; k++)
+            if (shown[k])
+                g_string_append_printf(name, ", %s", parts[k]);
+        s->name = g_string_free(name, FALSE);
+        s->letter = setups->len > 1 ? letter_for(i) : g_strdup("");
+    }
+}
+
+GPtrArray *setups_of(const json_t *runs) {
+    GPtrArray *setups = g_ptr_array_new_with_free_func(setup_free);
+    g_autoptr(GHashTable) by_parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        json_t *run = json_array_get(runs, i);
+        if (json_array_size(json_object_get(run, "cases")) == 0)
+            continue;
+        g_auto(GStrv) parts = parts_of(run);
+        char *key = g_strjoinv("\n", parts);
+        setup *s = g_hash_table_lookup(by_parts, key);
+        if (!s) {
+            s = g_new0(setup, 1);
+            s->runs = g_ptr_array_new();
+            g_ptr_array_add(setups, s);
+        }
+        g_hash_table_replace(by_parts, key, s);
+        g_ptr_array_add(s->runs, run);
+    }
+    name_setups(setups);
+    return setups;
+}

@@ -1,0 +1,19 @@
+/* Reading result files. */
+#ifndef HARNESS_RESULTS_RESULT_SET_H
+#define HARNESS_RESULTS_RESULT_SET_H
+
+#include "results/record.h"
+#include "support/errors.h"
+
+typedef struct result_set {
+    json_t *runs;  /* each with its "file", and its records in "cases" */
+    json_t *notes; /* strings that say what was left out */
+} result_set;
+
+/* `paths` ends with NULL. Fails unless some file has a case. Clear the set even then. */
+bool result_set_read(result_set *set, char **paths, GError **error);
+
+void result_set_clear(result_set *set);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(result_set, result_set_clear)
+
+#endif
