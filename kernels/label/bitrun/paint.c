@@ -2,62 +2,67 @@
 #include "label/bitrun/bitrun.h"
 #include "label/sizing.h"
 
-/* One word of a band. */
+/* One or both rows of a band, from some word on. */
 typedef struct brush {
-    const uint64_t *ends, *top, *bottom;
+    const uint64_t *ends;
     const uint32_t *numbers;
+    const uint64_t *cells[2];
+    uint32_t *labels[2];
+    size_t rows;
+    bool stream;
 } brush;
 
-/* Paints `count` columns from x on, which are at most a vector. */
-WB_INLINE void stroke(brush *with, size_t x, size_t count, uint32_t *top, uint32_t *bottom,
-                      bool stream) {
+/* Writes `count` columns from x on, which are at most a vector. */
+WB_INLINE void write_rows(const brush *with, size_t x, size_t count, wb_lanes numbers) {
+#pragma GCC unroll 2
+    for (size_t row = 0; row < with->rows; row++) {
+        const wb_lanes labels = wb_lanes_keep(with->cells[row], x, numbers);
+        if (count == WB_LANES)
+            wb_labels_write(with->labels[row] + x, labels, with->stream);
+        else
+            wb_lanes_store_first(with->labels[row] + x, labels, count);
+    }
+}
+
+WB_INLINE void stroke(brush *with, size_t x, size_t count) {
     const unsigned ends = wb_lanes_at(with->ends, x);
-    const wb_lanes spread = wb_lanes_spread(with->numbers, ends);
+    write_rows(with, x, count, wb_lanes_spread(with->numbers, ends));
     with->numbers += wb_lanes_count(ends);
-    if (count == WB_LANES) {
-        wb_labels_write(bottom + x, wb_lanes_keep(with->bottom, x, spread), stream);
-        wb_labels_write(top + x, wb_lanes_keep(with->top, x, spread), stream);
-    } else {
-        wb_lanes_store_first(bottom + x, wb_lanes_keep(with->bottom, x, spread), count);
-        wb_lanes_store_first(top + x, wb_lanes_keep(with->top, x, spread), count);
-    }
 }
 
-/* Paints a word that lies within one segment. */
-WB_INLINE void fill(const brush *with, uint32_t *top, uint32_t *bottom, bool stream) {
-    const wb_lanes number = wb_lanes_splat(*with->numbers);
-#pragma GCC unroll 16
-    for (size_t x = 0; x < 64; x += WB_LANES) {
-        wb_labels_write(bottom + x, wb_lanes_keep(with->bottom, x, number), stream);
-        wb_labels_write(top + x, wb_lanes_keep(with->top, x, number), stream);
-    }
-}
-
-WB_INLINE void paint_rows(bitrun_masks masks, const uint32_t *numbers, size_t width, uint32_t *top,
-                          uint32_t *bottom, bool stream) {
-    size_t i = 0;
-    for (; i < width / 64; i++, top += 64, bottom += 64) {
-        brush with = {masks.ends + i, masks.top + i, masks.bottom + i, numbers};
-        if (masks.ends[i] << 1 == 0) {
-            fill(&with, top, bottom, stream);
-            numbers += masks.ends[i] >> 63;
-            continue;
-        }
+WB_INLINE void paint_word(brush *with) {
+    const uint64_t ends = *with->ends;
+    if (ends << 1 == 0) {
+        const wb_lanes only_number = wb_lanes_splat(*with->numbers);
 #pragma GCC unroll 16
         for (size_t x = 0; x < 64; x += WB_LANES)
-            stroke(&with, x, WB_LANES, top, bottom, stream);
-        numbers = with.numbers;
+            write_rows(with, x, WB_LANES, only_number);
+        with->numbers += ends >> 63;
+        return;
     }
-    const size_t rest = width % 64;
-    brush with = {masks.ends + i, masks.top + i, masks.bottom + i, numbers};
+#pragma GCC unroll 16
+    for (size_t x = 0; x < 64; x += WB_LANES)
+        stroke(with, x, WB_LANES);
+}
+
+WB_INLINE void paint(brush with, size_t width) {
+    for (; width >= 64; width -= 64) {
+        paint_word(&with);
+        with.ends++;
+#pragma GCC unroll 2
+        for (size_t row = 0; row < with.rows; row++) {
+            with.cells[row]++;
+            with.labels[row] += 64;
+        }
+    }
 #pragma GCC unroll 16
     for (size_t x = 0; x < 64; x += WB_LANES) {
-        if (x + WB_LANES > rest) {
-            if (x < rest)
-                stroke(&with, x, rest % WB_LANES, top, bottom, false);
+        if (x + WB_LANES > width) {
+            if (x < width)
+                stroke(&with, x, width % WB_LANES);
             break;
         }
-        stroke(&with, x, WB_LANES, top, bottom, stream);
+        stroke(&with, x, WB_LANES);
     }
 }
 
@@ -68,13 +73,28 @@ void bitrun_paint_bands(const bitrun *b, size_t first, size_t end) {
         const bitrun_masks masks = bitrun_masks_at(b, b->band_words[band]);
         const uint32_t *numbers = b->segment_labels + *masks.segments_before;
         uint32_t *top = job.labels + 2 * band * job.label_stride;
-        /* A last band of one row paints its empty bottom row under the top one. */
-        const bool one_row = 2 * band + 1 == job.grid.height;
-        uint32_t *bottom = one_row ? top : top + job.label_stride;
-        if (stream && !one_row)
-            paint_rows(masks, numbers, job.grid.width, top, bottom, true);
-        else
-            paint_rows(masks, numbers, job.grid.width, top, bottom, false);
+        const size_t rows = WB_MIN(2, job.grid.height - 2 * band);
+        if (stream) {
+            /* Streaming to two rows at once is four times slower than to one after the other. */
+            for (size_t row = 0; row < rows; row++)
+                paint((brush){masks.ends,
+                              numbers,
+                              {row ? masks.bottom : masks.top},
+                              {top + row * job.label_stride},
+                              1,
+                              true},
+                      job.grid.width);
+        } else if (rows == 2) {
+            paint((brush){masks.ends,
+                          numbers,
+                          {masks.top, masks.bottom},
+                          {top, top + job.label_stride},
+                          2,
+                          false},
+                  job.grid.width);
+        } else {
+            paint((brush){masks.ends, numbers, {masks.top}, {top}, 1, false}, job.grid.width);
+        }
     }
     if (stream)
         wb_stream_fence();
