@@ -15,6 +15,8 @@ add_custom_target(build_info BYPRODUCTS build_info.h VERBATIM
           -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
 
 add_library(wb_harness STATIC
+  gate/duel.c gate/findings.c gate/sequential.c gate/side.c gate/stored.c gate/verdict.c
+  history/changes.c history/history.c
   machine/counters.c machine/describe.c machine/pinning.c machine/system.c machine/topology.c
   report/escape.c report/facts.c report/template.c report/text.c
   report/analysis/contest.c report/analysis/model.c report/analysis/naming.c
@@ -29,7 +31,7 @@ add_library(wb_harness STATIC
   results/statistics.c
   run/catalog.c run/coordinator.c run/inputs.c run/paths.c run/plan.c run/plan_cases.c
   run/progress.c run/protocol.c run/sampler.c run/selection.c run/suite.c run/timing_loop.cpp
-  run/worker.c run/worker_process.c
+  run/case_record.c run/worker.c run/worker_describe.c run/worker_process.c
   specs/specs.c specs/label/adapter.c specs/label/checker.c specs/label/solve.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
@@ -39,7 +41,8 @@ target_link_libraries(wb_harness PUBLIC wb_datasets PkgConfig::HARNESS
 
 add_executable(worldbench_program
   cli/command.c cli/list.c cli/machine.c cli/main.c cli/report.c cli/run.c cli/solve.c
-  cli/world.c)
+  cli/compare.c cli/gate.c cli/history.c cli/publish.c cli/selection_options.c
+  cli/verdict_options.c cli/world.c)
 target_link_libraries(worldbench_program PRIVATE wb_harness)
 # Plug-ins call the program's copy of the library, for scratch memory and threads.
 target_link_options(worldbench_program PRIVATE "LINKER:--export-dynamic-symbol=wb_*")

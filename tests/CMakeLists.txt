@@ -6,7 +6,7 @@ include_directories(.)
 
 function(wb_test name)
   add_executable(test_${name} ${ARGN})
-  target_link_libraries(test_${name} PRIVATE worldbench PkgConfig::CMOCKA Threads::Threads)
+  target_link_libraries(test_${name} PRIVATE worldbench PkgConfig::CMOCKA Threads::Threads m)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()

@@ -1,8 +1,8 @@
 # The tests of datasets/ and harness/.
-add_library(workspace STATIC support/workspace.c)
+add_library(workspace STATIC support/made_up_results.c support/workspace.c)
 target_link_libraries(workspace PUBLIC wb_harness PkgConfig::CMOCKA)
 target_compile_definitions(workspace PUBLIC "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
-                           "SHARED_WORLDS=\"${PROJECT_SOURCE_DIR}/../shared/worlds\"")
+                           "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
 foreach(plugin faulty future_abi)
   add_library(${plugin} MODULE harness/plugins/${plugin}.c)
@@ -10,8 +10,10 @@ foreach(plugin faulty future_abi)
   set_target_properties(${plugin} PROPERTIES PREFIX "")
 endforeach()
 
-foreach(test datasets/generators datasets/readers harness/commands harness/label_checker
-             harness/plan harness/report harness/run harness/statistics harness/terminal
+foreach(test datasets/generators datasets/readers harness/commands harness/compare harness/gate harness/history
+             harness/label_checker
+             harness/plan harness/report harness/report_formats  harness/run harness/sequential
+             harness/statistics harness/terminal
              harness/topology)
   cmake_path(GET test FILENAME name)
   cmake_path(GET test PARENT_PATH folder)
@@ -19,6 +21,24 @@ foreach(test datasets/generators datasets/readers harness/commands harness/label
   target_link_libraries(test_${name} PRIVATE workspace)
 endforeach()
 target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
-target_sources(test_report PRIVATE support/made_up_results.c)
-wb_test(report_formats harness/test_report_formats.c support/made_up_results.c)
-target_link_libraries(test_report_formats PRIVATE workspace)
+
+
+
+# One kernel name, `subject`, as builds that behave in different ways.
+foreach(behaviour right wrong crash costly)
+  add_library(subject_${behaviour} MODULE harness/plugins/faulty.c)
+  target_include_directories(subject_${behaviour} PRIVATE ../kernels/include)
+  target_compile_definitions(subject_${behaviour} PRIVATE SUBJECT=${behaviour})
+  set_target_properties(subject_${behaviour} PROPERTIES PREFIX "")
+endforeach()
+
+# For scripts/calibrate-gate: name, extra work in per cent, and bytes of padding.
+foreach(variant same:0:1 relinked:0:1777 slower3:3:1 slower5:5:1 slower20:20:1)
+  string(REPLACE ":" ";" variant ${variant})
+  list(POP_FRONT variant name percent padding)
+  add_library(${name} MODULE calibration/loaded.c)
+  target_compile_definitions(${name} PRIVATE EXTRA_PERCENT=${percent} PADDING_BYTES=${padding})
+  target_link_libraries(${name} PRIVATE worldbench)
+  target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
+  set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY calibration)
+endforeach()

@@ -64,6 +64,11 @@ json_t *param_default(const param *definition, const json_t *values) {
     return param_parse(definition, definition->default_value, NULL);
 }
 
+bool param_is_default(const param *definition, const json_t *values) {
+    g_autoptr(json_t) usual = param_default(definition, values);
+    return json_equal(json_object_get(values, definition->name), usual);
+}
+
 int param_choice(const param *list, const json_t *values, const char *name) {
     const char *const *choices = param_find(list, name)->choices;
     for (int i = 0; choices[i]; i++)

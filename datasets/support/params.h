@@ -36,6 +36,8 @@ json_t *param_parse_list(const param *definition, const char *text, GError **err
 /* The default, given the values of the parameters before it. */
 json_t *param_default(const param *definition, const json_t *values);
 
+bool param_is_default(const param *definition, const json_t *values);
+
 /* The position among its choices of a parameter's value. */
 int param_choice(const param *list, const json_t *values, const char *name);
 

@@ -6,7 +6,7 @@
 
 typedef enum exit_status {
     EXIT_FINE = 0,
-    EXIT_KERNEL_FAILED = 1, /* a wrong answer, a crash or a time-out */
+    EXIT_KERNEL_FAILED = 1, /* a wrong answer, a crash, a time-out or a regression */
     EXIT_BAD_INPUT = 2,
 } exit_status;
 
@@ -22,7 +22,7 @@ struct command {
 };
 
 extern const command list_command, machine_command, run_command, check_command, solve_command,
-    world_command, report_command;
+    world_command, report_command, gate_command, compare_command, history_command;
 
 /* Parses the options, and returns the operands or NULL. Handles --help by itself. */
 GStrv command_parse(const command *self, char **arguments, const GOptionEntry *options,

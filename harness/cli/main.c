@@ -7,9 +7,9 @@
 #include <locale.h>
 #include <stdio.h>
 
-static const command *const commands[] = {&run_command,    &report_command, &check_command,
-                                          &solve_command,  &world_command,  &list_command,
-                                          &machine_command};
+static const command *const commands[] = {
+    &run_command,   &report_command, &gate_command,  &compare_command, &history_command,
+    &check_command, &solve_command,  &world_command, &list_command,    &machine_command};
 
 static void print_usage(FILE *out) {
     fputs("worldbench times and checks the spatial kernels of games and simulations.\n\n", out);

@@ -1,9 +1,8 @@
 #include "cli/command.h"
-#include "report/charts/chart.h"
+#include "cli/publish.h"
 #include "report/document/document.h"
 #include "report/export/export.h"
-#include "report/template.h"
-#include "support/files.h"
+
 #include "support/params.h"
 
 typedef struct report_format {
@@ -55,34 +54,21 @@ static bool choose_format(const report_options *o, char **inputs, report_format 
     return choice != NULL;
 }
 
-/* The tables are written even if the charts cannot be drawn. That is an error only if the figures
- * themselves were asked for. */
 static bool write_report(const report_options *o, report_format format, const model *m,
                          GError **error) {
     g_autoptr(json_t) document =
         format.template_name || o->figures ? document_build(m, format.most_rows) : NULL;
-    g_autoptr(GError) no_charts = NULL;
-    if ((o->figures || format.escape == escape_html) &&
-        !charts_draw(json_object_get(document, "charts"), o->figures, &no_charts))
-        json_array_append_new(json_object_get(document, "notes"),
-                              json_from_bytes(no_charts->message));
     const template_job job = {format.template_name, format.escape, document};
-    if (!(format.writer ? file_write(o->out, format.writer, m, error)
-                        : file_write(o->out, write_template, &job, error)))
-        return false;
-    if (no_charts && o->figures)
-        return fail(error, "%s; %s is written without them", no_charts->message, o->out);
-    if (no_charts)
-        show_message("%s; %s is written without them", no_charts->message, o->out);
-    return true;
+    return publish(document, o->figures || format.escape == escape_html, o->figures, o->out,
+                   format.writer ? format.writer : write_template,
+                   format.writer ? (const void *)m : &job, error);
 }
 
 static exit_status run(const command *self, char **arguments, GError **error) {
     g_auto(report_options) o = {0};
     const GOptionEntry entries[] = {
         TEXT_OPTION("out", &o.out, "FILE", "The report: .html, .md, .csv, .tex or .json"),
-        TEXT_OPTION("figures", &o.figures, "DIR",
-                    "Also save each chart as SVG, PDF, data and script"),
+        FIGURES_OPTION(&o.figures),
         TEXT_OPTION("rows", &o.rows, "KIND",
                     "In .json, a row for each of: workers (default), cases"),
         {0}};

@@ -1,66 +1,9 @@
 /* `run`, and `check`, which is `run` without the timing. */
-#include "cli/command.h"
+#include "cli/selection_options.h"
 #include "machine/describe.h"
 #include "report/terminal/terminal.h"
 #include "results/record.h"
 #include "run/coordinator.h"
-
-typedef struct key_option {
-    const char *key, *value, *help;
-    bool times_only;
-} key_option;
-
-/* Options that set the suite key of the same name. */
-static const key_option key_options[] = {
-    {"spec", "S", "The specs (default: all that take the world)", false},
-    {"world", "W", "A generator, a file or a folder; may be repeated", false},
-    {"kernel", "A,B", "The kernels, or 'peers' (default: all)", false},
-    {"threads", "N,M", "Thread counts, 'all' or 'scaling' (default: 1,all)", false},
-    {"isa", "L", "Caps: baseline, neon, avx2, avx512, or 'all'", false},
-    {"phase", "P", "The phases (default: all)", false},
-    {"timeout", "SECONDS", "When a silent worker counts as hung (default: 60)", false},
-    {"budget", "SECONDS", "Timing for each case (default: 0.5)", true},
-    {"rounds", "N", "Fresh workers for each case (default: 5)", true},
-    {"pin", "POLICY", "cores (default), compact, spread, none, or 0,2-3", true},
-    {"cache", "STATE", "warm (default) or cold", true},
-    {"baseline", "KERNEL", "What to compare with (default: the best peer)", true},
-};
-
-typedef struct run_options {
-    GStrv keys[G_N_ELEMENTS(key_options)];
-    GStrv assignments, plugins, operands;
-    char *out;
-} run_options;
-
-static void run_options_clear(run_options *o) {
-    for (size_t i = 0; i < G_N_ELEMENTS(key_options); i++)
-        g_strfreev(o->keys[i]);
-    g_strfreev(o->assignments);
-    g_strfreev(o->plugins);
-    g_strfreev(o->operands);
-    g_free(o->out);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run_options, run_options_clear)
-
-static bool parse(const command *self, char **arguments, run_options *o, selection *chosen,
-                  GError **error) {
-    GOptionEntry entries[G_N_ELEMENTS(key_options) + 4] = {
-        LIST_OPTION("set", &o->assignments, "KEY=V1,V2",
-                    "A parameter of world or spec; may be repeated"),
-        PLUGIN_OPTION(&o->plugins)};
-    GOptionEntry *next = entries + 2;
-    for (const key_option *k = key_options; k < key_options + G_N_ELEMENTS(key_options); k++)
-        if (self == &run_command || !k->times_only)
-            *next++ =
-                (GOptionEntry)LIST_OPTION(k->key, &o->keys[k - key_options], k->value, k->help);
-    if (self == &run_command)
-        *next = (GOptionEntry)TEXT_OPTION("out", &o->out, "F.jsonl", "Write a new result file");
-    o->operands = command_parse(self, arguments, entries, error);
-    for (size_t i = 0; i < G_N_ELEMENTS(key_options); i++)
-        for (char **value = o->keys[i]; value && *value; value++)
-            selection_add(chosen, key_options[i].key, *value);
-    return o->operands && selection_add_assignments(chosen, o->assignments, error);
-}
 
 static size_t steps_of(const coordinator *c, const plan_group *group) {
     return group->cases->len * (size_t)coordinator_rounds(c, group);
@@ -121,26 +64,37 @@ static exit_status run_plan(const coordinator *c, const GPtrArray *plan, GError 
     return conclude(c, groups, bad_worlds);
 }
 
+static result_file *open_results(const char *path, topology *t, char **arguments, GError **error) {
+    g_autoptr(json_t) build = own_build();
+    g_autoptr(json_t) machine = machine_describe(t);
+    g_autoptr(result_file) results = result_file_create(path, error);
+    return results && result_file_begin_run(results, build, machine, arguments, error)
+               ? g_steal_pointer(&results)
+               : NULL;
+}
+
 static exit_status run(const command *self, char **arguments, GError **error) {
-    g_auto(run_options) o = {0};
-    g_autoptr(selection) chosen = selection_new();
+    const bool check_only = self == &check_command;
+    g_auto(selection_options) o = {0};
+    g_autofree char *out = NULL;
+    const GOptionEntry own[] = {TEXT_OPTION("out", &out, "F.jsonl", "Write a new result file"),
+                                {0}};
     g_autoptr(catalog) kernels = catalog_new();
-    if (!parse(self, arguments, &o, chosen, error) || !catalog_add_peers(kernels, error) ||
-        !catalog_add_plugins(kernels, o.plugins, error))
+    if (!selection_options_parse(&o, self, arguments,
+                                 check_only ? OPTIONS_TO_CHECK : OPTIONS_TO_RANK,
+                                 check_only ? own + 1 : own, error) ||
+        !catalog_add_peers(kernels, error) || !catalog_add_plugins(kernels, o.plugins, error))
         return EXIT_BAD_INPUT;
     g_autoptr(suite) cases = *o.operands ? suite_load(*o.operands, error) : suite_blank();
     g_autoptr(topology) t = cases ? topology_load(error) : NULL;
-    const plan_request request = {cases, chosen, kernels, t, self == &check_command};
+    const plan_request request = {cases, o.chosen, kernels, t,
+                                  check_only ? PLAN_TO_CHECK : PLAN_TO_RANK};
     g_autoptr(GPtrArray) plan = t ? plan_make(&request, error) : NULL;
-    if (!plan)
-        return EXIT_BAD_INPUT;
-    g_autoptr(json_t) machine = o.out ? machine_describe(t) : NULL;
-    g_autoptr(result_file) results =
-        o.out ? result_file_create(o.out, machine, arguments, error) : NULL;
-    if (o.out && !results)
+    g_autoptr(result_file) results = plan && out ? open_results(out, t, arguments, error) : NULL;
+    if (!plan || (out && !results))
         return EXIT_BAD_INPUT;
     progress shown = {0};
-    return run_plan(&(coordinator){kernels, request.check_only, results, &shown}, plan, error);
+    return run_plan(&(coordinator){kernels, check_only, results, &shown}, plan, error);
 }
 
 const command run_command = {"run", "[SUITE]", "Verify, time and rank kernels", 0, 1, run};

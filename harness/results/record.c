@@ -66,6 +66,18 @@ void record_finish(json_t *record) {
     json_object_del(record, "first_call_ns");
 }
 
+char *record_name(const json_t *record) {
+    if (*json_text_at(record, "id"))
+        return g_strdup(json_text_at(record, "id"));
+    char *params = json_dumps(json_object_get(record, "params"), JSON_LINE | JSON_SORT_KEYS);
+    char *name = g_strdup_printf(
+        "%s/%s/%s %s/%s/%s/%d", json_text_at(record, "spec"), json_text_at(record, "phase"),
+        json_text_at(record, "world"), params, json_text_at(record, "kernel"),
+        json_text_at(record, "isa"), (int)json_integer_at(record, "threads"));
+    free(params);
+    return name;
+}
+
 bool record_failed(const json_t *record) {
     return !json_text_is(record, "status", "ok") && !json_text_is(record, "status", "skipped");
 }

@@ -12,6 +12,9 @@ void record_absorb(json_t *record, const json_t *reply);
 /* Works out the summary, after the last reply. A case that is not ok loses its times. */
 void record_finish(json_t *record);
 
+/* Its id, or else a name made from its fields. */
+char *record_name(const json_t *record);
+
 /* Whether it is wrong, crashed or timed out. */
 bool record_failed(const json_t *record);
 

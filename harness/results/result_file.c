@@ -8,7 +8,7 @@
 struct result_file {
     char *path;
     FILE *stream;
-    size_t lines;
+    size_t cases;
 };
 
 static json_t *shell_command(char **arguments) {
@@ -21,8 +21,13 @@ static json_t *shell_command(char **arguments) {
     return json_from_bytes(command->str);
 }
 
-result_file *result_file_create(const char *path, const json_t *machine, char **command,
-                                GError **error) {
+json_t *own_build(void) {
+    return json_pack("{ss ss ss ss ss}", "version", BUILD_VERSION, "commit", BUILD_COMMIT,
+                     "committed", BUILD_COMMITTED, "compiler", BUILD_COMPILER, "flags",
+                     BUILD_FLAGS);
+}
+
+result_file *result_file_create(const char *path, GError **error) {
     FILE *stream = fopen(path, "wxe");
     if (!stream) {
         set_error(error, "%s: %s", path,
@@ -30,28 +35,31 @@ result_file *result_file_create(const char *path, const json_t *machine, char **
                                   : g_strerror(errno));
         return NULL;
     }
-    g_autoptr(result_file) file = g_new(result_file, 1);
-    *file = (result_file){g_strdup(path), stream, 0};
+    return g_memdup2(&(result_file){g_strdup(path), stream, 0}, sizeof(result_file));
+}
+
+bool result_file_begin_run(result_file *file, json_t *build, const json_t *machine, char **command,
+                           GError **error) {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    g_autoptr(json_t) run = json_pack(
-        "{ss si ss ss ss ss ss so sO}", "type", "run", "format", RESULT_FORMAT, "started", started,
-        "version", BUILD_VERSION, "commit", BUILD_COMMIT, "compiler", BUILD_COMPILER, "flags",
-        BUILD_FLAGS, "command", shell_command(command), "machine", machine);
-    return result_file_append(file, run, error) ? g_steal_pointer(&file) : NULL;
+    g_autoptr(json_t) run =
+        json_pack("{ss si ss so sO}", "type", "run", "format", RESULT_FORMAT, "started", started,
+                  "command", shell_command(command), "machine", machine);
+    json_object_update_missing(run, build);
+    return result_file_append(file, run, error);
 }
 
 bool result_file_append(result_file *file, const json_t *record, GError **error) {
     if (json_dumpf(record, file->stream, JSON_LINE) != 0 || fputc('\n', file->stream) == EOF ||
         fflush(file->stream) != 0)
         return fail_errno(error, file->path);
-    file->lines++;
+    file->cases += json_text_is(record, "type", "case") ? 1 : 0;
     return true;
 }
 
 void result_file_close(result_file *file) {
     fclose(file->stream);
-    if (file->lines <= 1)
+    if (file->cases == 0)
         unlink(file->path);
     g_free(file->path);
     g_free(file);

@@ -11,10 +11,14 @@ enum {
 
 typedef struct result_file result_file;
 
-/* Creates the file, which must not exist, and writes its run line. NULL on failure. */
-result_file *result_file_create(const char *path, const json_t *machine, char **command,
-                                GError **error);
+/* The version, commit, compiler and flags of this program. */
+json_t *own_build(void);
 
+/* The file must not exist. NULL on failure. */
+result_file *result_file_create(const char *path, GError **error);
+
+bool result_file_begin_run(result_file *file, json_t *build, const json_t *machine, char **command,
+                           GError **error);
 bool result_file_append(result_file *file, const json_t *record, GError **error);
 
 /* A file that got no case is removed, so that the corrected command can be run again. */

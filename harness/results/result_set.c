@@ -36,8 +36,10 @@ static const char *faulty_field(const json_t *record) {
         return "params";
     if (json_number_at(record, "items") < 0 || json_number_at(record, "items") > LARGEST_NUMBER)
         return "items";
-    return json_text_is(record, "status", "ok") && !has_times(record) ? "samples_ns or median_ns"
-                                                                      : NULL;
+    return json_object_get(record, "samples_ns") && json_text_is(record, "status", "ok") &&
+                   !has_times(record)
+               ? "samples_ns or median_ns"
+               : NULL;
 }
 
 static bool take_run(result_set *set, const line_reader *lines, json_t *run, GError **error) {
@@ -54,11 +56,19 @@ static bool take_run(result_set *set, const line_reader *lines, json_t *run, GEr
     return true;
 }
 
+/* A gate writes two runs, and then the cases of both. */
+static json_t *run_of(const result_set *set, const json_t *record) {
+    const size_t last = json_array_size(set->runs) - 1;
+    json_t *before = json_array_get(set->runs, last - 1);
+    const bool is_old = json_text_is(record, "side", "old") && json_text_is(before, "side", "old");
+    return is_old ? before : json_array_get(set->runs, last);
+}
+
 static bool take_case(json_t *run, const line_reader *lines, json_t *record, GError **error) {
     const char *field = faulty_field(record);
     if (field)
         return fail_at_line(lines, error, "the case has no valid %s", field);
-    if (!json_text_is(record, "status", "ok")) {
+    if (!json_text_is(record, "status", "ok") || !json_object_get(record, "samples_ns")) {
         json_object_del(record, "samples_ns");
         json_object_del(record, "median_ns");
     }
@@ -93,7 +103,7 @@ static bool read_file(result_set *set, const char *path, size_t *cases, GError *
         } else if (!line) {
             return fail_at_line(&lines, error, "not JSON: %s", problem.text);
         } else if (json_text_is(line, "type", "case")) {
-            if (!take_case(run, &lines, line, error))
+            if (!take_case(run_of(set, line), &lines, line, error))
                 return false;
             ++*cases;
         }

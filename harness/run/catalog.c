@@ -5,10 +5,15 @@
 
 #include <gmodule.h>
 
-catalog *catalog_new(void) {
+catalog *catalog_empty(void) {
     catalog *c = g_new(catalog, 1);
     c->kernels = g_ptr_array_new();
     c->plugin_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return c;
+}
+
+catalog *catalog_new(void) {
+    catalog *c = catalog_empty();
     wb_kernel_list builtin = wb_builtin_kernels();
     for (size_t i = 0; i < builtin.count; i++)
         g_ptr_array_add(c->kernels, (void *)builtin.kernels[i]);
@@ -30,7 +35,7 @@ static bool add_kernel(catalog *c, const wb_kernel *kernel, const char *path, GE
     for (guint i = 0; i < c->kernels->len; i++) {
         const wb_kernel *other = c->kernels->pdata[i];
         if (g_str_equal(other->spec, kernel->spec) && g_str_equal(other->name, kernel->name) &&
-            g_strcmp0(catalog_plugin_path(c, other), path) != 0)
+            g_strcmp0(g_hash_table_lookup(c->plugin_paths, other), path) != 0)
             return fail(error, "%s: there is already a %s kernel named '%s'", path, kernel->spec,
                         kernel->name);
     }
@@ -92,8 +97,9 @@ const wb_kernel *catalog_find(const catalog *c, const char *spec, const char *na
     return wb_find_kernel(list, spec, name, cap);
 }
 
-const char *catalog_plugin_path(const catalog *c, const wb_kernel *kernel) {
-    return g_hash_table_lookup(c->plugin_paths, kernel);
+char *catalog_plugin_uri(const catalog *c, const wb_kernel *kernel) {
+    const char *path = g_hash_table_lookup(c->plugin_paths, kernel);
+    return path ? g_filename_to_uri(path, NULL, NULL) : NULL;
 }
 
 const char *kernel_role_name(const wb_kernel *kernel) {

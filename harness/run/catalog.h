@@ -11,6 +11,8 @@ typedef struct catalog {
     GHashTable *plugin_paths; /* by kernel; a built-in one has none */
 } catalog;
 
+catalog *catalog_empty(void);
+
 /* With the library's kernels. */
 catalog *catalog_new(void);
 void catalog_free(catalog *c);
@@ -31,7 +33,8 @@ GPtrArray *catalog_names(const catalog *c, const char *spec);
 /* The best variant that runs here at or below `cap`, or NULL. */
 const wb_kernel *catalog_find(const catalog *c, const char *spec, const char *name, wb_isa cap);
 
-const char *catalog_plugin_path(const catalog *c, const wb_kernel *kernel);
+/* NULL for a built-in kernel. */
+char *catalog_plugin_uri(const catalog *c, const wb_kernel *kernel);
 
 /* "kernel", "peer" or "floor". */
 const char *kernel_role_name(const wb_kernel *kernel);

@@ -43,10 +43,8 @@ static void group_free(void *freed) {
 
 static void append_changes(GString *text, const param *list, const json_t *values) {
     for (; list && list->name; list++) {
-        g_autoptr(json_t) usual = param_default(list, values);
-        const json_t *value = json_object_get(values, list->name);
-        g_autofree char *written = param_format(value);
-        if (!json_equal(value, usual))
+        g_autofree char *written = param_format(json_object_get(values, list->name));
+        if (!param_is_default(list, values))
             g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", list->name, written);
     }
 }

@@ -28,12 +28,19 @@ typedef struct plan_group {
 
 extern const param method_params[];
 
+/* Checking leaves out the floors. A gate leaves out floors and peers, unless they are named. */
+typedef enum plan_purpose {
+    PLAN_TO_RANK,
+    PLAN_TO_CHECK,
+    PLAN_TO_GATE
+} plan_purpose;
+
 typedef struct plan_request {
     const suite *suite;
     const selection *command_line;
     const catalog *catalog;
     topology *topology;
-    bool check_only;
+    plan_purpose purpose;
 } plan_request;
 
 /* The groups, none of them empty, or NULL. */

@@ -48,7 +48,7 @@ static bool list_isas(const plan_request *request, const selection *s, bool *cap
     wb_isa highest;
     if (!plan_parse_isa(NULL, &highest, error))
         return false;
-    bool all = !*items && request->check_only;
+    bool all = !*items && request->purpose == PLAN_TO_CHECK;
     caps[highest] = !*items;
     for (char **item = items; *item; item++) {
         wb_isa cap;
@@ -105,9 +105,13 @@ static GPtrArray *list_kernels(const plan_request *request, const selection *s, 
         for (wb_isa cap = 0; cap < WB_ISA_COUNT; cap++) {
             const wb_kernel *kernel =
                 catalog_find(request->catalog, chosen->name, names->pdata[i], cap);
-            if (!caps[cap] || !kernel || (request->check_only && kernel->role == WB_ROLE_FLOOR))
+            if (!caps[cap] || !kernel ||
+                (request->purpose == PLAN_TO_CHECK && kernel->role == WB_ROLE_FLOOR))
                 continue;
-            if (!*wanted || is_listed(wanted, kernel->name) || same_name(kernel->name, baseline) ||
+            const bool by_default =
+                request->purpose != PLAN_TO_GATE || kernel->role == WB_ROLE_KERNEL;
+            if ((!*wanted && by_default) || is_listed(wanted, kernel->name) ||
+                same_name(kernel->name, baseline) ||
                 (kernel->role == WB_ROLE_PEER && is_listed(wanted, "peers")))
                 g_ptr_array_add(kernels, (void *)kernel);
         }

@@ -53,7 +53,8 @@ void progress_begin_group(progress *p, const char *title, size_t steps, double t
     p->group_end += steps;
     p->seconds_a_step = timing_seconds / (double)steps;
     p->title = title;
-    show(p, "");
+    if (terminal_columns() || !p->only_on_terminal)
+        show(p, "");
 }
 
 void progress_step(progress *p, const char *kernel) {

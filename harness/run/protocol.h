@@ -1,14 +1,19 @@
 /* How a coordinator talks to a worker, which may come from another commit. Each message is one line
  * of JSON on a socket, and gets one reply with a `status` and, unless that is "ok", a `reason`.
  *
- *   "do"     With                              The worker               The reply has
- *   start    protocol, spec, phase, kernel,    pins, loads, verifies    items, data_bytes,
- *            isa, plugin, threads, params,                              first_call_ns
- *            cpus, cold, inputs
- *   time     seconds                           warms up and times       samples_ns, counters
- *   finish                                     verifies again, exits    peak_bytes, cpus
+ *   "do"      With                            The worker               The reply has
+ *   describe  protocol, plugins               lists, exits             build, kernels
+ *   start     protocol, spec, phase, kernel,  pins, loads, verifies    items, data_bytes,
+ *             isa, plugin, threads, params,                            first_call_ns
+ *             changed, cpus, cold, inputs
+ *   time      seconds                         warms up, times          samples_ns, counters
+ *   slice     calls, first_world              calls once, times calls  samples_ns, counters
+ *   finish                                    verifies again, exits    peak_bytes, cpus
  *
- * "inputs" is the layout of inputs.h, for the file at WORKER_INPUTS. */
+ * "isa" is a cap. "inputs" is the layout of inputs.h, for the file at WORKER_INPUTS. "changed"
+ * names the spec's parameters that are not at their defaults. A worker that lacks one of those, or
+ * the spec, phase or kernel, has the status "absent"; it takes its own default for one that is not
+ * sent. */
 #ifndef HARNESS_RUN_PROTOCOL_H
 #define HARNESS_RUN_PROTOCOL_H
 
@@ -34,6 +39,10 @@ json_t *message_receive(int channel, gint64 deadline);
 
 /* A reply with any status but "ok". */
 json_t *message_failure(const char *status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static inline bool ends_worker(const json_t *message) {
+    return json_text_is(message, "do", "finish") || json_text_is(message, "do", "describe");
+}
 
 static inline bool is_ok(const json_t *reply_or_record) {
     return json_text_is(reply_or_record, "status", "ok");

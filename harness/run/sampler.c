@@ -49,18 +49,7 @@ static double warm_up(sampler *s, double seconds) {
     }
 }
 
-json_t *sampler_run(sampler *s, double seconds) {
-    /* Lets a peer tune itself without that being taken for the cost of a call. */
-    before_call(s);
-    call(s);
-    const double call_seconds = warm_up(s, WARM_UP_SHARE * seconds);
-    const double affordable = seconds / call_seconds;
-    size_t calls = (size_t)fmax(1, affordable / WANTED_SAMPLES);
-    /* Each sample sees every world equally often, unless calls are too slow for that. */
-    if (affordable >= (double)s->world_count)
-        calls = (calls + s->world_count - 1) / s->world_count * s->world_count;
-    const size_t samples = (size_t)fmin(fmax(1, affordable / (double)calls), MOST_SAMPLES);
-
+static json_t *take_samples(sampler *s, size_t calls, size_t samples) {
     const bool one_by_one = s->phase->reset || s->cache_sweep.data;
     double nanoseconds[MOST_SAMPLES];
     s->counting = true;
@@ -75,4 +64,25 @@ json_t *sampler_run(sampler *s, double seconds) {
     for (size_t i = 0; i < taken; i++)
         json_array_append_new(result, json_real(round(nanoseconds[i] * 100) / 100));
     return result;
+}
+
+json_t *sampler_run(sampler *s, double seconds) {
+    /* Lets a peer tune itself without that being taken for the cost of a call. */
+    before_call(s);
+    call(s);
+    const double call_seconds = warm_up(s, WARM_UP_SHARE * seconds);
+    const double affordable = seconds / call_seconds;
+    size_t calls = (size_t)fmax(1, affordable / WANTED_SAMPLES);
+    /* Each sample sees every world equally often, unless calls are too slow for that. */
+    if (affordable >= (double)s->world_count)
+        calls = (calls + s->world_count - 1) / s->world_count * s->world_count;
+    const size_t samples = (size_t)fmin(fmax(1, affordable / (double)calls), MOST_SAMPLES);
+    return take_samples(s, calls, samples);
+}
+
+json_t *sampler_slice(sampler *s, size_t calls, size_t first_world) {
+    s->next_world = first_world % s->world_count;
+    before_call(s);
+    call(s);
+    return take_samples(s, calls, 1);
 }

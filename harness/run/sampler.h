@@ -20,4 +20,7 @@ typedef struct sampler {
 /* Warms up, and then samples for about `seconds`. Returns an array of nanoseconds a call. */
 json_t *sampler_run(sampler *s, double seconds);
 
+/* One call to warm up, and then one sample of `calls`, as an array. */
+json_t *sampler_slice(sampler *s, size_t calls, size_t first_world);
+
 #endif

@@ -46,6 +46,11 @@ const setting *selection_find(const selection *s, const char *key) {
     return NULL;
 }
 
+void selection_remove(selection *s, const char *key) {
+    for (const setting *found; (found = selection_find(s, key));)
+        g_ptr_array_remove(s, (void *)found);
+}
+
 selection *selection_merge(const selection *lower, const selection *upper) {
     selection *merged = selection_new();
     for (guint i = 0; i < lower->len; i++)

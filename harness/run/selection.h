@@ -22,6 +22,8 @@ void selection_add_copy(selection *s, const setting *original);
 /* Adds each "key=value". `assignments` ends with NULL, or is NULL. */
 bool selection_add_assignments(selection *s, char **assignments, GError **error);
 
+void selection_remove(selection *s, const char *key);
+
 /* The first setting of a key, or NULL. */
 const setting *selection_find(const selection *s, const char *key);
 

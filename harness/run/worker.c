@@ -38,15 +38,35 @@ static bundle input_part(const worker *w, size_t index, const char *part) {
                        g_mapped_file_get_contents(w->file));
 }
 
-static bool find_case(worker *w, GError **error) {
+static bool adopt_params(const spec *chosen, const json_t *request, GError **error) {
+    const json_t *changed = json_object_get(request, "changed");
+    for (size_t i = 0; i < json_array_size(changed); i++)
+        if (!param_find(chosen->params, json_string_value(json_array_get(changed, i))))
+            return fail(error, "it has no parameter %s",
+                        json_string_value(json_array_get(changed, i)));
+    json_t *params = json_object_get(request, "params");
+    for (const param *each = chosen->params; each && each->name; each++) {
+        g_autofree char *sent = json_object_get(params, each->name)
+                                    ? param_format(json_object_get(params, each->name))
+                                    : NULL;
+        json_t *value = sent ? param_parse(each, sent, error) : param_default(each, params);
+        if (json_object_set_new(params, each->name, value) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* NULL if this build has the case and can run it. */
+static json_t *find_case(worker *w) {
     const json_t *request = w->request;
-    if (json_integer_at(request, "protocol") != WORKER_PROTOCOL)
-        return fail(error, "the worker speaks protocol %d only", WORKER_PROTOCOL);
-    w->spec = spec_named(json_text_at(request, "spec"), error);
+    g_autoptr(GError) error = NULL;
     g_autoptr(catalog) kernels = catalog_new();
     g_autofree char *plugin = g_filename_from_uri(json_text_at(request, "plugin"), NULL, NULL);
-    if (!w->spec || (plugin && !catalog_add_plugin(kernels, plugin, error)))
-        return false;
+    if (plugin && !catalog_add_plugin(kernels, plugin, &error))
+        return message_failure("crashed", "%s", error->message);
+    w->spec = spec_named(json_text_at(request, "spec"), &error);
+    if (!w->spec || !adopt_params(w->spec, request, &error))
+        return message_failure("absent", "%s", error->message);
     w->setup = (spec_setup){.options = wb_default_options(),
                             .params = json_object_get(request, "params"),
                             .allocate = allocate_touched};
@@ -56,8 +76,10 @@ static bool find_case(worker *w, GError **error) {
     options->descriptor =
         catalog_find(kernels, w->spec->name, json_text_at(request, "kernel"), options->isa);
     w->sampler.phase = spec_phase_named(w->spec, json_text_at(request, "phase"));
-    return (options->descriptor && w->sampler.phase) ||
-           fail(error, "the worker does not have this kernel or phase");
+    if (!options->descriptor || !w->sampler.phase)
+        return message_failure("absent", "it does not have this kernel or phase");
+    const char *missing = w->spec->missing_mode(options->descriptor, w->setup.params);
+    return missing ? message_failure("skipped", "it does not support %s", missing) : NULL;
 }
 
 /* The team copies the worlds, so that their pages lie near the threads that read them. */
@@ -94,8 +116,7 @@ static bool prepare_sweep(worker *w, topology *t, bool own_pool, GError **error)
 static bool prepare(worker *w, GError **error) {
     g_autoptr(topology) t = topology_load(error);
     const json_t *cpus = json_object_get(w->request, "cpus");
-    if (!t || !find_case(w, error) || !pin_team(t, w->setup.options.threads, cpus, error) ||
-        !load_worlds(w, error))
+    if (!t || !pin_team(t, w->setup.options.threads, cpus, error) || !load_worlds(w, error))
         return false;
     const bool own_pool = w->setup.options.descriptor->threading == WB_OWN_POOL;
     if (json_is_true(json_object_get(w->request, "cold")) && !prepare_sweep(w, t, own_pool, error))
@@ -136,6 +157,9 @@ static json_t *verify(worker *w, size_t index, double *nanoseconds) {
 
 static json_t *start(worker *w, json_t *request) {
     w->request = json_incref(request);
+    json_t *refusal = find_case(w);
+    if (refusal)
+        return refusal;
     g_autoptr(GError) error = NULL;
     if (!prepare(w, &error))
         return message_failure("crashed", "%s", error->message);
@@ -156,9 +180,14 @@ static json_t *start(worker *w, json_t *request) {
                      call_ns);
 }
 
-static json_t *take_samples(worker *w, double seconds) {
-    g_autoptr(json_t) samples = sampler_run(&w->sampler, seconds);
-    system_note_thread_cpus(w->cpus);
+static json_t *take_samples(worker *w, const json_t *message) {
+    const bool is_slice = json_text_is(message, "do", "slice");
+    g_autoptr(json_t) samples =
+        is_slice ? sampler_slice(&w->sampler, (size_t)json_integer_at(message, "calls"),
+                                 (size_t)json_integer_at(message, "first_world"))
+                 : sampler_run(&w->sampler, json_number_at(message, "seconds"));
+    if (!is_slice)
+        system_note_thread_cpus(w->cpus);
     if (w->sampler.status != WB_OK)
         return kernel_failure(w->sampler.status);
     return json_pack("{ss sO so}", "status", "ok", "samples_ns", samples, "counters",
@@ -176,6 +205,15 @@ static json_t *finish(worker *w) {
     return json_pack("{ss sI sO}", "status", "ok", "peak_bytes",
                      MAX(0, (json_int_t)w->bytes_after - (json_int_t)w->bytes_before), "cpus",
                      w->cpus);
+}
+
+static json_t *answer(worker *w, json_t *message) {
+    if (w->request)
+        return json_text_is(message, "do", "finish") ? finish(w) : take_samples(w, message);
+    if (json_integer_at(message, "protocol") != WORKER_PROTOCOL)
+        return message_failure("crashed", "its workers speak protocol %d, not %d", WORKER_PROTOCOL,
+                               (int)json_integer_at(message, "protocol"));
+    return json_text_is(message, "do", "describe") ? worker_describe(message) : start(w, message);
 }
 
 static void worker_clear(worker *w) {
@@ -202,12 +240,8 @@ void worker_serve(void) {
         g_autoptr(json_t) message = message_receive(WORKER_CHANNEL, G_MAXINT64);
         if (!message)
             break;
-        const bool finishing = json_text_is(message, "do", "finish");
-        g_autoptr(json_t) reply = !w.request ? start(&w, message)
-                                  : finishing
-                                      ? finish(&w)
-                                      : take_samples(&w, json_number_at(message, "seconds"));
-        more = message_send(WORKER_CHANNEL, reply) && is_ok(reply) && !finishing;
+        g_autoptr(json_t) reply = answer(&w, message);
+        more = message_send(WORKER_CHANNEL, reply) && is_ok(reply) && !ends_worker(message);
     }
     worker_clear(&w);
 }

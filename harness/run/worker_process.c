@@ -76,11 +76,23 @@ static json_t *reap(worker_process *w, gint64 deadline, double timeout) {
     return status ? message_failure("crashed", "exit status %d", WEXITSTATUS(status)) : NULL;
 }
 
+void worker_pause(const worker_process *w) {
+    siginfo_t unused;
+    /* If it has died instead, that stays for the next question to find. */
+    if (w->pid && kill(w->pid, SIGSTOP) == 0)
+        waitid(P_PID, (id_t)w->pid, &unused, WSTOPPED | WEXITED | WNOWAIT);
+}
+
+void worker_resume(const worker_process *w) {
+    if (w->pid)
+        kill(w->pid, SIGCONT);
+}
+
 json_t *worker_ask(worker_process *w, const json_t *message, double timeout) {
     const gint64 deadline = g_get_monotonic_time() + (gint64)(timeout * G_USEC_PER_SEC);
     g_autoptr(json_t) reply =
         message_send(w->channel, message) ? message_receive(w->channel, deadline) : NULL;
-    if (is_ok(reply) && !json_text_is(message, "do", "finish"))
+    if (is_ok(reply) && !ends_worker(message))
         return g_steal_pointer(&reply);
     g_autoptr(json_t) failure = reap(w, deadline, timeout);
     if (reply && !(failure && is_ok(reply)))

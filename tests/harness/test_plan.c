@@ -12,7 +12,8 @@ static char *describe_plan(const char *suite_name, const char *options) {
     g_autoptr(topology) t = topology_load(NULL);
     g_autoptr(suite) loaded = suite_name ? suite_load(suite_name, &error) : suite_blank();
     g_autoptr(GPtrArray) plan =
-        loaded ? plan_make(&(plan_request){loaded, command_line, kernels, t, false}, &error) : NULL;
+        loaded ? plan_make(&(plan_request){loaded, command_line, kernels, t, PLAN_TO_RANK}, &error)
+               : NULL;
     if (!plan)
         return g_strdup(error ? error->message : "");
     GString *text = g_string_new(NULL);

@@ -32,11 +32,11 @@ static void write_sweep(const char *path, const char *cpu, double scale) {
             g_autofree char *params = g_strdup_printf(
                 "{\"n\": %d, \"twin\": %d, \"skew\": %d, \"fixed\": 7}", n, n, skew);
             const made_up_case cases[] = {
-                {"keys", "linear", params, 10.0 * n, 0.001, 1, n, "baseline"},
-                {"keys", "linear", params, 5.0 * n, 0.001, 1, n, "avx2"},
-                {"keys", "linear", params, 4.0 * n, 0.001, 2, n, "avx2"},
-                {"keys", "square", params, 0.01 * n * n, 0, 1, n, NULL},
-                {"keys", "floor", params, 0.5 * n, 0, 1, n, NULL},
+                {"keys", "linear", params, 10.0 * n, 0.001, 1, n, .isa = "baseline"},
+                {"keys", "linear", params, 5.0 * n, 0.001, 1, n, .isa = "avx2"},
+                {"keys", "linear", params, 4.0 * n, 0.001, 2, n, .isa = "avx2"},
+                {"keys", "square", params, 0.01 * n * n, 0, 1, n, .isa = NULL},
+                {"keys", "floor", params, 0.5 * n, 0, 1, n, .isa = NULL},
             };
             for (size_t i = 0; i < COUNT_OF(cases); i++) {
                 made_up_case scaled = cases[i];

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static void assert_close(double found, double expected) {
-    if (!(fabs(found - expected) <= 1e-7 * fabs(expected)))
-        fail_msg("%.12g is not %.12g", found, expected);
-}
-
 static void medians(void **state) {
     (void)state;
     assert_close(median_of((double[]){9, 1, 2}, 3), 2);

@@ -8,11 +8,16 @@ static void put_line(FILE *file, json_t *line) {
     json_decref(line);
 }
 
+void results_begin_commit(FILE *file, const char *cpu, const char *commit, const char *committed) {
+    put_line(file,
+             json_pack("{ss si ss ss ss s{ss s[{si si si}]}}", "type", "run", "format", 1, "commit",
+                       commit, "committed", committed, "command", "worldbench run mine", "machine",
+                       "cpu", cpu, "caches", "level", 1, "bytes", 32768, "count", 1));
+}
+
 FILE *results_begin(const char *path, const char *cpu) {
     FILE *file = fopen(path, "w");
-    put_line(file, json_pack("{ss si ss s{ss s[{si si si}]}}", "type", "run", "format", 1,
-                             "command", "worldbench run mine", "machine", "cpu", cpu, "caches",
-                             "level", 1, "bytes", 32768, "count", 1));
+    results_begin_commit(file, cpu, "abc", "");
     return file;
 }
 
@@ -29,8 +34,8 @@ void results_add(FILE *file, made_up_case c) {
     if (c.time > 0) {
         json_t *workers = json_array();
         for (size_t i = 0; i < COUNT_OF(drift); i++)
-            json_array_append_new(workers,
-                                  json_pack("[f]", c.time * drift[i] * exp(c.wobble * stray[i])));
+            json_array_append_new(workers, json_pack("[f]", c.time * (c.steady ? 1 : drift[i]) *
+                                                                exp(c.wobble * stray[i])));
         json_object_set_new(line, "samples_ns", workers);
         json_object_set_new(line, "median_ns", json_real(c.time));
     } else {

@@ -8,6 +8,9 @@
 
 FILE *results_begin(const char *path, const char *cpu);
 
+/* Starts a further run in the same file. */
+void results_begin_commit(FILE *file, const char *cpu, const char *commit, const char *committed);
+
 typedef struct made_up_case {
     const char *world, *kernel;
     const char *params; /* JSON; {} if NULL */
@@ -16,6 +19,7 @@ typedef struct made_up_case {
     int threads;     /* 1 if 0 */
     int items;       /* 1000 if 0 */
     const char *isa; /* baseline if NULL */
+    bool steady;     /* without that drift */
 } made_up_case;
 
 void results_add(FILE *file, made_up_case c);

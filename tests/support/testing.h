@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_TESTING_H
 #define TESTS_SUPPORT_TESTING_H
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -16,10 +17,21 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+static inline void assert_close(double found, double expected) {
+    if (!(fabs(found - expected) <= 1e-7 * fabs(expected)))
+        fail_msg("%.12g is not %.12g", found, expected);
+}
+
 /* The high half of Knuth's 64-bit linear congruential generator. */
 static inline uint32_t test_random(uint64_t *state) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(*state >> 32);
+}
+
+/* A standard normal value, by Box and Muller. */
+static inline double test_normal(uint64_t *state) {
+    const double radius = sqrt(-2 * log((test_random(state) + 1.0) / 4294967296.0));
+    return radius * cos(test_random(state) * (2 * M_PI / 4294967296.0));
 }
 
 #endif

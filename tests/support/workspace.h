@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#define SHARED_WORLDS SOURCE_FOLDER "/../shared/worlds"
+
 int workspace_enter(void **state);
 int workspace_leave(void **state);
 #define workspace_test(test) cmocka_unit_test_setup_teardown(test, workspace_enter, workspace_leave)

@@ -84,6 +84,9 @@ GPtrArray *input_entries(const input *in);
 
 bool has_threads(const GArray *counts, int threads);
 
+/* setups.c: the CPU and topology of a run. Machines with the same name are alike. */
+char *machine_name(const json_t *run);
+
 /* setups.c: sorts the runs into setups. */
 GPtrArray *setups_of(const json_t *runs);
 

@@ -1,7 +1,7 @@
 #include "report/analysis/model.h"
 
 enum {
-    PART_COUNT = 6
+    PART_COUNT = 7
 };
 
 static void setup_free(void *freed) {
@@ -28,7 +28,14 @@ static GStrv parts_of(const json_t *run) {
     parts[3] = g_strdup(json_text_at(run, "compiler"));
     parts[4] = g_strdup(json_text_at(run, "flags"));
     parts[5] = g_strconcat("commit ", json_text_at(run, "commit"), NULL);
+    parts[6] = g_strconcat(json_text_at(run, "side"),
+                           *json_text_at(run, "side") ? " side of a gate" : "", NULL);
     return parts;
+}
+
+char *machine_name(const json_t *run) {
+    g_auto(GStrv) parts = parts_of(run);
+    return g_strjoin(", ", parts[0], parts[1], NULL);
 }
 
 /* A, B, ..., Z, AA, and so on. */
@@ -52,7 +59,7 @@ static void name_setups(GPtrArray *setups) {
         g_auto(GStrv) parts = parts_of(s->runs->pdata[0]);
         GString *name = g_string_new(parts[0]);
         for (size_t k = 1; k < PART_COUNT; k++)
-            if (shown[k])
+            if (shown[k] && *parts[k])
                 g_string_append_printf(name, ", %s", parts[k]);
         s->name = g_string_free(name, FALSE);
         s->letter = setups->len > 1 ? letter_for(i) : g_strdup("");

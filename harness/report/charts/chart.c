@@ -122,3 +122,13 @@ void chart_add_tick(json_t *chart, const char *axis, double position, const char
 void chart_use_log(json_t *chart, const char *axis) {
     json_object_set_new(json_object_get(chart, axis), "log", json_true());
 }
+
+void chart_zoom_in(json_t *chart) {
+    json_object_set_new(chart, "zoomed", json_true());
+}
+
+void chart_number(json_t *chart, size_t number) {
+    json_object_set_new(chart, "number", json_integer((json_int_t)number));
+    json_object_set_new(chart, "file",
+                        json_sprintf("%02zu-%s", number, json_text_at(chart, "slug")));
+}

@@ -40,6 +40,12 @@ void chart_add_cell(json_t *chart, const char *name, size_t style, size_t column
 void chart_add_tick(json_t *chart, const char *axis, double position, const char *text);
 void chart_use_log(json_t *chart, const char *axis);
 
+/* Lets a linear axis of values start above 0. */
+void chart_zoom_in(json_t *chart);
+
+/* Gives it its place in a page, and the name of its files. */
+void chart_number(json_t *chart, size_t number);
+
 /* layout.c: works out ranges, ticks and size. False if there is nothing to draw. */
 bool chart_lay_out(json_t *chart);
 

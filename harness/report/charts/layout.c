@@ -149,7 +149,13 @@ bool chart_lay_out(json_t *chart) {
         /* Room for the markers' names above the lines. */
         if (json_array_size(json_object_get(chart, "markers")))
             values.high *= pow(values.high / values.low, 0.08);
-        fit_axis(chart, "y", values, true);
+        const bool zoomed = json_object_get(chart, "zoomed");
+        /* At least a tenth either way, so that noise does not look like news. */
+        fit_axis(chart, "y",
+                 zoomed ? (range){fmin(values.low, values.high / 1.1),
+                                  fmax(values.high, values.low * 1.1)}
+                        : values,
+                 !zoomed);
     }
     set_number(chart, "width", WIDTH);
     set_number(chart, "height", height);

@@ -30,9 +30,7 @@ static void add_part(builder *b, json_t *part) {
             json_array_remove(figures, i);
             continue;
         }
-        json_object_set_new(chart, "number", json_integer((json_int_t)number));
-        json_object_set_new(chart, "file",
-                            json_sprintf("%02zu-%s", number, json_text_at(chart, "slug")));
+        chart_number(chart, number);
         json_array_append(b->charts, chart);
         i++;
     }

@@ -66,17 +66,19 @@ static wb_status costly(wb_context *context, const wb_label_job *job, wb_label_r
     return right(context, job, result);
 }
 
-#define KERNEL(function)                                                                           \
-    &(const wb_kernel) {                                                                           \
-        "label", #function, "a test", .features = WB_LABEL_4,                                      \
-                                      .functions = &(const wb_label_functions) {                   \
-            .run = (function)                                                                      \
-        }                                                                                          \
-    }
+/* clang-format off */
+#define NAMED(name, function)                                                                      \
+    &(const wb_kernel){"label", name, "a test", .features = WB_LABEL_4,                            \
+                       .functions = &(const wb_label_functions){.run = (function)}}
+#define KERNEL(function) NAMED(#function, function)
 
 static const wb_kernel *const kernels[] = {
-    KERNEL(right), KERNEL(wrong), KERNEL(lazy),  KERNEL(crash),  KERNEL(late_crash),
-    KERNEL(quit),  KERNEL(hang),  KERNEL(noisy), KERNEL(costly),
+#ifdef SUBJECT
+    NAMED("subject", SUBJECT),
+#endif
+    KERNEL(right), KERNEL(wrong), KERNEL(lazy), KERNEL(crash), KERNEL(late_crash), KERNEL(quit),
+    KERNEL(hang), KERNEL(noisy), KERNEL(costly),
 };
+/* clang-format on */
 
 const wb_plugin worldbench_plugin = {WB_PLUGIN_ABI, {kernels, sizeof kernels / sizeof kernels[0]}};

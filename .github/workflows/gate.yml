@@ -1,0 +1,31 @@
+name: Performance gate
+
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  gate:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      # The merge commit and its parents, of which the first is the base.
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
+      # Each line "Accept-slowdown: PATTERN" in the pull request's text accepts those cases.
+      - name: Gate against the base
+        env:
+          TEXT: ${{ github.event.pull_request.body }}
+        run: |
+          mapfile -t accepted < <(tr -d '\r' <<<"$TEXT" | sed -n 's/^Accept-slowdown: */--accept=/p')
+          scripts/gate HEAD^1 --out gate.jsonl --summary gate.md --junit gate.xml "${accepted[@]}"
+      - name: Show the summary
+        if: ${{ !cancelled() && hashFiles('gate.md') != '' }}
+        run: cat gate.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: gate
+          path: gate.*

@@ -1,0 +1,118 @@
+#include "gate/findings.h"
+
+#include "report/document/document.h"
+#include "report/template.h"
+#include "support/files.h"
+
+enum {
+    MOST_SUMMARY_ROWS = 200
+};
+
+findings findings_new(const char *command) {
+    return (findings){command, .all = g_ptr_array_new_with_free_func(finding_free),
+                      .notes = json_array()};
+}
+
+void findings_clear(findings *found) {
+    g_free(found->sides[0]);
+    g_free(found->sides[1]);
+    g_ptr_array_unref(found->all);
+    json_decref(found->notes);
+}
+
+void findings_add(findings *found, finding *f) {
+    g_ptr_array_add(found->all, f);
+    g_autofree char *text = finding_text(f);
+    g_autoptr(GString) evidence = g_string_new(NULL);
+    if (f->ratio.value > 0)
+        g_string_printf(evidence, "; %s to %s", format_time(f->times[0]).text,
+                        format_time(f->times[1]).text);
+    if (f->pairs)
+        g_string_append_printf(evidence, ", %zu pairs", f->pairs);
+    text_print_wrapped(stdout, 5, "%s %s", f->fails ? "FAIL" : "    ", f->id);
+    text_print_wrapped(stdout, 9, "       %s%s", text, evidence->str);
+    fflush(stdout);
+}
+
+static size_t count_failing(const findings *found) {
+    size_t failing = 0;
+    for (guint i = 0; i < found->all->len; i++)
+        failing += ((const finding *)found->all->pdata[i])->fails;
+    return failing;
+}
+
+bool findings_fail(const findings *found) {
+    return count_failing(found) > 0;
+}
+
+static char *tally(const findings *found) {
+    size_t counts[VERDICT_COUNT] = {0};
+    size_t grown = 0;
+    size_t accepted = 0;
+    for (guint i = 0; i < found->all->len; i++) {
+        const finding *f = found->all->pdata[i];
+        counts[f->verdict]++;
+        grown += f->more_memory;
+        accepted += f->accepted;
+    }
+    GString *text = g_string_new(NULL);
+    for (verdict v = 0; v < VERDICT_COUNT; v++)
+        if (counts[v])
+            g_string_append_printf(text, "%s%zu %s", text->len ? ", " : "", counts[v],
+                                   verdict_name(v));
+    if (grown)
+        g_string_append_printf(text, "; %zu with more memory", grown);
+    if (accepted)
+        g_string_append_printf(text, "; %zu accepted", accepted);
+    return g_string_free(text, FALSE);
+}
+
+static int compare_findings(const void *first, const void *second) {
+    const finding *a = *(const finding *const *)first;
+    const finding *b = *(const finding *const *)second;
+    return a->fails != b->fails ? b->fails - a->fails : (int)a->verdict - (int)b->verdict;
+}
+
+static json_t *document_of(const findings *found, const char *counts) {
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, found->all, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_findings);
+    json_t *table =
+        table_new("", MOST_SUMMARY_ROWS, TEXTS("Result", "Case", "Verdict", "Old>", "New>"));
+    json_t *cases = json_array();
+    size_t undecided = 0;
+    for (guint i = 0; i < sorted->len; i++) {
+        const finding *f = sorted->pdata[i];
+        g_autofree char *text = finding_text(f);
+        table_add_row(table, TEXTS(f->fails ? "FAIL" : "pass", f->id, text,
+                                   typeset_time(f->times[0]).text, typeset_time(f->times[1]).text));
+        /* JUnit has only "skipped" for what is neither passed nor failed. */
+        const bool skipped =
+            !f->fails && (f->verdict == VERDICT_INCONCLUSIVE || f->verdict == VERDICT_SKIPPED);
+        undecided += skipped;
+        json_array_append_new(cases, json_pack("{ss ss sb sb}", "id", f->id, "text", text, "fails",
+                                               f->fails, "skipped", skipped));
+    }
+    return json_pack("{ss sb ss so so sO so so si si si}", "command", found->command, "failed",
+                     findings_fail(found), "counts", counts, "old",
+                     json_from_bytes(found->sides[0]), "new", json_from_bytes(found->sides[1]),
+                     "notes", found->notes, "table", table, "cases", cases, "tests",
+                     (int)sorted->len, "failures", (int)count_failing(found), "undecided",
+                     (int)undecided);
+}
+
+bool findings_conclude(const findings *found, const char *markdown, const char *junit,
+                       GError **error) {
+    g_autofree char *counts = tally(found);
+    putchar('\n');
+    for (size_t i = 0; i < json_array_size(found->notes); i++)
+        text_print_wrapped(stdout, 6, "Note: %s",
+                           json_string_value(json_array_get(found->notes, i)));
+    text_print_wrapped(stdout, 4, "%s: %s", findings_fail(found) ? "FAILED" : "PASSED", counts);
+    g_autoptr(json_t) document = document_of(found, counts);
+    return (!markdown ||
+            file_write(markdown, write_template,
+                       &(template_job){"findings.md", escape_markdown, document}, error)) &&
+           (!junit || file_write(junit, write_template,
+                                 &(template_job){"findings.xml", escape_html, document}, error));
+}

@@ -1,0 +1,110 @@
+#include "gate/stored.h"
+
+#include "report/analysis/model.h"
+
+#include <math.h>
+
+stored_run stored_run_of(const result_set *set) {
+    stored_run s = {NULL, json_object()};
+    for (size_t r = 0; r < json_array_size(set->runs); r++) {
+        const json_t *run = json_array_get(set->runs, r);
+        const json_t *cases = json_object_get(run, "cases");
+        for (size_t i = 0; i < json_array_size(cases) && !json_text_is(run, "side", "old"); i++) {
+            g_autofree char *name = record_name(json_array_get(cases, i));
+            json_object_set(s.cases, name, json_array_get(cases, i));
+        }
+        s.run = run;
+    }
+    return s;
+}
+
+void stored_run_clear(stored_run *s) {
+    json_decref(s->cases);
+}
+
+double stored_drift(const stored_run runs[2], double least) {
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(double));
+    const char *name;
+    json_t *before;
+    json_object_foreach (runs[0].cases, name, before) {
+        const double change =
+            fabs(log(record_time(json_object_get(runs[1].cases, name)) / record_time(before)));
+        if (isfinite(change) &&
+            (json_text_is(before, "role", "peer") || json_text_is(before, "role", "floor")))
+            g_array_append_val(changes, change);
+    }
+    return changes->len
+               ? fmax(least, expm1(median_of(&g_array_index(changes, double, 0), changes->len)))
+               : least;
+}
+
+static estimate unpaired_ratio(const json_t *const records[2], double drift) {
+    mean_sum sum = {0};
+    for (int which = 0; which < 2; which++) {
+        g_autoptr(GArray) medians = record_worker_medians(records[which]);
+        if (medians->len == 0)
+            return (estimate){NAN, NAN, NAN, 0};
+        double *logs = &g_array_index(medians, double, 0);
+        for (guint i = 0; i < medians->len; i++)
+            logs[i] = log(logs[i]);
+        mean_sum_add(&sum, logs, medians->len, which ? 1 : -1);
+    }
+    const estimate ratio = geometric_estimate(sum, 1);
+    return (estimate){ratio.value, ratio.low / (1 + drift), ratio.high * (1 + drift), 1};
+}
+
+/* Returns whether the machines are alike. */
+static bool note_differences(const stored_run runs[2], double drift, findings *found) {
+    g_autofree char *old_machine = machine_name(runs[0].run);
+    g_autofree char *new_machine = machine_name(runs[1].run);
+    const bool alike = g_str_equal(old_machine, new_machine);
+    if (!alike)
+        json_array_append_new(
+            found->notes,
+            json_sprintf("The machines differ, so no time is judged. Old: %s. New: %s.",
+                         old_machine, new_machine));
+    static const char *const parts[] = {"compiler", "flags"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (!json_text_is(runs[0].run, parts[i], json_text_at(runs[1].run, parts[i])))
+            json_array_append_new(found->notes,
+                                  json_sprintf("The builds differ in %s, which may be the cause of "
+                                               "any change. Old: %s. New: %s.",
+                                               parts[i], json_text_at(runs[0].run, parts[i]),
+                                               json_text_at(runs[1].run, parts[i])));
+    if (alike)
+        json_array_append_new(found->notes,
+                              json_sprintf("Stored runs are not paired, so each interval allows "
+                                           "%.0f%% for drift between them. "
+                                           "To see smaller changes, use 'worldbench gate'.",
+                                           100 * drift));
+    return alike;
+}
+
+static void compare_case(const char *name, const json_t *const records[2], bool alike, double drift,
+                         const rules *by, findings *found) {
+    estimate ratio = unpaired_ratio(records, drift);
+    const bool same_world =
+        json_text_is(records[0], "world_hash", json_text_at(records[1], "world_hash"));
+    rules applied = *by;
+    if (!alike || !same_world) {
+        ratio.low = ratio.high = NAN;
+        applied.memory_threshold = INFINITY;
+    }
+    finding *f = finding_new(name, records, ratio, &applied);
+    if (!same_world && !f->detail)
+        f->detail = g_strdup("the worlds differ");
+    findings_add(found, f);
+}
+
+void stored_compare(const stored_run runs[2], double drift, const rules *by, findings *found) {
+    const bool alike = note_differences(runs, drift, found);
+    g_autoptr(json_t) all = json_copy(runs[0].cases);
+    json_object_update_missing(all, runs[1].cases);
+    const char *name;
+    json_t *unused;
+    json_object_foreach (all, name, unused) {
+        const json_t *const records[2] = {json_object_get(runs[0].cases, name),
+                                          json_object_get(runs[1].cases, name)};
+        compare_case(name, records, alike, drift, by, found);
+    }
+}

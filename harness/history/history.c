@@ -1,0 +1,218 @@
+#include "history/history.h"
+
+#include "history/changes.h"
+#include "report/charts/chart.h"
+#include "report/document/document.h"
+
+#include <math.h>
+
+enum {
+    MOST_CHARTS = 240,
+    MOST_EVENTS = 2000,
+    MOST_TICKS = 5
+};
+
+typedef struct history {
+    json_t *events, *table, *charts, *quiet_charts;
+    size_t series_count;
+} history;
+
+static int compare_runs(const void *first, const void *second) {
+    const json_t *a = *(const json_t *const *)first;
+    const json_t *b = *(const json_t *const *)second;
+    const int order = g_strcmp0(json_text_at(a, "committed"), json_text_at(b, "committed"));
+    return order ? order : g_strcmp0(json_text_at(a, "started"), json_text_at(b, "started"));
+}
+
+static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, make());
+    return json_object_get(object, key);
+}
+
+/* A series has its "name", its "setup", and under "commits" the workers' medians for each. */
+static void add_run(json_t *all_series, json_t *setups, json_t *commits, const json_t *run) {
+    g_autofree char *machine = machine_name(run);
+    g_autofree char *setup_name = g_strdup_printf(
+        "%s; %s %s", machine, json_text_at(run, "compiler"), json_text_at(run, "flags"));
+    const char *commit = *json_text_at(run, "commit") ? json_text_at(run, "commit") : "unknown";
+    const json_t *cases = json_object_get(run, "cases");
+    if (!json_object_get(setups, setup_name))
+        json_object_set_new(setups, setup_name,
+                            json_integer((json_int_t)json_object_size(setups) + 1));
+    json_object_set_new(commits, commit, json_true());
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *record = json_array_get(cases, i);
+        if (record_time(record) <= 0)
+            continue;
+        g_autofree char *name = record_name(record);
+        g_autofree char *key =
+            g_strjoin("\n", name, setup_name, json_text_at(record, "world_hash"), NULL);
+        json_t *series = member(all_series, key, json_object);
+        json_object_set_new(series, "name", json_string(name));
+        json_object_set(series, "setup", json_object_get(setups, setup_name));
+        json_t *times = member(member(series, "commits", json_object), commit, json_array);
+        g_autoptr(GArray) medians = record_worker_medians(record);
+        for (guint k = 0; k < medians->len; k++)
+            json_array_append_new(times, json_real(log(g_array_index(medians, double, k))));
+    }
+}
+
+typedef struct track {
+    char *name;
+    size_t count;
+    const char **commits;
+    double *values;
+    estimate *times;
+    double noise; /* the median standard error of a point */
+} track;
+
+static void track_clear(track *t) {
+    g_free(t->name);
+    g_free(t->commits);
+    g_free(t->values);
+    g_free(t->times);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(track, track_clear)
+
+static track track_of(const json_t *series, bool several_setups) {
+    json_t *commits = json_object_get(series, "commits");
+    const size_t count = json_object_size(commits);
+    const char *name = json_text_at(series, "name");
+    track t = {several_setups
+                   ? g_strdup_printf("%s on setup %d", name, (int)json_integer_at(series, "setup"))
+                   : g_strdup(name),
+               0,
+               g_new(const char *, count),
+               g_new(double, count),
+               g_new(estimate, count),
+               0};
+    g_autofree double *errors = g_new(double, count);
+    const char *commit;
+    json_t *times;
+    json_object_foreach (commits, commit, times) {
+        const size_t workers = json_array_size(times);
+        g_autofree double *logs = g_new(double, workers);
+        for (size_t i = 0; i < workers; i++)
+            logs[i] = json_number_value(json_array_get(times, i));
+        mean_sum sum = {0};
+        mean_sum_add(&sum, logs, workers, 1);
+        sum.total = t.values[t.count] = median_of(logs, workers);
+        t.times[t.count] = geometric_estimate(sum, 1);
+        errors[t.count] = fmax(0, sqrt(sum.variance));
+        t.commits[t.count++] = commit;
+    }
+    t.noise = median_of(errors, count);
+    return t;
+}
+
+static void add_event(const history *h, const track *t, json_t *text) {
+    table_add_row(h->table, TEXTS(t->name, json_string_value(text)));
+    json_array_append_new(h->events, json_pack("{ss so}", "case", t->name, "text", text));
+}
+
+static void add_events(const history *h, const track *t, const changes *found) {
+    for (guint i = 0; i < found->steps->len; i++) {
+        const step s = g_array_index(found->steps, step, i);
+        const bool lone = s.at == 1 || s.at + 1 == t->count;
+        add_event(h, t,
+                  json_sprintf("step of %+.1f%% at commit %s, after %s%s", 100 * expm1(s.size),
+                               t->commits[s.at], t->commits[s.at - 1],
+                               lone ? " (only one run is on one side of it)" : ""));
+    }
+    if (found->drift != 0)
+        add_event(h, t,
+                  json_sprintf("drift of %+.1f%% from commit %s to %s, or %+.2f%% a commit",
+                               100 * expm1(found->drift), t->commits[0], t->commits[t->count - 1],
+                               100 * expm1(found->drift / (double)(t->count - 1))));
+}
+
+static json_t *chart_of(const track *t, const changes *found) {
+    static const char *const units[] = {"Time (ns)", "Time (µs)", "Time (ms)", "Time (s)"};
+    const size_t unit = (size_t)fmin(fmax(0, log10(t->times[0].value) / 3), 3);
+    const double scale = pow(1000, (double)unit);
+    json_t *chart = chart_new("lines", t->name, t->name, "Commit", units[unit]);
+    chart_zoom_in(chart);
+    chart_caption(chart, "%s, with 95%% confidence intervals of each run.", t->name);
+    chart_add_line(chart, "measured", FIRST_KERNEL_STYLE + 6);
+    for (size_t i = 0; i < t->count; i++)
+        chart_add_point(chart, (double)i,
+                        (estimate){t->times[i].value / scale, t->times[i].low / scale,
+                                   t->times[i].high / scale, 1});
+    chart_add_line(chart, "fitted", FLOOR_STYLE);
+    for (size_t i = 0; i < t->count; i++)
+        chart_add_point(chart, (double)i, (estimate){exp(found->fitted[i]) / scale, NAN, NAN, 1});
+    for (size_t i = 0; i < t->count; i += 1 + (t->count - 1) / MOST_TICKS) {
+        g_autofree char *tick =
+            g_utf8_substring(t->commits[i], 0, MIN(7, g_utf8_strlen(t->commits[i], -1)));
+        chart_add_tick(chart, "x", (double)i, tick);
+    }
+    for (guint i = 0; i < found->steps->len; i++) {
+        const step s = g_array_index(found->steps, step, i);
+        g_autofree char *text = g_strdup_printf("%+.0f%%", 100 * expm1(s.size));
+        chart_add_marker(chart, (double)s.at, text);
+        chart_caption(chart, "A step at %s.", t->commits[s.at]);
+    }
+    return chart;
+}
+
+static void follow(const history *h, const json_t *series, bool several_setups) {
+    g_auto(track) t = track_of(series, several_setups);
+    g_auto(changes) found = changes_find(t.values, t.count, t.noise, h->series_count);
+    add_events(h, &t, &found);
+    json_t *charts = found.steps->len || found.drift != 0 ? h->charts : h->quiet_charts;
+    if (json_array_size(charts) < MOST_CHARTS)
+        json_array_append_new(charts, chart_of(&t, &found));
+}
+
+/* Cases that changed come first. */
+static void finish_charts(const history *h, json_t *notes) {
+    for (size_t i = 0;
+         i < json_array_size(h->quiet_charts) && json_array_size(h->charts) < MOST_CHARTS; i++)
+        json_array_append(h->charts, json_array_get(h->quiet_charts, i));
+    for (size_t i = 0; i < json_array_size(h->charts); i++) {
+        chart_lay_out(json_array_get(h->charts, i));
+        chart_number(json_array_get(h->charts, i), i + 1);
+    }
+    if (h->series_count > MOST_CHARTS)
+        json_array_append_new(
+            notes, json_sprintf("%d of the %zu cases are charted.", MOST_CHARTS, h->series_count));
+}
+
+json_t *history_of(const result_set *results) {
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(results->runs); i++)
+        g_ptr_array_add(runs, json_array_get(results->runs, i));
+    g_ptr_array_sort(runs, compare_runs);
+    g_autoptr(json_t) all_series = json_object();
+    g_autoptr(json_t) setups = json_object();
+    g_autoptr(json_t) commits = json_object();
+    for (guint i = 0; i < runs->len; i++)
+        add_run(all_series, setups, commits, runs->pdata[i]);
+
+    g_autoptr(json_t) quiet_charts = json_array();
+    const history h = {json_array(), table_new("", MOST_EVENTS, TEXTS("Case", "Change")),
+                       json_array(), quiet_charts, json_object_size(all_series)};
+    json_t *notes = json_deep_copy(results->notes);
+    const char *key;
+    json_t *value;
+    json_object_foreach (all_series, key, value)
+        follow(&h, value, json_object_size(setups) > 1);
+    json_object_foreach (setups, key, value) {
+        if (json_object_size(setups) > 1)
+            json_array_append_new(notes, json_sprintf("Setup %d is followed by itself: %s",
+                                                      (int)json_integer_value(value), key));
+    }
+    if (json_object_size(commits) < 4)
+        json_array_append_new(
+            notes,
+            json_string("It takes four commits to tell a step from noise, and six to see drift."));
+    finish_charts(&h, notes);
+    const size_t events = json_array_size(h.events);
+    return json_pack("{so so so so so}", "subtitle",
+                     json_sprintf("%zu case%s over %zu commit%s: %zu change%s.", h.series_count,
+                                  h.series_count == 1 ? "" : "s", json_object_size(commits),
+                                  json_object_size(commits) == 1 ? "" : "s", events,
+                                  events == 1 ? "" : "s"),
+                     "notes", notes, "events", h.events, "table", h.table, "charts", h.charts);
+}

@@ -1,0 +1,32 @@
+/* A worker's answer to "describe": what its build is, and which kernels it has. */
+#include "results/result_file.h"
+#include "run/catalog.h"
+#include "run/protocol.h"
+#include "run/worker.h"
+
+json_t *worker_describe(const json_t *request) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(catalog) kernels = catalog_new();
+    catalog_add_peers(kernels, &error);
+    const guint first_of_users = kernels->kernels->len;
+    const json_t *plugins = json_object_get(request, "plugins");
+    for (size_t i = 0; i < json_array_size(plugins) && !error; i++) {
+        g_autofree char *path =
+            g_filename_from_uri(json_string_value(json_array_get(plugins, i)), NULL, &error);
+        if (path)
+            catalog_add_plugin(kernels, path, &error);
+    }
+    if (error)
+        return message_failure("crashed", "%s", error->message);
+    json_t *listed = json_array();
+    for (guint i = 0; i < kernels->kernels->len; i++) {
+        const wb_kernel *kernel = kernels->kernels->pdata[i];
+        g_autofree char *plugin = catalog_plugin_uri(kernels, kernel);
+        json_array_append_new(listed,
+                              json_pack("{ss ss ss si si ss? sb}", "spec", kernel->spec, "name",
+                                        kernel->name, "isa", wb_isa_name(kernel->isa), "role",
+                                        (int)kernel->role, "threading", (int)kernel->threading,
+                                        "plugin", plugin, "users", i >= first_of_users));
+    }
+    return json_pack("{ss so so}", "status", "ok", "build", own_build(), "kernels", listed);
+}

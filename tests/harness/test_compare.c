@@ -1,0 +1,63 @@
+#include "support/made_up_results.h"
+
+static void write_run(const char *path, const char *cpu, const double times[4]) {
+    static const char *const kernels[] = {"a", "b", "c", "d"};
+    FILE *file = results_begin(path, cpu);
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        if (times[i] >= 0)
+            results_add(file, (made_up_case){"w", kernels[i], .time = times[i], .wobble = 0.005,
+                                             .steady = true});
+    fclose(file);
+}
+
+static void only_changes_beyond_drift_are_verdicts(void **state) {
+    (void)state;
+    write_run("old", "CPU", (double[]){100, 100, 100, 100});
+    write_run("new", "CPU", (double[]){130, 108, 101, 70});
+    const char *out = expect(1, "worldbench compare old new")->out;
+    assert_contains(out, "slower: +30.0% (+17.3% to +44.0%)");
+    assert_contains(out, "inconclusive: +8.0%");
+    assert_contains(out, "FAILED: 1 slower, 1 inconclusive, 1 faster, 1 same");
+    assert_contains(out, "allows 10% for drift");
+    assert_contains(expect(1, "worldbench compare old new --drift 0")->out, "FAILED: 2 slower");
+}
+
+static void lost_new_and_wrong_cases(void **state) {
+    (void)state;
+    write_run("old", "CPU", (double[]){100, 100, -1, 100});
+    write_run("new", "CPU", (double[]){0, -1, 100, 100});
+    assert_contains(expect(1, "worldbench compare old new")->out,
+                    "FAILED: 1 broken, 1 lost, 1 new, 1 same");
+}
+
+static void other_machines_and_builds_are_named(void **state) {
+    (void)state;
+    write_run("old", "CPU", (double[]){100, 100, 100, 100});
+    write_run("new", "Other CPU", (double[]){300, 300, 100, 100});
+    const char *out = expect(0, "worldbench compare old new")->out;
+    assert_contains(out, "The machines differ");
+    assert_contains(out, "PASSED: 4 inconclusive");
+    assert_contains(
+        expect(0, "sed '1s/}$/,\"compiler\":\"tcc\"}/' old > new && worldbench compare old new")
+            ->out,
+        "The builds differ in compiler");
+}
+
+static void peers_that_moved_widen_the_allowance(void **state) {
+    (void)state;
+    write_run("old", "CPU", (double[]){100, 100, 100, 100});
+    write_run("new", "CPU", (double[]){150, 150, 150, 150});
+    assert_contains(
+        expect(0, "sed -i '2s/}$/,\"role\":\"peer\"}/' old && worldbench compare old new")->out,
+        "allows 50% for drift");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(only_changes_beyond_drift_are_verdicts),
+        workspace_test(lost_new_and_wrong_cases),
+        workspace_test(other_machines_and_builds_are_named),
+        workspace_test(peers_that_moved_widen_the_allowance),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
