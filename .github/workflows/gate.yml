@@ -1,6 +1,8 @@
 name: Performance gate
 
-on: pull_request
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, edited]
 
 permissions:
   contents: read

@@ -1,6 +1,7 @@
 #include "support/files.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,7 +49,12 @@ GPtrArray *folder_names(const char *path) {
 
 /* Streams, where g_file_set_contents would need a copy of gigabytes of labels. */
 bool file_write(const char *path, file_writer *writer, const void *content, GError **error) {
-    g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
+    /* The file behind a link is replaced, not the link. */
+    char resolved[PATH_MAX];
+    const char *target = realpath(path, resolved) ? resolved : path;
+    if (target != path && !g_file_test(target, G_FILE_TEST_IS_REGULAR))
+        return fail(error, "%s: not a file", path);
+    g_autofree char *temporary = g_strconcat(target, ".XXXXXX", NULL);
     int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!file)
@@ -58,7 +64,7 @@ bool file_write(const char *path, file_writer *writer, const void *content, GErr
         g_prefix_error(error, "%s: ", path);
     bool stored = !ferror(file);
     stored = fclose(file) == 0 && stored;
-    if (written && !(stored && rename(temporary, path) == 0))
+    if (written && !(stored && rename(temporary, target) == 0))
         written = fail_errno(error, path);
     if (!written)
         unlink(temporary);

@@ -40,6 +40,10 @@ bool verdict_options_rules(const verdict_options *o, double allowance, rules *ma
 
 exit_status verdict_options_conclude(const verdict_options *o, const findings *found,
                                      GError **error) {
+    if (findings_all_skipped(found)) {
+        set_error(error, "every case was skipped, so nothing was judged");
+        return EXIT_BAD_INPUT;
+    }
     const bool written = findings_conclude(found, o->summary, o->junit, error);
     return findings_fail(found) ? EXIT_KERNEL_FAILED : written ? EXIT_FINE : EXIT_BAD_INPUT;
 }

@@ -1,6 +1,7 @@
 #include "world.h"
 #include "cli/command.h"
 #include "run/selection.h"
+#include "support/files.h"
 
 static bool save(const char *name, char **assignments, const char *path, GError **error) {
     if (!path)
@@ -9,6 +10,8 @@ static bool save(const char *name, char **assignments, const char *path, GError 
     g_autoptr(selection) settings = selection_new();
     if (!source || !selection_add_assignments(settings, assignments, error))
         return false;
+    if (source->read && is_same_file(name, path))
+        return fail(error, "%s: this would replace the file that the world is read from", path);
     g_autoptr(json_t) params = selection_single(settings, source->params, NULL, error);
     g_auto(bundle) world = {0};
     return params && world_make(source, name, params, &world, error) &&

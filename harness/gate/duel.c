@@ -15,6 +15,8 @@ enum {
     PAIRS_WANTED_IN_BUDGET = 40
 };
 
+static const double PLAIN_SLOWDOWN = 1.1;
+
 typedef struct pair {
     const duel *duel;
     json_t **records;
@@ -133,16 +135,24 @@ static estimate ratio_so_far(const duel *d, GArray *log_ratios) {
     return sequential_ratio((double *)(void *)log_ratios->data, log_ratios->len, d->alpha);
 }
 
+/* The worse a slowdown, the fewer pairs fit the budget. So one that every pair shows plainly gets
+ * the pairs that a verdict needs. */
+static bool wants_more(const duel *d, GArray *log_ratios, double seconds) {
+    const estimate ratio = ratio_so_far(d, log_ratios);
+    if (verdict_of(ratio, d->rules) != VERDICT_INCONCLUSIVE)
+        return false;
+    const double least = exp(g_array_index(log_ratios, double, 0));
+    return least > PLAIN_SLOWDOWN * (1 + d->rules->threshold) ||
+           seconds * (log_ratios->len + 1) / log_ratios->len <=
+               json_number_at(d->context.group->method, "budget");
+}
+
 static bool sample(pair *p, GArray *log_ratios, GError **error) {
-    const duel *d = p->duel;
-    const double budget = json_number_at(d->context.group->method, "budget");
     g_autoptr(GTimer) timer = g_timer_new();
     do {
         if (!run_pair(p, log_ratios, error))
             return false;
-    } while (both_well(p) &&
-             verdict_of(ratio_so_far(d, log_ratios), d->rules) == VERDICT_INCONCLUSIVE &&
-             g_timer_elapsed(timer, NULL) * (log_ratios->len + 1) / log_ratios->len <= budget);
+    } while (both_well(p) && wants_more(p->duel, log_ratios, g_timer_elapsed(timer, NULL)));
     return true;
 }
 
@@ -166,5 +176,7 @@ finding *duel_run(const duel *d, json_t *records[2], GError **error) {
     finding *f =
         finding_new(id, (const json_t *const *)records, ratio_so_far(d, log_ratios), d->rules);
     f->pairs = isfinite(f->ratio.value) ? log_ratios->len : 0;
+    if (f->pairs && isinf(f->ratio.high))
+        f->detail = g_strdup("too few pairs fit; raise --budget");
     return f;
 }

@@ -28,7 +28,7 @@ void findings_add(findings *found, finding *f) {
         g_string_printf(evidence, "; %s to %s", format_time(f->times[0]).text,
                         format_time(f->times[1]).text);
     if (f->pairs)
-        g_string_append_printf(evidence, ", %zu pairs", f->pairs);
+        g_string_append_printf(evidence, ", %zu pair%s", f->pairs, f->pairs == 1 ? "" : "s");
     text_print_wrapped(stdout, 5, "%s %s", f->fails ? "FAIL" : "    ", f->id);
     text_print_wrapped(stdout, 9, "       %s%s", text, evidence->str);
     fflush(stdout);
@@ -43,6 +43,13 @@ static size_t count_failing(const findings *found) {
 
 bool findings_fail(const findings *found) {
     return count_failing(found) > 0;
+}
+
+bool findings_all_skipped(const findings *found) {
+    for (guint i = 0; i < found->all->len; i++)
+        if (((const finding *)found->all->pdata[i])->verdict != VERDICT_SKIPPED)
+            return false;
+    return true;
 }
 
 static char *tally(const findings *found) {

@@ -3,6 +3,7 @@
 #include "report/analysis/model.h"
 
 #include <math.h>
+#include <string.h>
 
 stored_run stored_run_of(const result_set *set) {
     stored_run s = {NULL, json_object()};
@@ -96,15 +97,37 @@ static void compare_case(const char *name, const json_t *const records[2], bool 
     findings_add(found, f);
 }
 
+/* A case's name with no instruction set, which stands last but one. */
+static char *name_without_isa(const char *name, const json_t *record) {
+    g_autofree char *end = g_strdup_printf("/%s/%d", json_text_at(record, "isa"),
+                                           (int)json_integer_at(record, "threads"));
+    const size_t kept = strlen(name) - (g_str_has_suffix(name, end) ? strlen(end) : 0);
+    return g_strdup_printf("%.*s/%d", (int)kept, name, (int)json_integer_at(record, "threads"));
+}
+
+/* A case that now runs on another instruction set is neither lost nor new. */
 void stored_compare(const stored_run runs[2], double drift, const rules *by, findings *found) {
     const bool alike = note_differences(runs, drift, found);
-    g_autoptr(json_t) all = json_copy(runs[0].cases);
-    json_object_update_missing(all, runs[1].cases);
+    g_autoptr(json_t) only_new = json_object();
+    g_autoptr(json_t) by_looser_name = json_object();
     const char *name;
-    json_t *unused;
-    json_object_foreach (all, name, unused) {
-        const json_t *const records[2] = {json_object_get(runs[0].cases, name),
-                                          json_object_get(runs[1].cases, name)};
-        compare_case(name, records, alike, drift, by, found);
+    json_t *record;
+    json_object_foreach (runs[1].cases, name, record) {
+        g_autofree char *looser = name_without_isa(name, record);
+        json_object_set_new(by_looser_name, looser, json_string(name));
+        if (!json_object_get(runs[0].cases, name))
+            json_object_set(only_new, name, record);
     }
+    json_object_foreach (runs[0].cases, name, record) {
+        g_autofree char *looser = name_without_isa(name, record);
+        const char *other = json_text_at(by_looser_name, looser);
+        const json_t *partner = json_object_get(runs[1].cases, name);
+        if (!partner && json_object_get(only_new, other)) {
+            partner = json_object_get(runs[1].cases, other);
+            json_object_del(only_new, other);
+        }
+        compare_case(name, (const json_t *[]){record, partner}, alike, drift, by, found);
+    }
+    json_object_foreach (only_new, name, record)
+        compare_case(name, (const json_t *[]){NULL, record}, alike, drift, by, found);
 }

@@ -23,7 +23,9 @@ verdict verdict_of(estimate ratio, const rules *by) {
         return VERDICT_SLOWER;
     if (ratio.high < 1 / (1 + by->threshold))
         return VERDICT_FASTER;
-    return within(ratio) <= by->resolution ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+    /* What looks like a failing slowdown is not let off for being within the resolution. */
+    const bool same = within(ratio) <= by->resolution && ratio.value <= 1 + by->threshold;
+    return same ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
 }
 
 static void judge_untimed(finding *f, const json_t *const records[2]) {

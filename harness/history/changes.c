@@ -10,9 +10,11 @@
 /* A smaller change comes and goes with code placement. */
 static const double LEAST_CHANGE = 0.02;
 static const double LEAST_NOISE = 0.003;
+static const double MOST_ASSUMED_NOISE = 0.05;
 enum {
     MOST_STEPS = 50,
-    FEWEST_FOR_DRIFT = 6
+    FEWEST_FOR_DRIFT = 6,
+    FEWEST_FOR_NOISE = 12
 };
 
 /* Running sums of x = index and y = value, so that any stretch is fitted at once. */
@@ -116,7 +118,9 @@ static double noise_of(const double *values, size_t count) {
     g_autofree double *gaps = g_new(double, count - 1);
     for (size_t i = 1; i < count; i++)
         gaps[i - 1] = fabs(values[i] - values[i - 1]);
-    return median_of(gaps, count - 1) / (0.6745 * M_SQRT2);
+    const double noise = median_of(gaps, count - 1) / (0.6745 * M_SQRT2);
+    /* In a short series, most neighbours may really differ. */
+    return count < FEWEST_FOR_NOISE ? fmin(noise, MOST_ASSUMED_NOISE) : noise;
 }
 
 /* One slow run between two others is the machine's doing, so the median of three takes it out. */
@@ -145,7 +149,7 @@ changes changes_find(const double *values, size_t count, double least_noise, siz
     const fit best = drifts ? sloped : flat;
 
     changes found = {g_array_new(FALSE, FALSE, sizeof(step)), best.slope * (double)(count - 1),
-                     g_new(double, count)};
+                     g_new0(double, count)};
     for (size_t first = 0, end; first < count; first = end) {
         end = level_end(best.starts, first, count);
         const double mean = values[0] + (upto[end].y - upto[first].y) / (double)(end - first);

@@ -17,10 +17,15 @@ typedef struct history {
     size_t series_count;
 } history;
 
+/* A build from outside a repository has no time of commit. */
+static const char *time_of(const json_t *run) {
+    return json_text_at(run, *json_text_at(run, "committed") ? "committed" : "started");
+}
+
 static int compare_runs(const void *first, const void *second) {
     const json_t *a = *(const json_t *const *)first;
     const json_t *b = *(const json_t *const *)second;
-    const int order = g_strcmp0(json_text_at(a, "committed"), json_text_at(b, "committed"));
+    const int order = g_strcmp0(time_of(a), time_of(b));
     return order ? order : g_strcmp0(json_text_at(a, "started"), json_text_at(b, "started"));
 }
 
@@ -30,32 +35,68 @@ static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
     return json_object_get(object, key);
 }
 
-/* A series has its "name", its "setup", and under "commits" the workers' medians for each. */
-static void add_run(json_t *all_series, json_t *setups, json_t *commits, const json_t *run) {
+typedef struct collection {
+    json_t *series; /* each with "name", "setup", and under "commits" the workers' log medians */
+    json_t *latest; /* the last record of each case on each setup */
+    json_t *setups, *commits;
+    json_t *events; /* each with "name", "setup" and "text" */
+} collection;
+
+/* What no fit to the times would show. */
+static json_t *news_in(const json_t *record, const json_t *before, const char *commit) {
+    if (record_failed(record) && !(before && record_failed(before)))
+        return json_sprintf("%s at commit %s: %s", json_text_at(record, "status"), commit,
+                            json_text_at(record, "reason"));
+    if (before && record_failed(before) && record_time(record) > 0)
+        return json_sprintf("right again at commit %s", commit);
+    if (before && !json_text_is(record, "world_hash", json_text_at(before, "world_hash")))
+        return json_sprintf("the world changed at commit %s, so its times are followed anew",
+                            commit);
+    return NULL;
+}
+
+static void add_record(const collection *c, json_t *record, const char *setup_name,
+                       const char *commit) {
+    g_autofree char *name = record_name(record);
+    g_autofree char *case_key = g_strjoin("\n", name, setup_name, NULL);
+    json_t *setup_number = json_object_get(c->setups, setup_name);
+    json_t *news = news_in(record, json_object_get(c->latest, case_key), commit);
+    if (news)
+        json_array_append_new(
+            c->events, json_pack("{ss sO so}", "name", name, "setup", setup_number, "text", news));
+    json_object_set(c->latest, case_key, record);
+    if (record_time(record) <= 0)
+        return;
+    g_autofree char *key = g_strjoin("\n", case_key, json_text_at(record, "world_hash"), NULL);
+    json_t *series = member(c->series, key, json_object);
+    json_object_set_new(series, "name", json_string(name));
+    json_object_set(series, "setup", setup_number);
+    json_t *times = member(member(series, "commits", json_object), commit, json_array);
+    g_autoptr(GArray) medians = record_worker_medians(record);
+    for (guint k = 0; k < medians->len; k++)
+        json_array_append_new(times, json_real(log(g_array_index(medians, double, k))));
+}
+
+static void add_run(const collection *c, const json_t *run) {
     g_autofree char *machine = machine_name(run);
     g_autofree char *setup_name = g_strdup_printf(
         "%s; %s %s", machine, json_text_at(run, "compiler"), json_text_at(run, "flags"));
     const char *commit = *json_text_at(run, "commit") ? json_text_at(run, "commit") : "unknown";
     const json_t *cases = json_object_get(run, "cases");
-    if (!json_object_get(setups, setup_name))
-        json_object_set_new(setups, setup_name,
-                            json_integer((json_int_t)json_object_size(setups) + 1));
-    json_object_set_new(commits, commit, json_true());
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *record = json_array_get(cases, i);
-        if (record_time(record) <= 0)
-            continue;
-        g_autofree char *name = record_name(record);
-        g_autofree char *key =
-            g_strjoin("\n", name, setup_name, json_text_at(record, "world_hash"), NULL);
-        json_t *series = member(all_series, key, json_object);
-        json_object_set_new(series, "name", json_string(name));
-        json_object_set(series, "setup", json_object_get(setups, setup_name));
-        json_t *times = member(member(series, "commits", json_object), commit, json_array);
-        g_autoptr(GArray) medians = record_worker_medians(record);
-        for (guint k = 0; k < medians->len; k++)
-            json_array_append_new(times, json_real(log(g_array_index(medians, double, k))));
-    }
+    if (!json_object_get(c->setups, setup_name))
+        json_object_set_new(c->setups, setup_name,
+                            json_integer((json_int_t)json_object_size(c->setups) + 1));
+    json_object_set_new(c->commits, commit, json_true());
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        add_record(c, json_array_get(cases, i), setup_name, commit);
+}
+
+/* Of a series or an event. */
+static char *full_name(const json_t *named, bool several_setups) {
+    const char *name = json_text_at(named, "name");
+    return several_setups
+               ? g_strdup_printf("%s on setup %d", name, (int)json_integer_at(named, "setup"))
+               : g_strdup(name);
 }
 
 typedef struct track {
@@ -78,15 +119,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(track, track_clear)
 static track track_of(const json_t *series, bool several_setups) {
     json_t *commits = json_object_get(series, "commits");
     const size_t count = json_object_size(commits);
-    const char *name = json_text_at(series, "name");
-    track t = {several_setups
-                   ? g_strdup_printf("%s on setup %d", name, (int)json_integer_at(series, "setup"))
-                   : g_strdup(name),
-               0,
-               g_new(const char *, count),
-               g_new(double, count),
-               g_new(estimate, count),
-               0};
+    track t = {full_name(series, several_setups), 0,
+               g_new0(const char *, count),       g_new0(double, count),
+               g_new0(estimate, count),           0};
     g_autofree double *errors = g_new(double, count);
     const char *commit;
     json_t *times;
@@ -106,22 +141,22 @@ static track track_of(const json_t *series, bool several_setups) {
     return t;
 }
 
-static void add_event(const history *h, const track *t, json_t *text) {
-    table_add_row(h->table, TEXTS(t->name, json_string_value(text)));
-    json_array_append_new(h->events, json_pack("{ss so}", "case", t->name, "text", text));
+static void add_event(const history *h, const char *name, json_t *text) {
+    table_add_row(h->table, TEXTS(name, json_string_value(text)));
+    json_array_append_new(h->events, json_pack("{ss so}", "case", name, "text", text));
 }
 
 static void add_events(const history *h, const track *t, const changes *found) {
     for (guint i = 0; i < found->steps->len; i++) {
         const step s = g_array_index(found->steps, step, i);
         const bool lone = s.at == 1 || s.at + 1 == t->count;
-        add_event(h, t,
+        add_event(h, t->name,
                   json_sprintf("step of %+.1f%% at commit %s, after %s%s", 100 * expm1(s.size),
                                t->commits[s.at], t->commits[s.at - 1],
                                lone ? " (only one run is on one side of it)" : ""));
     }
     if (found->drift != 0)
-        add_event(h, t,
+        add_event(h, t->name,
                   json_sprintf("drift of %+.1f%% from commit %s to %s, or %+.2f%% a commit",
                                100 * expm1(found->drift), t->commits[0], t->commits[t->count - 1],
                                100 * expm1(found->drift / (double)(t->count - 1))));
@@ -133,7 +168,8 @@ static json_t *chart_of(const track *t, const changes *found) {
     const double scale = pow(1000, (double)unit);
     json_t *chart = chart_new("lines", t->name, t->name, "Commit", units[unit]);
     chart_zoom_in(chart);
-    chart_caption(chart, "%s, with 95%% confidence intervals of each run.", t->name);
+    chart_caption(chart, "%s from commit %s, with 95%% confidence intervals of each run.", t->name,
+                  t->commits[0]);
     chart_add_line(chart, "measured", FIRST_KERNEL_STYLE + 6);
     for (size_t i = 0; i < t->count; i++)
         chart_add_point(chart, (double)i,
@@ -187,13 +223,19 @@ json_t *history_of(const result_set *results) {
     g_autoptr(json_t) all_series = json_object();
     g_autoptr(json_t) setups = json_object();
     g_autoptr(json_t) commits = json_object();
+    g_autoptr(json_t) latest = json_object();
+    g_autoptr(json_t) news = json_array();
     for (guint i = 0; i < runs->len; i++)
-        add_run(all_series, setups, commits, runs->pdata[i]);
+        add_run(&(collection){all_series, latest, setups, commits, news}, runs->pdata[i]);
 
     g_autoptr(json_t) quiet_charts = json_array();
     const history h = {json_array(), table_new("", MOST_EVENTS, TEXTS("Case", "Change")),
                        json_array(), quiet_charts, json_object_size(all_series)};
     json_t *notes = json_deep_copy(results->notes);
+    for (size_t i = 0; i < json_array_size(news); i++) {
+        g_autofree char *name = full_name(json_array_get(news, i), json_object_size(setups) > 1);
+        add_event(&h, name, json_incref(json_object_get(json_array_get(news, i), "text")));
+    }
     const char *key;
     json_t *value;
     json_object_foreach (all_series, key, value)
@@ -209,10 +251,10 @@ json_t *history_of(const result_set *results) {
             json_string("It takes four commits to tell a step from noise, and six to see drift."));
     finish_charts(&h, notes);
     const size_t events = json_array_size(h.events);
-    return json_pack("{so so so so so}", "subtitle",
-                     json_sprintf("%zu case%s over %zu commit%s: %zu change%s.", h.series_count,
-                                  h.series_count == 1 ? "" : "s", json_object_size(commits),
-                                  json_object_size(commits) == 1 ? "" : "s", events,
-                                  events == 1 ? "" : "s"),
-                     "notes", notes, "events", h.events, "table", h.table, "charts", h.charts);
+    return json_pack(
+        "{so so so so so}", "subtitle",
+        json_sprintf("%zu case%s over %zu commit%s: %zu change%s.", json_object_size(latest),
+                     json_object_size(latest) == 1 ? "" : "s", json_object_size(commits),
+                     json_object_size(commits) == 1 ? "" : "s", events, events == 1 ? "" : "s"),
+        "notes", notes, "events", h.events, "table", h.table, "charts", h.charts);
 }

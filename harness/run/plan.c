@@ -204,25 +204,56 @@ static bool names_world(const selection *section, const char *world) {
     return found;
 }
 
+static void override_world(const plan_request *request, const selection *section, const char *world,
+                           selection *overrides) {
+    const GPtrArray *sections = request->suite->sections;
+    bool in_suite = false;
+    for (guint i = 0; i < sections->len; i++)
+        in_suite = in_suite || names_world(sections->pdata[i], world);
+    if (!in_suite)
+        selection_add(overrides, "world", world);
+    else if (names_world(section, world))
+        selection_add(overrides, "world", world)->folder =
+            g_strdup(selection_find(section, "world")->folder);
+}
+
 /* The command line as it applies to a section, or NULL if its worlds rule the section out. A world
  * that the suite has picks the sections with it; any other replaces every section's own. */
 static selection *overrides_for(const plan_request *request, const selection *section) {
     g_autoptr(selection) overrides = selection_new();
-    const GPtrArray *sections = request->suite->sections;
     for (guint i = 0; i < request->command_line->len; i++) {
         const setting *each = request->command_line->pdata[i];
-        bool elsewhere = false;
-        for (guint k = 0; k < sections->len && g_str_equal(each->key, "world"); k++)
-            elsewhere = elsewhere || names_world(sections->pdata[k], each->value);
-        if (!elsewhere)
+        g_auto(GStrv) worlds = g_str_equal(each->key, "world") ? names_in(each->value) : NULL;
+        for (char **world = worlds; world && *world; world++)
+            override_world(request, section, *world, overrides);
+        if (!worlds)
             selection_add_copy(overrides, each);
-        else if (names_world(section, each->value))
-            selection_add(overrides, each->key, each->value)->folder =
-                g_strdup(selection_find(section, "world")->folder);
     }
     bool ruled_out =
         selection_find(request->command_line, "world") && !selection_find(overrides, "world");
     return ruled_out ? NULL : g_steal_pointer(&overrides);
+}
+
+static GPtrArray *general_keys(void) {
+    GPtrArray *keys = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(selector_keys); i++)
+        g_ptr_array_add(keys, (char *)selector_keys[i]);
+    add_param_names(keys, method_params);
+    return keys;
+}
+
+/* A section's own keys must apply to its own specs and worlds, which are those met from `first` on.
+ */
+static bool check_own_keys(const planner *p, const selection *section, guint first,
+                           GError **error) {
+    g_autoptr(GPtrArray) known = general_keys();
+    for (guint i = first; i < p->known_keys->len; i++)
+        g_ptr_array_add(known, p->known_keys->pdata[i]);
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    for (guint i = 0; i < section->len; i++)
+        if (!((const setting *)section->pdata[i])->for_all_sections)
+            g_ptr_array_add(own, section->pdata[i]);
+    return first == p->known_keys->len || selection_check_keys(own, known, error);
 }
 
 static bool add_section(planner *p, const selection *section, GError **error) {
@@ -240,19 +271,12 @@ static bool add_section(planner *p, const selection *section, GError **error) {
             return fail(error, "%s takes one value", each->name) ||
                    blame(selection_find(s, each->name), error);
     }
+    const guint first_key = p->known_keys->len;
     for (const spec *const *each = specs; *each; each++)
         if (allows_spec(section, *each) && allows_spec(overrides, *each) &&
             !add_spec(p, s, *each, methods, error))
             return false;
-    return true;
-}
-
-static GPtrArray *general_keys(void) {
-    GPtrArray *keys = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(selector_keys); i++)
-        g_ptr_array_add(keys, (char *)selector_keys[i]);
-    add_param_names(keys, method_params);
-    return keys;
+    return selection_find(overrides, "world") || check_own_keys(p, section, first_key, error);
 }
 
 /* A key must apply to something in the plan. But a suite's keys may have lost their worlds or specs

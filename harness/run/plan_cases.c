@@ -112,7 +112,8 @@ static GPtrArray *list_kernels(const plan_request *request, const selection *s, 
                 request->purpose != PLAN_TO_GATE || kernel->role == WB_ROLE_KERNEL;
             if ((!*wanted && by_default) || is_listed(wanted, kernel->name) ||
                 same_name(kernel->name, baseline) ||
-                (kernel->role == WB_ROLE_PEER && is_listed(wanted, "peers")))
+                (kernel->role == WB_ROLE_PEER &&
+                 (is_listed(wanted, "peers") || same_name(baseline, "peers"))))
                 g_ptr_array_add(kernels, (void *)kernel);
         }
     }

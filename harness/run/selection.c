@@ -26,6 +26,7 @@ setting *selection_add(selection *s, const char *key, const char *value) {
 void selection_add_copy(selection *s, const setting *original) {
     setting *copy = selection_add(s, original->key, original->value);
     copy->origin = g_strdup(original->origin);
+    copy->for_all_sections = original->for_all_sections;
     copy->folder = g_strdup(original->folder);
 }
 

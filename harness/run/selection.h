@@ -8,6 +8,7 @@ typedef struct setting {
     char *key, *value;
     char *origin; /* "file:line", or NULL on the command line */
     char *folder; /* what a relative path starts from, or NULL */
+    bool for_all_sections;
 } setting;
 
 /* Settings in the order given. A key may come several times, and then its values add up. */

@@ -14,9 +14,17 @@ typedef struct parser {
     suite *result;
     selection *defaults;
     selection *current;
-    bool in_new_section;
+
     GError *error;
 } parser;
+
+/* inih says nothing of a section without keys, which here runs the defaults. */
+static void begin_section(parser *p, const char *text) {
+    g_autofree char *name = g_strstrip(g_strndup(text, strcspn(text, "]")));
+    p->current = same_name(name, "suite") ? p->defaults : selection_new();
+    if (p->current != p->defaults)
+        g_ptr_array_add(p->result->sections, p->current);
+}
 
 /* Hands inih trimmed lines, since it would take an indented key as more of the last value. */
 static char *next_line(char *buffer, int capacity, void *stream) {
@@ -30,11 +38,12 @@ static char *next_line(char *buffer, int capacity, void *stream) {
         (void)fail_at_line(&p->lines, &p->error,
                            "the line is over %d characters; repeat the key to continue a list",
                            capacity - 3);
-    else if (length > 1 && !memchr(text, is_header ? ']' : '=', length))
+    else if ((length > 1 || is_header) && !memchr(text, is_header ? ']' : '=', length))
         (void)fail_at_line(&p->lines, &p->error, "expected [section] or key = value");
     if (p->error)
         return NULL;
-    p->in_new_section |= is_header;
+    if (is_header)
+        begin_section(p, text + 1);
     g_snprintf(buffer, (gulong)capacity, "%.*s\n", (int)length, text);
     return buffer;
 }
@@ -53,14 +62,7 @@ static char *bare_value(const char *value) {
 
 static int take_setting(void *user, const char *section, const char *key, const char *value) {
     parser *p = user;
-    g_autofree char *section_name = g_strstrip(g_ascii_strdown(section, -1));
-    if (!*section_name || g_str_equal(section_name, "suite")) {
-        p->current = p->defaults;
-    } else if (p->in_new_section) {
-        p->current = selection_new();
-        g_ptr_array_add(p->result->sections, p->current);
-    }
-    p->in_new_section = false;
+    (void)section;
     g_autofree char *bare = bare_value(value);
     if (same_name(key, "summary")) {
         if (p->current == p->defaults && !p->result->summary)
@@ -69,6 +71,7 @@ static int take_setting(void *user, const char *section, const char *key, const 
     }
     setting *added = selection_add(p->current, key, bare);
     added->origin = g_strdup_printf("%s:%zu", p->lines.path, p->lines.number);
+    added->for_all_sections = p->current == p->defaults;
     added->folder = g_path_get_dirname(p->lines.path);
     return 1;
 }
@@ -83,7 +86,7 @@ static suite *parse_file(const char *path, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, error);
     g_autoptr(suite) result = suite_new();
     g_autoptr(selection) defaults = selection_new();
-    parser p = {.result = result, .defaults = defaults};
+    parser p = {.result = result, .defaults = defaults, .current = defaults};
     if (!bytes || !lines_open(&p.lines, path, bytes, error))
         return NULL;
     if (ini_parse_stream(next_line, &p, take_setting, &p) != 0 && !p.error)

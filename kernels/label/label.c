@@ -48,15 +48,19 @@ wb_status wb_label_create(const wb_label_options *options, wb_labeler **labeler)
         return WB_INVALID_ARGUMENT;
     *labeler = NULL;
     wb_labeler made = {.options = options ? *options : wb_label_default_options()};
-    wb_status status =
-        wb_options_resolve(&made.options.common, "label", &made.kernel, &made.context);
-    if (status == WB_OK)
-        status = wb_adjacency_check(made.options.adjacency, 0, 0);
+    wb_status status = wb_adjacency_check(made.options.adjacency, 0, 0);
     if (status != WB_OK)
         return status;
-    if (wb_label_missing_features(made.kernel, &made.options, WB_CELL_BYTES, true))
+    const wb_kernel *kernel;
+    wb_context context;
+    status = wb_options_resolve(&made.options.common, "label", &kernel, &context);
+    if (status != WB_OK)
+        return status;
+    if (wb_label_missing_features(kernel, &made.options, WB_CELL_BYTES, true))
         return WB_UNSUPPORTED;
-    made.conversions = made.context;
+    made.kernel = kernel;
+    made.context = context;
+    made.conversions = context;
 
     wb_labeler *kept = made.context.allocator.allocate(made.context.allocator.user, sizeof made);
     if (!kept)

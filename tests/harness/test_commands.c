@@ -49,6 +49,9 @@ static void a_failed_save_leaves_the_old_file(void **state) {
     assert_string_equal(expect(0, "cat *")->out, "precious");
     expect(0, "worldbench world maze --set size=9 --out a.png");
     expect_refusal("worldbench solve label a.png --out ./a.png", "would replace the world itself");
+    expect_refusal("worldbench world a.png --out a.png", "would replace the file");
+    expect(0, "touch b.pbm && ln -s b.pbm link.pbm && worldbench world a.png --out link.pbm && "
+              "test -s b.pbm");
 }
 
 static void bad_usage_exits_with_2(void **state) {

@@ -13,7 +13,7 @@ static void write_run(const char *path, const char *cpu, const double times[4]) 
 static void only_changes_beyond_drift_are_verdicts(void **state) {
     (void)state;
     write_run("old", "CPU", (double[]){100, 100, 100, 100});
-    write_run("new", "CPU", (double[]){130, 108, 101, 70});
+    write_run("new", "CPU", (double[]){130, 108, 100.5, 70});
     const char *out = expect(1, "worldbench compare old new")->out;
     assert_contains(out, "slower: +30.0% (+17.3% to +44.0%)");
     assert_contains(out, "inconclusive: +8.0%");
@@ -37,6 +37,8 @@ static void other_machines_and_builds_are_named(void **state) {
     const char *out = expect(0, "worldbench compare old new")->out;
     assert_contains(out, "The machines differ");
     assert_contains(out, "PASSED: 4 inconclusive");
+    assert_contains(expect(0, "sed -i s/baseline/neon/ new && worldbench compare old new")->out,
+                    "PASSED: 4 inconclusive");
     assert_contains(
         expect(0, "sed '1s/}$/,\"compiler\":\"tcc\"}/' old > new && worldbench compare old new")
             ->out,

@@ -33,17 +33,27 @@ static void a_slowdown_fails_and_is_written_down(void **state) {
     assert_contains(report, "new side of a gate");
 }
 
+static void a_plain_slowdown_outlasts_the_budget(void **state) {
+    (void)state;
+    assert_contains(expect(1, GATE("right", "costly") " --budget 0.001")->out, "FAILED: 1 slower");
+}
+
 static void a_gain_passes_and_a_slowdown_can_be_accepted(void **state) {
     (void)state;
     assert_contains(expect(0, GATE("costly", "right") " --budget 120")->out, "PASSED: 1 faster");
     assert_contains(expect(0, GATE("right", "costly") " --budget 120 --accept '*/subject/*'")->out,
                     "1 accepted");
-    expect(1, GATE("right", "costly") " --budget 0.001 --accept '*/other/*'");
+    expect(1,
+           GATE("right", "costly") " --budget 0.001 --memory-threshold 10000 --accept '*/other/*'");
 }
 
 static void memory_is_judged_by_itself(void **state) {
     (void)state;
-    assert_contains(expect(1, GATE("right", "costly") " --budget 0.001")->out, "memory grew from");
+    const char *out =
+        expect(1, "worldbench gate \"$PLUGINS/subject_right.so\" \"$PLUGINS/subject_costly.so\" "
+                  "--kernel subject --budget 0.001 --threshold 10000")
+            ->out;
+    assert_contains(out, "FAILED: 1 inconclusive; 1 with more memory");
 }
 
 static void too_few_pairs_are_inconclusive_and_never_same(void **state) {
@@ -79,7 +89,7 @@ static void a_lost_case_fails_and_a_new_one_passes(void **state) {
         expect(0, "worldbench gate %s %s --kernel subject --out r.jsonl" SMALL, without, with)->out,
         "PASSED: 1 new");
     expect(0, "worldbench report r.jsonl --out r.md");
-    assert_contains(expect(0, GATE("right", "right") " --set connectivity=8")->out, "1 skipped");
+    expect_refusal(GATE("right", "right") " --set connectivity=8", "nothing was judged");
 }
 
 static void workers_come_from_each_executable(void **state) {
@@ -124,6 +134,7 @@ static void the_script_caches_its_builds_and_skips_broken_commits(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_slowdown_fails_and_is_written_down),
+        workspace_test(a_plain_slowdown_outlasts_the_budget),
         workspace_test(a_gain_passes_and_a_slowdown_can_be_accepted),
         workspace_test(memory_is_judged_by_itself),
         workspace_test(too_few_pairs_are_inconclusive_and_never_same),

@@ -79,9 +79,32 @@ static void the_command_names_commits_in_their_order(void **state) {
     assert_contains(expect(0, "cat h.html")->out, "at commit &lt;c12&gt;");
 }
 
+static void failures_changed_worlds_and_short_series_are_told(void **state) {
+    (void)state;
+    static const double times[] = {1, 1, 2, 2, 4, 4, 0, 0, 4};
+    FILE *file = fopen("all.jsonl", "w");
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        g_autofree char *commit = g_strdup_printf("c%zu", i);
+        results_begin_commit(file, "CPU", commit, commit);
+        results_add(file, (made_up_case){"w", "k", .time = times[i], .steady = true});
+        results_add(file, (made_up_case){"w", "j", .time = 1, .steady = true});
+    }
+    fclose(file);
+    const char *out =
+        expect(0,
+               "sed -i '$s/}$/,\"world_hash\":\"1\"}/' all.jsonl && worldbench history all.jsonl")
+            ->out;
+    static const char *const told[] = {
+        "step of +100.0% at commit c2", "step of +100.0% at commit c4",   "wrong at commit c6",
+        "right again at commit c8",     "the world changed at commit c8", "5 changes"};
+    for (size_t i = 0; i < COUNT_OF(told); i++)
+        assert_contains(out, told[i]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_and_drift_are_told_apart_and_from_noise),
+        workspace_test(failures_changed_worlds_and_short_series_are_told),
         workspace_test(the_command_names_commits_in_their_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,6 +67,9 @@ static void the_command_line_narrows_or_overrides_a_suite(void **state) {
     (void)state;
     assert_plan(SUITE, "", SUITE_PLAN);
     assert_plan(SUITE, "world=maze", "maze size=9|| bfs:1\n");
+    assert_plan(SUITE, "world=maze,noise", SUITE_PLAN);
+    assert_plan("world = full\nkernel = bfs\n[plain]\n[other]\nstats = 1\n", "",
+                "full|| bfs:1\nfull|stats=1| bfs:1\n");
     assert_plan(SUITE, "world=full;size=5;kernel=scanline", "full size=5|| scanline:1\n");
 }
 
@@ -101,6 +104,8 @@ static void mistakes_name_their_place_and_the_nearest_word(void **state) {
         {"[a]\nworld = absent.png\n", "", "s.ini:2: ./absent.png: No such file"},
         {"[a]\nworld = nosie\n", "", "s.ini:2: unknown world 'nosie'"},
         {"[a]\nkernel =\n", "", "s.ini:2: kernel has no value"},
+        {"[a]\nworld = noise\n[b]\nworld = caves\ngrain = 4\n", "spec=label",
+         "s.ini:5: unknown parameter 'grain'"},
         {"[a]\nsize 8\n", "", "s.ini:2: expected [section] or key = value"},
         {"; nothing\n", "", "the suite selects nothing"},
     };

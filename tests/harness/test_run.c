@@ -163,6 +163,7 @@ static void the_peer_agrees_with_the_reference(void **state) {
                               "--set connectivity=4,8,6 --set stats=0,1")
                         ->out,
                     "12 cases: 8 ok, 0 failed, 4 skipped");
+    assert_contains(expect(0, RUN " --kernel auto --baseline peers")->out, "vs opencv");
     expect(0, "for k in opencv auto; do worldbench solve label noise --set connectivity=8 "
               "--kernel $k --out $k.npy || exit; done; cmp opencv.npy auto.npy");
 }

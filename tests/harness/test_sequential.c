@@ -34,6 +34,7 @@ static void verdicts_need_the_whole_interval(void **state) {
     (void)state;
     assert_int_equal(verdict_of((estimate){1.03, 1.011, 1.05, 1}, &usual), VERDICT_SLOWER);
     assert_int_equal(verdict_of((estimate){1.03, 1.009, 1.05, 1}, &usual), VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_of((estimate){1.015, 1.005, 1.019, 1}, &usual), VERDICT_INCONCLUSIVE);
     assert_int_equal(verdict_of((estimate){0.97, 0.95, 0.989, 1}, &usual), VERDICT_FASTER);
     assert_int_equal(verdict_of((estimate){1, 0.985, 1.015, 1}, &usual), VERDICT_SAME);
     assert_int_equal(verdict_of((estimate){1, 0.975, 1.015, 1}, &usual), VERDICT_INCONCLUSIVE);

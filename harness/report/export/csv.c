@@ -4,9 +4,9 @@
 #include <math.h>
 
 static const char *const run_fields[] = {"file", "started", "compiler", "flags", "commit"};
-static const char *const case_fields[] = {"spec", "phase",     "world",      "kernel",     "role",
-                                          "isa",  "threads",   "status",     "reason",     "items",
-                                          "unit", "median_ns", "peak_bytes", "world_hash", "id"};
+static const char *const case_fields[] = {
+    "spec",   "phase", "world", "kernel",    "role",       "isa",        "threads", "status",
+    "reason", "items", "unit",  "median_ns", "peak_bytes", "world_hash", "id",      "side"};
 
 /* A name that a field already has gets a prefix. */
 static void add_column(json_t *row, const char *prefix, const char *name, json_t *value) {
@@ -27,6 +27,7 @@ static json_t *row_of(const json_t *run, const json_t *record) {
     add_column(row, "", "cpu", json_object_get(json_object_get(run, "machine"), "cpu"));
     for (size_t i = 0; i < G_N_ELEMENTS(run_fields); i++)
         add_column(row, "", run_fields[i], json_object_get(run, run_fields[i]));
+    add_column(row, "", "verdict", json_object_get(json_object_get(record, "gate"), "verdict"));
     const char *name;
     json_t *value;
     json_object_foreach (json_object_get(record, "params"), name, value)

@@ -45,6 +45,7 @@ static wb_cell_format format_from(const json_t *values) {
 }
 
 static const char *missing_mode(const wb_kernel *kernel, const json_t *values) {
+    /* In the order of enum wb_label_feature. */
     static const char *const modes_by_bit[] = {"connectivity=4", "connectivity=8", "connectivity=6",
                                                "wrap",           "stats",          "input=bits",
                                                "labels=0"};

@@ -42,7 +42,7 @@ static void check_bytes(uint64_t *seed) {
     uint64_t expected = 0;
     unsigned open = 0;
     for (unsigned i = 0; i < 64; i++) {
-        bytes[i + 1] = test_random(seed) % 2 ? (uint8_t)(1U << test_random(seed) % 8) : 0;
+        bytes[i + 1] = (uint8_t)(1U << test_random(seed) % 16);
         expected |= (uint64_t)(bytes[i + 1] != 0) << i;
         open += bytes[i + 1] != 0;
     }
