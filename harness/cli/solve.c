@@ -2,6 +2,12 @@
 #include "run/plan.h"
 #include "support/files.h"
 
+/* A new, unpinned thread can spend 10 ms spinning on its parent's CPU, which one call on a smaller
+ * world never repays. */
+enum {
+    BYTES_PER_THREAD = 8 << 20
+};
+
 typedef struct solve_options {
     char *kernel, *threads, *isa, *out;
     GStrv assignments, plugins;
@@ -66,6 +72,9 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
     if (!params || !choose_kernel(o, chosen, &setup, error) ||
         !world_make(source, world_name, params, &world, error))
         return NULL;
+    if (!o->threads)
+        setup.options.threads =
+            (int)CLAMP(bundle_bytes(&world) / BYTES_PER_THREAD, 1, (size_t)setup.options.threads);
     return chosen->solve(&setup, o->out, error);
 }
 
@@ -77,7 +86,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
         TEXT_OPTION("out", &o.out, "FILE", "Save the answer, in the format of the extension"),
         FLAG_OPTION("json", &o.json, "Print the summary as JSON"),
         TEXT_OPTION("kernel", &o.kernel, "K", "The kernel (default: auto)"),
-        TEXT_OPTION("threads", &o.threads, "N", "The most threads (default: all)"),
+        TEXT_OPTION("threads", &o.threads, "N", "The most threads (default: by the size)"),
         TEXT_OPTION("isa", &o.isa, "L", "The cap: baseline, neon, avx2 or avx512"),
         PLUGIN_OPTION(&o.plugins),
         {0}};

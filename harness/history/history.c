@@ -17,16 +17,23 @@ typedef struct history {
     size_t series_count;
 } history;
 
-/* A build from outside a repository has no time of commit. */
-static const char *time_of(const json_t *run) {
-    return json_text_at(run, *json_text_at(run, "committed") ? "committed" : "started");
+static int compare_runs(const void *first, const void *second, void *key) {
+    return g_strcmp0(json_text_at(*(const json_t *const *)first, key),
+                     json_text_at(*(const json_t *const *)second, key));
 }
 
-static int compare_runs(const void *first, const void *second) {
-    const json_t *a = *(const json_t *const *)first;
-    const json_t *b = *(const json_t *const *)second;
-    const int order = g_strcmp0(time_of(a), time_of(b));
-    return order ? order : g_strcmp0(json_text_at(a, "started"), json_text_at(b, "started"));
+/* By commit, unless some build came from outside a repository and has no time for that. */
+static GPtrArray *runs_in_order(const json_t *all) {
+    GPtrArray *runs = g_ptr_array_new();
+    bool by_commit = true;
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        g_ptr_array_add(runs, json_array_get(all, i));
+        by_commit = by_commit && *json_text_at(json_array_get(all, i), "committed");
+    }
+    g_ptr_array_sort_with_data(runs, compare_runs, "started");
+    if (by_commit)
+        g_ptr_array_sort_with_data(runs, compare_runs, "committed");
+    return runs;
 }
 
 static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
@@ -216,10 +223,7 @@ static void finish_charts(const history *h, json_t *notes) {
 }
 
 json_t *history_of(const result_set *results) {
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(results->runs); i++)
-        g_ptr_array_add(runs, json_array_get(results->runs, i));
-    g_ptr_array_sort(runs, compare_runs);
+    g_autoptr(GPtrArray) runs = runs_in_order(results->runs);
     g_autoptr(json_t) all_series = json_object();
     g_autoptr(json_t) setups = json_object();
     g_autoptr(json_t) commits = json_object();

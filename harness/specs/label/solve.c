@@ -37,14 +37,27 @@ static bool write_picture(FILE *file, const void *content, GError **error) {
                      error);
 }
 
+/* Small regions are the many, and their centroids are mostly whole or halves, which print several
+ * times faster as integers. */
+static void write_centroid(FILE *file, double value) {
+    const uint32_t halves = (uint32_t)(2 * value);
+    if (halves == 2 * value)
+        fprintf(file, ",%u%s", halves / 2, halves % 2 ? ".5" : "");
+    else
+        fprintf(file, ",%.15g", value);
+}
+
 static bool write_regions(FILE *file, const void *content, GError **error) {
     (void)error;
     const wb_label_result *result = content;
     fputs("label,area,min_x,min_y,max_x,max_y,centroid_x,centroid_y\n", file);
     for (uint32_t i = 0; i < result->count; i++) {
         const wb_region *r = &result->regions[i];
-        fprintf(file, "%u,%" PRIu64 ",%u,%u,%u,%u,%.15g,%.15g\n", i + 1, r->area, r->min_x,
-                r->min_y, r->max_x, r->max_y, r->centroid_x, r->centroid_y);
+        fprintf(file, "%u,%" PRIu64 ",%u,%u,%u,%u", i + 1, r->area, r->min_x, r->min_y, r->max_x,
+                r->max_y);
+        write_centroid(file, r->centroid_x);
+        write_centroid(file, r->centroid_y);
+        fputc('\n', file);
     }
     return true;
 }
