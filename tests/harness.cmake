@@ -33,7 +33,7 @@ foreach(behaviour right wrong crash costly)
 endforeach()
 
 # For scripts/calibrate-gate: name, extra work in per cent, and bytes of padding.
-foreach(variant same:0:1 relinked:0:1777 slower3:3:1 slower5:5:1 slower20:20:1)
+foreach(variant same:0:1 relinked:0:4224 slower3:3:1 slower5:5:1 slower20:20:1)
   string(REPLACE ":" ";" variant ${variant})
   list(POP_FRONT variant name percent padding)
   add_library(${name} MODULE calibration/loaded.c)
