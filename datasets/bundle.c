@@ -3,10 +3,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum {
-    CACHE_LINE = 64,
-    HUGE_PAGE = 2 << 20
-};
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 void *block_new(size_t bytes, GError **error) {
     const bool huge = bytes >= HUGE_PAGE;

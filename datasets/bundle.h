@@ -12,9 +12,7 @@ typedef struct array {
     size_t rows, columns, item_bytes;
 } array;
 
-enum {
-    BUNDLE_MAX_ARRAYS = 8
-};
+enum { BUNDLE_MAX_ARRAYS = 8 };
 
 /* All zeros is an empty bundle. */
 typedef struct bundle {

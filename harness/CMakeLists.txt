@@ -40,9 +40,9 @@ target_link_libraries(wb_harness PUBLIC wb_datasets PkgConfig::HARNESS
                                  PRIVATE ${CSV_LIBRARY} benchmark::benchmark OpenMP::OpenMP_C)
 
 add_executable(worldbench_program
-  cli/command.c cli/list.c cli/machine.c cli/main.c cli/report.c cli/run.c cli/solve.c
-  cli/compare.c cli/gate.c cli/history.c cli/publish.c cli/selection_options.c
-  cli/verdict_options.c cli/world.c)
+  cli/command.c cli/compare.c cli/gate.c cli/history.c cli/list.c cli/machine.c cli/main.c
+  cli/publish.c cli/report.c cli/run.c cli/selection_options.c cli/solve.c cli/verdict_options.c
+  cli/world.c)
 target_link_libraries(worldbench_program PRIVATE wb_harness)
 # Plug-ins call the program's copy of the library, for scratch memory and threads.
 target_link_options(worldbench_program PRIVATE "LINKER:--export-dynamic-symbol=wb_*")

@@ -10,19 +10,16 @@ foreach(plugin faulty future_abi)
   set_target_properties(${plugin} PROPERTIES PREFIX "")
 endforeach()
 
-foreach(test datasets/generators datasets/readers harness/commands harness/compare harness/gate harness/history
-             harness/label_checker
-             harness/plan harness/report harness/report_formats  harness/run harness/sequential
-             harness/statistics harness/terminal
-             harness/topology)
+foreach(test datasets/generators datasets/readers harness/commands harness/compare harness/gate
+             harness/history harness/label_checker harness/plan harness/report
+             harness/report_formats harness/run harness/sequential harness/statistics
+             harness/terminal harness/topology)
   cmake_path(GET test FILENAME name)
   cmake_path(GET test PARENT_PATH folder)
   wb_test(${name} ${folder}/test_${name}.c)
   target_link_libraries(test_${name} PRIVATE workspace)
 endforeach()
 target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
-
-
 
 # One kernel name, `subject`, as builds that behave in different ways.
 foreach(behaviour right wrong crash costly)

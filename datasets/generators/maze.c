@@ -2,10 +2,7 @@
  * way back while the search is beyond it, so no stack is needed. */
 #include "generators/generator.h"
 
-enum {
-    OPEN = 1,
-    FIRST_DIRECTION = 2
-};
+enum { OPEN = 1, FIRST_DIRECTION = 2 };
 
 static void dig(array *cells, random_stream stream) {
     static const ptrdiff_t step_x[4] = {1, 0, -1, 0};

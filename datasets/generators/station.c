@@ -2,10 +2,7 @@
  * A room has a door to whatever lies beyond each side; a shut door is a blocked cell. */
 #include "generators/generator.h"
 
-enum {
-    CORRIDOR_WIDTH = 2,
-    ROOMS_PER_BLOCK = 4
-};
+enum { CORRIDOR_WIDTH = 2, ROOMS_PER_BLOCK = 4 };
 
 /* Axis 0 is x. It is all floor or still to be divided, and has a wall all round it. */
 typedef struct area {

@@ -6,9 +6,7 @@
 
 #include <string.h>
 
-enum {
-    LONGEST_HEADER_LINE = 200
-};
+enum { LONGEST_HEADER_LINE = 200 };
 
 typedef struct header {
     guint64 width, height;

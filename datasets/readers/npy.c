@@ -5,10 +5,7 @@
 
 #include <string.h>
 
-enum {
-    MAGIC_BYTES = 6,
-    LONGEST_HEADER = 1 << 16
-};
+enum { MAGIC_BYTES = 6, LONGEST_HEADER = 1 << 16 };
 
 typedef struct npy_layout {
     const uint8_t *elements;

@@ -3,12 +3,7 @@
 
 #include <string.h>
 
-enum {
-    SIDE = 96,
-    GAP = 4,
-    ZOOM = 2,
-    SHADES = 16
-};
+enum { SIDE = 96, GAP = 4, ZOOM = 2, SHADES = 16 };
 
 typedef struct thumbnail {
     const array *cells;

@@ -2,9 +2,7 @@
 #include "report/text.h"
 #include "run/plan.h"
 
-enum {
-    NAME_COLUMNS = 24
-};
+enum { NAME_COLUMNS = 24 };
 
 static void print_entry(const char *name, const char *summary) {
     text_print_wrapped(stdout, NAME_COLUMNS + 3, "  %-*s %s", NAME_COLUMNS, name, summary);

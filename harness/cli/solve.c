@@ -4,9 +4,7 @@
 
 /* A new, unpinned thread can spend 10 ms spinning on its parent's CPU, which one call on a smaller
  * world never repays. */
-enum {
-    BYTES_PER_THREAD = 8 << 20
-};
+enum { BYTES_PER_THREAD = 8 << 20 };
 
 typedef struct solve_options {
     char *kernel, *threads, *isa, *out;

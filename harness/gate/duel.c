@@ -10,10 +10,7 @@
  * few, since fresh processes tell more than further rounds do. */
 static const double SLICE_SECONDS = 0.002;
 static const double CALIBRATION_SECONDS = 0.005;
-enum {
-    MOST_ROUNDS = 8,
-    PAIRS_WANTED_IN_BUDGET = 40
-};
+enum { MOST_ROUNDS = 8, PAIRS_WANTED_IN_BUDGET = 40 };
 
 static const double PLAIN_SLOWDOWN = 1.1;
 

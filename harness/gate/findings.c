@@ -4,9 +4,7 @@
 #include "report/template.h"
 #include "support/files.h"
 
-enum {
-    MOST_SUMMARY_ROWS = 200
-};
+enum { MOST_SUMMARY_ROWS = 200 };
 
 findings findings_new(const char *command) {
     return (findings){command, .all = g_ptr_array_new_with_free_func(finding_free),

@@ -11,11 +11,7 @@
 static const double LEAST_CHANGE = 0.02;
 static const double LEAST_NOISE = 0.003;
 static const double MOST_ASSUMED_NOISE = 0.05;
-enum {
-    MOST_STEPS = 50,
-    FEWEST_FOR_DRIFT = 6,
-    FEWEST_FOR_NOISE = 12
-};
+enum { MOST_STEPS = 50, FEWEST_FOR_DRIFT = 6, FEWEST_FOR_NOISE = 12 };
 
 /* Running sums of x = index and y = value, so that any stretch is fitted at once. */
 typedef struct sums {

@@ -6,11 +6,7 @@
 
 #include <math.h>
 
-enum {
-    MOST_CHARTS = 240,
-    MOST_EVENTS = 2000,
-    MOST_TICKS = 5
-};
+enum { MOST_CHARTS = 240, MOST_EVENTS = 2000, MOST_TICKS = 5 };
 
 typedef struct history {
     json_t *events, *table, *charts, *quiet_charts;

@@ -6,9 +6,7 @@
 
 #include <stdbool.h>
 
-enum {
-    COUNTER_COUNT = 4
-};
+enum { COUNTER_COUNT = 4 };
 
 typedef struct counters {
     int descriptors[COUNTER_COUNT]; /* -1 where the system offers none */

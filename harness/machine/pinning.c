@@ -4,10 +4,7 @@
 #include <sched.h>
 #include <string.h>
 
-enum {
-    MOST_CPUS = 8192,
-    CACHE_LINE = 64
-};
+enum { MOST_CPUS = 8192, CACHE_LINE = 64 };
 
 typedef cpu_set_t cpu_mask[MOST_CPUS / CPU_SETSIZE];
 

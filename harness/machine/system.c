@@ -57,10 +57,7 @@ void add_to_sorted_set(json_t *set, json_int_t number) {
 
 void system_note_thread_cpus(json_t *cpus) {
     /* proc(5) counts from 1, and field 2, the name, may hold spaces. */
-    enum {
-        PROCESSOR_FIELD = 39,
-        NAME_FIELD = 2
-    };
+    enum { PROCESSOR_FIELD = 39, NAME_FIELD = 2 };
     g_autoptr(GPtrArray) threads = folder_names("/proc/self/task");
     for (guint i = 0; i < threads->len; i++) {
         g_autofree char *folder = g_build_filename("/proc/self/task", threads->pdata[i], NULL);

@@ -5,11 +5,7 @@
 #include <unistd.h>
 
 /* A branch predictor learns a world that is repeated, even one of a million cells. */
-enum {
-    ROTATED_BYTES = 4 << 20,
-    MOST_ROTATED = 64,
-    ALIGNMENT = 64
-};
+enum { ROTATED_BYTES = 4 << 20, MOST_ROTATED = 64, ALIGNMENT = 64 };
 
 static bool write_all(int descriptor, const char *data, size_t bytes, off_t offset) {
     while (bytes > 0) {

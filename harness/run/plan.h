@@ -29,11 +29,7 @@ typedef struct plan_group {
 extern const param method_params[];
 
 /* Checking leaves out the floors. A gate leaves out floors and peers, unless they are named. */
-typedef enum plan_purpose {
-    PLAN_TO_RANK,
-    PLAN_TO_CHECK,
-    PLAN_TO_GATE
-} plan_purpose;
+typedef enum plan_purpose { PLAN_TO_RANK, PLAN_TO_CHECK, PLAN_TO_GATE } plan_purpose;
 
 typedef struct plan_request {
     const suite *suite;

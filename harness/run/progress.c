@@ -10,9 +10,7 @@
 
 /* A guess at starting and verifying a worker, which counts as this many steps of evidence. */
 static const double GUESSED_OVERHEAD_SECONDS = 0.05;
-enum {
-    WEIGHT_OF_GUESS = 5
-};
+enum { WEIGHT_OF_GUESS = 5 };
 
 /* 0 unless standard error is a terminal that can redraw. */
 static size_t terminal_columns(void) {

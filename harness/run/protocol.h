@@ -21,15 +21,10 @@
 
 #include <stdbool.h>
 
-enum {
-    WORKER_PROTOCOL = 1
-};
+enum { WORKER_PROTOCOL = 1 };
 
 /* A worker's file descriptors. */
-enum {
-    WORKER_CHANNEL = 3,
-    WORKER_INPUTS = 4
-};
+enum { WORKER_CHANNEL = 3, WORKER_INPUTS = 4 };
 
 bool message_send(int channel, const json_t *message);
 

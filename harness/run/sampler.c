@@ -5,10 +5,7 @@
 
 #include <math.h>
 
-enum {
-    WANTED_SAMPLES = 10,
-    MOST_SAMPLES = 2 * WANTED_SAMPLES
-};
+enum { WANTED_SAMPLES = 10, MOST_SAMPLES = 2 * WANTED_SAMPLES };
 static const double WARM_UP_SHARE = 0.2;
 
 static void before_call(void *argument) {

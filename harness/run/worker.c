@@ -10,9 +10,7 @@
 
 #include <malloc.h>
 
-enum {
-    LEAST_SWEEP_BYTES = 32 << 20
-};
+enum { LEAST_SWEEP_BYTES = 32 << 20 };
 
 typedef struct worker {
     json_t *request;

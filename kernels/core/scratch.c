@@ -3,10 +3,7 @@
 
 #include <string.h>
 
-enum {
-    CACHE_LINE = 64,
-    SMALLEST_EXTENSION = 4096
-};
+enum { CACHE_LINE = 64, SMALLEST_EXTENSION = 4096 };
 
 static void release(const wb_allocator *allocator, wb_buffer *buffer) {
     if (buffer->block)

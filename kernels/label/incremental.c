@@ -7,10 +7,7 @@
 #include "core/scratch.h"
 #include "label/plane.h"
 
-enum {
-    RINGS,
-    REGIONS
-};
+enum { RINGS, REGIONS };
 
 typedef struct region {
     uint32_t size; /* in the last pass, its number */

@@ -12,11 +12,7 @@ struct wb_labeler {
     wb_label_job job; /* the last one, for wb_label_normalize */
 };
 
-enum {
-    UNPACKED_CELLS,
-    UNWANTED_LABELS,
-    REGIONS
-};
+enum { UNPACKED_CELLS, UNWANTED_LABELS, REGIONS };
 
 static const wb_label_functions *functions_of(const wb_labeler *labeler) {
     return labeler->kernel->functions;

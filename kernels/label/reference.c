@@ -4,9 +4,7 @@
  * Cost: one visit to each neighbour of each open cell; a stack of up to 8 bytes a cell. */
 #include "label/flood.h"
 
-enum {
-    STACK
-};
+enum { STACK };
 
 static bool flood(wb_context *context, const wb_plane *plane, wb_point seed, uint32_t label) {
     size_t depth = 0;

@@ -4,9 +4,7 @@
  * Cost: about three reads of each open cell, along rows; a stack of 12 bytes a span. */
 #include "label/flood.h"
 
-enum {
-    STACK
-};
+enum { STACK };
 
 typedef struct span {
     int32_t left, right, y; /* inclusive */

@@ -6,9 +6,7 @@
 #include "core/scratch.h"
 #include "label/two_pass.h"
 
-enum {
-    PARENTS
-};
+enum { PARENTS };
 
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
     const wb_plane plane = wb_plane_of(job);

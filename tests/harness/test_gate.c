@@ -95,12 +95,10 @@ static void a_lost_case_fails_and_a_new_one_passes(void **state) {
 static void workers_come_from_each_executable(void **state) {
     (void)state;
     write_text("old", "#!/bin/sh\necho started >>log\nexec worldbench \"$@\"\n");
-    assert_contains(
-        expect(
-            0,
-            "chmod +x old && worldbench gate ./old worldbench --kernel auto --budget 0.001" SMALL)
-            ->out,
-        "1 inconclusive");
+    assert_contains(expect(0, "chmod +x old && worldbench gate ./old worldbench --kernel auto "
+                              "--budget 0.001 --threshold 10000" SMALL)
+                        ->out,
+                    "1 inconclusive");
     assert_string_equal(expect(0, "cat log")->out, "started\nstarted\n");
     write_text("old", "#!/bin/sh\nexit 3\n");
     expect_refusal("chmod +x old && worldbench gate ./old worldbench",

@@ -1,10 +1,7 @@
 #include "history/changes.h"
 #include "support/made_up_results.h"
 
-enum {
-    COMMITS = 40,
-    TRIALS = 300
-};
+enum { COMMITS = 40, TRIALS = 300 };
 
 typedef struct shape {
     double slope, steps[2], blip;

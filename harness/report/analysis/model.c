@@ -8,9 +8,7 @@
 #include <worldbench/kernel.h>
 
 /* Rounds of different runs get different numbers. */
-enum {
-    ROUNDS_PER_RUN = 1 << 20
-};
+enum { ROUNDS_PER_RUN = 1 << 20 };
 
 static void entry_free(void *freed) {
     g_array_unref(((entry *)freed)->observations);

@@ -1,8 +1,6 @@
 #include "report/analysis/model.h"
 
-enum {
-    PART_COUNT = 7
-};
+enum { PART_COUNT = 7 };
 
 static void setup_free(void *freed) {
     setup *s = freed;

@@ -7,11 +7,7 @@
 #include "support/json.h"
 
 /* A style is a colour and a marker. */
-enum {
-    FLOOR_STYLE,
-    PEER_STYLE,
-    FIRST_KERNEL_STYLE
-};
+enum { FLOOR_STYLE, PEER_STYLE, FIRST_KERNEL_STYLE };
 
 const char *style_colour(size_t style);
 

@@ -4,10 +4,7 @@
 
 #include <math.h>
 
-enum {
-    NAMED_UPSETS = 3,
-    NAMED_CHALLENGERS = 4
-};
+enum { NAMED_UPSETS = 3, NAMED_CHALLENGERS = 4 };
 
 static void add_margin(json_t *margins, estimate ratio, const char *relation, const char *name,
                        size_t all_worlds) {

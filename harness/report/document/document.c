@@ -4,11 +4,7 @@
 #include "report/charts/chart.h"
 
 /* These keep a page quick to open, however many cases it has. */
-enum {
-    MOST_CHARTS = 240,
-    MOST_THUMBNAILS = 24,
-    MOST_FAILURES = 200
-};
+enum { MOST_CHARTS = 240, MOST_THUMBNAILS = 24, MOST_FAILURES = 200 };
 
 typedef struct builder {
     const model *model;

@@ -4,9 +4,7 @@
 
 #include <math.h>
 
-enum {
-    MOST_LISTED = 12
-};
+enum { MOST_LISTED = 12 };
 
 /* `set` is an object whose keys are the distinct values. */
 static void remember(json_t *set, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -2,9 +2,7 @@
 #include "report/charts/chart.h"
 #include "report/document/document.h"
 
-enum {
-    MOST_BARS = 24
-};
+enum { MOST_BARS = 24 };
 
 /* Items a second, over the inputs with these keys. */
 static estimate rate_on(const section *s, const char *kernel_name, int threads,

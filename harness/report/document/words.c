@@ -3,9 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    NAMED_LEADERS = 4
-};
+enum { NAMED_LEADERS = 4 };
 
 static figure replaced(figure f, const char *plain, const char *typeset) {
     g_autoptr(GString) text = g_string_new(f.text);

@@ -5,10 +5,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum {
-    KERNEL_COLUMNS = 16,
-    BASELINE_COLUMNS = 9
-};
+enum { KERNEL_COLUMNS = 16, BASELINE_COLUMNS = 9 };
 
 static char *title_of(const json_t *record) {
     const char *mode = json_text_at(record, "mode");

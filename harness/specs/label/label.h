@@ -8,10 +8,7 @@
 #include <worldbench/label_kernel.h>
 
 /* The arrays of an answer. The second has a row for each region, empty without `stats`. */
-enum {
-    LABEL_ANSWER_LABELS,
-    LABEL_ANSWER_REGIONS
-};
+enum { LABEL_ANSWER_LABELS, LABEL_ANSWER_REGIONS };
 
 /* adapter.c */
 wb_label_options label_options_from(const json_t *values, wb_options common);

@@ -12,15 +12,10 @@
  * reserves about 4 bytes a cell, and touches 0.22 a cell plus 4 for each segment and label. */
 #include "label/bitrun/bitrun.h"
 
-enum {
-    WORKSPACE,
-    SUMS
-};
+enum { WORKSPACE, SUMS };
 
 /* A batch of this many words, with its sources, fits the first cache. */
-enum {
-    BATCH_WORDS = 256
-};
+enum { BATCH_WORDS = 256 };
 
 static size_t round_up_64(size_t value) {
     return wb_ceil_div(value, 64) * 64;

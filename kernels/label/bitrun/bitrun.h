@@ -7,9 +7,7 @@
 #include "label/regions.h"
 
 /* Vectors may run this many elements past the end of a list. */
-enum {
-    BITRUN_SLACK = 64
-};
+enum { BITRUN_SLACK = 64 };
 
 /* Bands of two rows as masks, one band after another, so that the word above word i is word
  * i - words. A segment reaches over the empty columns after it. One always starts at column 0, and

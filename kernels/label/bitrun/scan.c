@@ -7,14 +7,10 @@
 #include "label/bitrun/contacts.h"
 
 /* From this many segments a word, vector work for every column costs less than loops over bits. */
-enum {
-    DENSE_SEGMENTS = 9
-};
+enum { DENSE_SEGMENTS = 9 };
 
 /* Pairs are listed this many at a time, so that most words take one turn of the loop. */
-enum {
-    PAIRS_AT_ONCE = 4
-};
+enum { PAIRS_AT_ONCE = 4 };
 
 typedef struct batch {
     const bitrun *b;
@@ -133,11 +129,9 @@ static void unite_more_contacts(batch in) {
             unite_labels(parents, pairs[i][0], pairs[i][1]);
 }
 
-/* Does the work of give_new_labels and copy_labels_down without a branch. Each segment has exactly
- * one source, so choosing a label at every column and keeping those at the sources lists them all.
- */
+/* Does the work of give_new_labels and copy_labels_down without a branch. Each segment has one
+ * source, so choosing a label at every column and keeping those at the sources lists them all. */
 static void label_densely(batch in) {
-
     uint32_t *labels = in.b->segment_labels + *in.masks.segments_before;
     const uint64_t *ends_above = in.above.ends;
     const uint64_t *in_top = in.strip->sources[BITRUN_NEW_IN_TOP];
@@ -195,8 +189,7 @@ static void label_batch(const bitrun *b, bitrun_strip *strip, size_t first_word)
                               b->topology.below_row[1], false, unite_labels, b->parents);
 }
 
-/* Whether a band and the one above are four equal rows, as along the straight walls of most maps.
- */
+/* Whether a band and the one above are four equal rows, as along straight walls. */
 WB_INLINE bool repeats(const uint64_t *top, const uint64_t *bottom, size_t words) {
     for (size_t i = 0; i < words; i++)
         if ((top[i] ^ bottom[i]) | (top[i] ^ (top - words)[i]) | (top[i] ^ (bottom - words)[i]))

@@ -8,10 +8,7 @@
 #include <string.h>
 #include <worldbench/kernel.h>
 
-enum {
-    MOST_THREADS = 7,
-    GUARD = 0x5A
-};
+enum { MOST_THREADS = 7, GUARD = 0x5A };
 
 static const wb_adjacency FOUR = {.connectivity = WB_CONNECT_4};
 static const wb_adjacency EIGHT = {.connectivity = WB_CONNECT_8};
