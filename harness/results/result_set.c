@@ -106,6 +106,8 @@ static bool read_file(result_set *set, const char *path, size_t *cases, GError *
             if (!take_case(run_of(set, line), &lines, line, error))
                 return false;
             ++*cases;
+        } else {
+            return fail_at_line(&lines, error, "the type is neither \"run\" nor \"case\"");
         }
     }
     return true;

@@ -119,6 +119,7 @@ static void damaged_files(void **state) {
         {"sed '5s/.$//'", "t:5: not JSON"},
         {"sed '3s/\"kernel\"/\"colonel\"/'", "t:3: the case has no valid kernel"},
         {"sed '3s/\"median_ns\":/&-/'", "t:3: the case has no valid samples_ns or median_ns"},
+        {"sed '4s/case/Case/'", "t:4: the type is neither"},
         {"sed 1d", "t:1: not a result file"},
         {"head -n 1", "there is no case in t"},
     };
