@@ -28,7 +28,8 @@ bool selection_options_parse(selection_options *parsed, const command *self, cha
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         const GOptionEntry entry =
             LIST_OPTION(keys[i].key, &values[i], keys[i].value, keys[i].help);
-        g_array_append_vals(entries, &entry, keys[i].level <= level);
+        if (keys[i].level <= level)
+            g_array_append_val(entries, entry);
     }
     const GOptionEntry lists[] = {LIST_OPTION("set", &assignments, "KEY=V1,V2",
                                               "A parameter of world or spec; may be repeated"),

@@ -140,7 +140,7 @@ static void rank(GArray *field, int threads, const input *only) {
 }
 
 standings standings_of(const section *s, int threads, const input *only) {
-    standings table = {threads, only, g_ptr_array_new(), 0, {NAN, NAN, NAN, 0}};
+    standings table = {threads, g_ptr_array_new(), 0, {NAN, NAN, NAN, 0}};
     g_autoptr(GArray) field = entrants(s, threads, only);
     if (field->len == 0)
         return table;

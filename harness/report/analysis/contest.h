@@ -32,7 +32,6 @@ bool is_lead(estimate gain);
 /* The kernels from the fastest. The floor takes no part, nor does a kernel that has failed. */
 typedef struct standings {
     int threads;
-    const input *only;
     GPtrArray *kernels;
     size_t leaders; /* the first few, which the very first does not clearly beat */
     estimate lead;  /* of the first over the best of the rest */
