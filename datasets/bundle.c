@@ -1,6 +1,7 @@
 #include "bundle.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
@@ -35,8 +36,18 @@ size_t bundle_bytes(const bundle *b) {
     return bytes;
 }
 
+array *bundle_add_copy(bundle *b, GArray *elements, GError **error) {
+    array *added = bundle_add(b, elements->len, 1, g_array_get_element_size(elements), error);
+    if (added && elements->len)
+        memcpy(added->data, elements->data, array_bytes(added));
+    return added;
+}
+
+void bundle_truncate(bundle *b, size_t count) {
+    for (; b->count > count; b->arrays[b->count] = (array){0})
+        free(b->arrays[--b->count].data);
+}
+
 void bundle_clear(bundle *b) {
-    for (size_t i = 0; i < b->count; i++)
-        free(b->arrays[i].data);
-    *b = (bundle){0};
+    bundle_truncate(b, 0);
 }

@@ -30,6 +30,12 @@ void *block_new(size_t bytes, GError **error);
 /* Adds an array whose contents are still to be written, or returns NULL. */
 array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error);
 
+/* Adds a column with the elements of a GArray, or returns NULL. */
+array *bundle_add_copy(bundle *b, GArray *elements, GError **error);
+
+/* Frees all but the first `count` arrays. */
+void bundle_truncate(bundle *b, size_t count);
+
 size_t bundle_bytes(const bundle *b);
 
 /* Frees what bundle_add made. */

@@ -18,18 +18,11 @@ static char *describe(const bundle *world) {
 }
 
 static bool save(const bundle *world, const char *path, GError **error) {
-    static const struct {
-        const char *extension;
-        file_writer *writer;
-    } formats[] = {{".png", write_grid_png},
-                   {".npy", write_npy},
-                   {".map", write_movingai},
-                   {".pbm", write_pbm},
-                   {".pgm", write_pgm}};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (has_extension(path, formats[i].extension))
-            return file_write(path, formats[i].writer, &world->arrays[0], error);
-    return fail(error, "%s: a grid is saved as .png, .npy, .map, .pbm or .pgm", path);
+    static const file_format formats[] = {{".png", write_grid_png}, {".npy", write_npy},
+                                          {".map", write_movingai}, {".pbm", write_pbm},
+                                          {".pgm", write_pgm},      {0}};
+    file_writer *writer = file_writer_for(path, formats, "a grid is", error);
+    return writer && file_write(path, writer, &world->arrays[GRID_CELLS], error);
 }
 
 const world_kind grid_kind = {"grid", describe, save, write_grid_thumbnail};

@@ -1,4 +1,5 @@
-/* The world kind `grid`: one array of bytes, 1 for an open cell and 0 for a blocked one. */
+/* The world kind `grid`: an array of bytes, 0 for a blocked cell and 1 for an open one. A world
+ * that knows its doors has a second, of wb_cell. */
 #ifndef DATASETS_GRID_H
 #define DATASETS_GRID_H
 
@@ -7,6 +8,8 @@
 #include <worldbench/core.h>
 
 extern const world_kind grid_kind;
+
+enum { GRID_CELLS, GRID_DOORS };
 
 /* Adds the cells, still to be written, or returns NULL. Checks the size limit before allocating. */
 array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error);

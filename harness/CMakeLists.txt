@@ -1,6 +1,5 @@
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET GLOBAL gmodule-no-export-2.0 hwloc>=2.5 inih)
 find_package(benchmark 1.6 REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
@@ -32,7 +31,10 @@ add_library(wb_harness STATIC
   run/catalog.c run/coordinator.c run/inputs.c run/paths.c run/plan.c run/plan_cases.c
   run/progress.c run/protocol.c run/sampler.c run/selection.c run/suite.c run/timing_loop.cpp
   run/case_record.c run/worker.c run/worker_describe.c run/worker_process.c
-  specs/specs.c specs/label/adapter.c specs/label/checker.c specs/label/solve.c)
+  specs/latency.c specs/specs.c
+  specs/label/adapter.c specs/label/checker.c specs/label/solve.c
+  specs/compartments/adapter.c specs/compartments/answer.c specs/compartments/checker.c
+  specs/compartments/scenario.c specs/compartments/solve.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(wb_harness PRIVATE ${WB_TIMED_FLAGS})

@@ -1,6 +1,10 @@
 set(WB_PLAIN_SOURCES
-    core/grid.c core/isa.c core/options.c core/parallel.c core/scratch.c core/status.c
-    core/topology.c label/label.c label/regions.c label/two_pass.c)
+    core/grid.c core/isa.c core/options.c core/parallel.c core/scratch.c core/sort.c core/status.c
+    core/topology.c label/label.c label/regions.c label/two_pass.c
+    compartments/edit.c compartments/flat.c compartments/gas.c compartments/ledger.c
+    compartments/lists.c compartments/map.c compartments/query.c compartments/settle.c
+    compartments/snapshot.c compartments/stacks.c compartments/chunked/cut.c
+    compartments/chunked/links.c compartments/chunked/tower.c)
 
 wb_kernel(wb_label_reference label/reference.c)
 wb_kernel(wb_label_scanline label/scanline.c)
@@ -13,6 +17,14 @@ wb_kernel(wb_label_bitrun SIMD label/bitrun/bitrun.c label/bitrun/scan.c label/b
           label/bitrun/number.c label/bitrun/paint.c label/bitrun/measure.c)
 wb_kernel(wb_label_auto SIMD label/auto.c)
 wb_kernel(wb_label_floor SIMD label/floor.c)
+
+wb_kernel(wb_compartments_reference compartments/reference.c)
+wb_kernel(wb_compartments_reflood compartments/reflood.c)
+wb_kernel(wb_compartments_local compartments/local.c)
+wb_kernel(wb_compartments_chunked SIMD compartments/chunked/chunked.c compartments/chunked/build.c
+          compartments/chunked/edit.c)
+wb_kernel(wb_compartments_auto SIMD compartments/auto.c)
+wb_kernel(wb_compartments_bitrun SIMD compartments/bitrun.c)
 
 # Packing scalars into vectors for a single update costs a tenth of the time with statistics.
 set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

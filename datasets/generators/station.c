@@ -14,6 +14,7 @@ typedef struct station {
     size_t room;
     uint64_t open_chance;
     random_stream stream;
+    GArray *doors;
 } station;
 
 static size_t extent(const station *s, int axis) {
@@ -38,8 +39,11 @@ static void build_room(station *s, area a) {
         size_t across = a.start[!axis] + random_below(&s->stream, a.length[!axis]);
         bool open = random_happens(&s->stream, s->open_chance);
         bool is_hull = wall == 0 || wall + 1 == extent(s, axis);
-        if (open && !is_hull && *cell_at(s, axis, side < 2 ? wall - 1 : wall + 1, across))
-            *cell_at(s, axis, wall, across) = 1;
+        if (is_hull || !*cell_at(s, axis, side < 2 ? wall - 1 : wall + 1, across))
+            continue;
+        *cell_at(s, axis, wall, across) |= open;
+        const wb_cell door = {(uint32_t)(axis ? across : wall), (uint32_t)(axis ? wall : across)};
+        g_array_append_val(s->doors, door);
     }
 }
 
@@ -76,11 +80,12 @@ static void divide(station *s, area a) {
 }
 
 static bool generate(const json_t *params, bundle *world, GError **error) {
+    g_autoptr(GArray) doors = g_array_new(FALSE, FALSE, sizeof(wb_cell));
     station s = {blocked_grid(params, world, error), (size_t)json_integer_at(params, "room"),
-                 chance_from(params, "open_doors"), random_from(params)};
+                 chance_from(params, "open_doors"), random_from(params), doors};
     if (s.cells && s.cells->columns > 2 && s.cells->rows > 2)
         divide(&s, (area){{1, 1}, {s.cells->columns - 2, s.cells->rows - 2}});
-    return s.cells != NULL;
+    return s.cells && bundle_add_copy(world, doors, error);
 }
 
 const world_source station_generator = {

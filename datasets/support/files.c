@@ -70,3 +70,16 @@ bool file_write(const char *path, file_writer *writer, const void *content, GErr
         unlink(temporary);
     return written;
 }
+
+file_writer *file_writer_for(const char *path, const file_format *formats, const char *subject,
+                             GError **error) {
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const file_format *format = formats; format->extension; format++) {
+        if (has_extension(path, format->extension))
+            return format->writer;
+        g_string_append(known, format == formats ? "" : format[1].extension ? ", " : " or ");
+        g_string_append(known, format->extension);
+    }
+    set_error(error, "%s: %s saved as %s", path, subject, known->str);
+    return NULL;
+}

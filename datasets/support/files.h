@@ -21,6 +21,16 @@ GPtrArray *folder_names(const char *path);
 /* Need not check its writes to `file`. */
 typedef bool file_writer(FILE *file, const void *content, GError **error);
 
+/* Lists of these end with an entry that has no extension. */
+typedef struct file_format {
+    const char *extension;
+    file_writer *writer;
+} file_format;
+
+/* The writer for a path's extension, or NULL. `subject` is such as "a grid is". */
+file_writer *file_writer_for(const char *path, const file_format *formats, const char *subject,
+                             GError **error);
+
 bool file_write(const char *path, file_writer *writer, const void *content, GError **error);
 
 #endif

@@ -23,7 +23,7 @@ static const char *find_or_end(const char *from, const char *end, char wanted) {
 
 bool lines_next(line_reader *lines) {
     while (lines->next < lines->end) {
-        const char *first = lines->next;
+        const char *first = lines->untrimmed = lines->next;
         if (!lines->next_feed || lines->next_feed < first)
             lines->next_feed = find_or_end(first, lines->end, '\n');
         const char *last = find_or_end(first, lines->next_feed, '\r');

@@ -11,6 +11,7 @@ typedef struct line_reader {
     size_t number;         /* of the line in hand, from 1 */
     const char *text;      /* the line in hand, without the white space around it */
     size_t length;
+    const char *untrimmed; /* where it starts, with that white space */
 } line_reader;
 
 size_t bom_length(const char *text, size_t size);

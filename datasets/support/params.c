@@ -1,6 +1,7 @@
 #include "support/params.h"
 
 #include <math.h>
+#include <string.h>
 
 const param *param_find(const param *list, const char *name) {
     for (; list && list->name; list++)
@@ -33,8 +34,13 @@ static json_t *parse_number(const param *definition, const char *text, GError **
     return NULL;
 }
 
+/* Any other word is more likely a mistyped choice. */
+bool param_is_path(const param *definition, const char *text) {
+    return definition->type == PARAM_CHOICE_OR_PATH && strpbrk(text, "./");
+}
+
 json_t *param_parse(const param *definition, const char *text, GError **error) {
-    if (definition->choices)
+    if (definition->choices && !param_is_path(definition, text))
         text = find_choice(definition, text, error);
     if (!text)
         return NULL;
@@ -44,7 +50,7 @@ json_t *param_parse(const param *definition, const char *text, GError **error) {
 }
 
 json_t *param_parse_list(const param *definition, const char *text, GError **error) {
-    if (definition->type == PARAM_TEXT)
+    if (definition->type == PARAM_TEXT || param_is_path(definition, text))
         return json_pack("[o]", param_parse(definition, text, error));
     g_auto(GStrv) items = split_list(text);
     g_autoptr(json_t) values = json_array();

@@ -9,7 +9,8 @@ typedef enum param_type {
     PARAM_INTEGER,
     PARAM_REAL,
     PARAM_CHOICE,
-    PARAM_TEXT, /* taken whole, commas and all */
+    PARAM_TEXT,           /* taken whole, commas and all */
+    PARAM_CHOICE_OR_PATH, /* a list of choices, or else one path, taken whole */
 } param_type;
 
 /* Lists of these end with an entry that has no name. */
@@ -33,12 +34,15 @@ json_t *param_parse(const param *definition, const char *text, GError **error);
 /* The array of values in a list such as "1,2", or NULL. */
 json_t *param_parse_list(const param *definition, const char *text, GError **error);
 
+/* Whether the text, for a PARAM_CHOICE_OR_PATH, names a file. */
+bool param_is_path(const param *definition, const char *text);
+
 /* The default, given the values of the parameters before it. */
 json_t *param_default(const param *definition, const json_t *values);
 
 bool param_is_default(const param *definition, const json_t *values);
 
-/* The position among its choices of a parameter's value. */
+/* The position among its choices of a parameter's value, or -1. */
 int param_choice(const param *list, const json_t *values, const char *name);
 
 /* A value as a user would type it. */

@@ -3,8 +3,7 @@
 #define DATASETS_WRITERS_WRITERS_H
 
 #include "bundle.h"
-
-#include <stdio.h>
+#include "support/files.h"
 
 /* The content is an array of unsigned integers. */
 bool write_npy(FILE *file, const void *content, GError **error);
@@ -14,6 +13,10 @@ bool write_grid_png(FILE *file, const void *content, GError **error);
 bool write_pbm(FILE *file, const void *content, GError **error);
 bool write_pgm(FILE *file, const void *content, GError **error);
 bool write_movingai(FILE *file, const void *content, GError **error);
+
+/* The content is an array of labels of 4 or 8 bytes. Each gets a colour, and 0 is black. */
+bool write_labels_png(FILE *file, const void *content, GError **error);
+void label_colour(uint32_t label, uint8_t *rgb);
 
 /* The whole grid and, if that loses its cells, a close-up of the middle beside it. */
 bool write_grid_thumbnail(FILE *file, const bundle *world);

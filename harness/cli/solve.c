@@ -6,6 +6,8 @@
  * world never repays. */
 enum { BYTES_PER_THREAD = 8 << 20 };
 
+enum { LONGEST_PRINTED_ARRAY = 12 };
+
 typedef struct solve_options {
     char *kernel, *threads, *isa, *out;
     GStrv assignments, plugins;
@@ -63,17 +65,35 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
         set_error(error, "%s: the answer would replace the world itself", o->out);
         return NULL;
     }
+    for (guint i = 0; o->out && i < settings->len; i++) {
+        const setting *each = settings->pdata[i];
+        if (is_same_file(each->value, o->out)) {
+            set_error(error, "%s: the answer would replace the %s", o->out, each->key);
+            return NULL;
+        }
+    }
     g_autoptr(json_t) params = selection_single(settings, source->params, chosen->params, error);
     g_auto(bundle) world = {0};
     spec_setup setup = {
         .options = wb_default_options(), .params = params, .worlds = &world, .world_count = 1};
     if (!params || !choose_kernel(o, chosen, &setup, error) ||
-        !world_make(source, world_name, params, &world, error))
+        !spec_make_world(chosen, source, world_name, params, &world, error))
         return NULL;
     if (!o->threads)
         setup.options.threads =
             (int)CLAMP(bundle_bytes(&world) / BYTES_PER_THREAD, 1, (size_t)setup.options.threads);
     return chosen->solve(&setup, o->out, error);
+}
+
+static void print_member(const char *key, json_t *value) {
+    const size_t length = json_array_size(value);
+    while (json_array_size(value) > LONGEST_PRINTED_ARRAY)
+        json_array_remove(value, json_array_size(value) - 1);
+    printf("%-11s ", key);
+    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    if (length > LONGEST_PRINTED_ARRAY)
+        printf(" and %zu more; --json prints all", length - LONGEST_PRINTED_ARRAY);
+    putchar('\n');
 }
 
 static exit_status run(const command *self, char **arguments, GError **error) {
@@ -100,9 +120,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     const char *key;
     json_t *value;
     json_object_foreach (summary, key, value) {
-        printf("%-12s", key);
-        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-        putchar('\n');
+        print_member(key, value);
     }
     return EXIT_FINE;
 }

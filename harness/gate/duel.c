@@ -12,6 +12,9 @@ static const double SLICE_SECONDS = 0.002;
 static const double CALIBRATION_SECONDS = 0.005;
 enum { MOST_ROUNDS = 8, PAIRS_WANTED_IN_BUDGET = 40 };
 
+/* Where a phase can run a prefix of its work. Long, so that both sides mostly run all of it. */
+static const double LONGEST_CALL_SECONDS = 0.25;
+
 static const double PLAIN_SLOWDOWN = 1.1;
 
 typedef struct pair {
@@ -110,7 +113,8 @@ static bool start_workers(pair *p, GError **error) {
         if (!worker_spawn(&p->workers[which], s->executable, d->context.shared->descriptor, error))
             return false;
         tell(p, which,
-             case_start_message(&d->context, d->planned, side_plugin_of(s, d->planned->kernel)));
+             case_start_message(&d->context, d->planned, side_plugin_of(s, d->planned->kernel),
+                                LONGEST_CALL_SECONDS));
     }
     return true;
 }

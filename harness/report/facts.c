@@ -1,6 +1,7 @@
 #include "report/facts.h"
 
 #include "report/text.h"
+#include "results/record.h"
 #include "support/params.h"
 
 static void append_item(GString *list, char *item) {
@@ -41,18 +42,24 @@ char *caches_text(const json_t *machine) {
     return g_string_free(text, FALSE);
 }
 
-char *metrics_text(const json_t *record) {
+char *metrics_text(const json_t *record, bool with_counters) {
     const json_t *metrics = json_object_get(record, "metrics");
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(metrics); i++) {
         const json_t *metric = json_array_get(metrics, i);
         const double value = json_number_at(metric, "value");
         const char *unit = json_text_at(metric, "unit");
+        if (!with_counters && g_str_equal(unit, PER_CALL))
+            continue;
         append_item(
             text, g_str_equal(unit, "ns")
                       ? g_strjoin(" ", json_text_at(metric, "name"), format_time(value).text, NULL)
                       : g_strjoin(" ", json_text_at(metric, "name"), format_count(value).text, unit,
                                   NULL));
     }
+    if (record_work_share(record) < 1)
+        append_item(text,
+                    g_strdup_printf("scaled up from the first %.2g%% of the %s",
+                                    100 * record_work_share(record), json_text_at(record, "unit")));
     return g_string_free(text, FALSE);
 }

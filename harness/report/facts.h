@@ -4,9 +4,11 @@
 
 #include "support/json.h"
 
+#include <stdbool.h>
+
 char *values_text(const json_t *values); /* 0, 1, 2 */
 char *topology_text(const json_t *machine);
 char *caches_text(const json_t *machine);
-char *metrics_text(const json_t *record);
+char *metrics_text(const json_t *record, bool with_counters);
 
 #endif

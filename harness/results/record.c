@@ -13,18 +13,28 @@ static double median_of_array(const json_t *numbers) {
     return median_of(values, count);
 }
 
-/* Until the record is finished, "counters" holds each worker's value of each. */
-static void absorb_counters(json_t *record, json_t *counters) {
-    const char *name;
-    json_t *count;
-    json_object_foreach (counters, name, count) {
-        if (!json_object_get(record, "counters"))
-            json_object_set_new(record, "counters", json_object());
-        json_t *all = json_object_get(record, "counters");
-        if (!json_object_get(all, name))
-            json_object_set_new(all, name, json_array());
-        json_array_append(json_object_get(all, name), count);
+json_t *metric_new(const char *name, double value, const char *unit) {
+    return json_pack("{ss sf ss ss}", "name", name, "value", value, "unit", unit, "better",
+                     "lower");
+}
+
+static json_t *metric_named(const json_t *record, const char *name) {
+    const json_t *metrics = json_object_get(record, "metrics");
+    for (size_t i = 0; i < json_array_size(metrics); i++)
+        if (json_text_is(json_array_get(metrics, i), "name", name))
+            return json_array_get(metrics, i);
+    return NULL;
+}
+
+/* Until the record is finished, a metric's value is an array of each worker's. */
+static void absorb_metric(json_t *record, json_t *metric) {
+    json_t *kept = metric_named(record, json_text_at(metric, "name"));
+    if (!kept) {
+        kept = json_copy(metric);
+        json_object_set_new(kept, "value", json_array());
+        json_array_append_new(json_object_get(record, "metrics"), kept);
     }
+    json_array_append(json_object_get(kept, "value"), json_object_get(metric, "value"));
 }
 
 void record_absorb(json_t *record, const json_t *reply) {
@@ -43,26 +53,29 @@ void record_absorb(json_t *record, const json_t *reply) {
     for (size_t i = 0; i < json_array_size(cpus); i++)
         add_to_sorted_set(json_object_get(record, "cpus"),
                           json_integer_value(json_array_get(cpus, i)));
-    absorb_counters(record, json_object_get(reply, "counters"));
+    const json_t *metrics = json_object_get(reply, "metrics");
+    for (size_t i = 0; i < json_array_size(metrics); i++)
+        absorb_metric(record, json_array_get(metrics, i));
+    const double share = json_number_at(reply, "work_share");
+    if (share > 0 && share < record_work_share(record))
+        json_object_set_new(record, "work_share", json_real(share));
 }
 
 void record_finish(json_t *record) {
+    json_t *metrics = json_object_get(record, "metrics");
     g_autoptr(GArray) medians = record_worker_medians(record);
     if (json_text_is(record, "status", "ok") && medians->len > 0) {
         json_object_set_new(record, "median_ns",
                             json_real(median_of(&g_array_index(medians, double, 0), medians->len)));
-        const char *name;
-        json_t *counts;
-        json_object_foreach (json_object_get(record, "counters"), name, counts) {
-            json_array_append_new(json_object_get(record, "metrics"),
-                                  json_pack("{ss sf ss ss}", "name", name, "value",
-                                            median_of_array(counts), "unit", "per call", "better",
-                                            "lower"));
+        for (size_t i = 0; i < json_array_size(metrics); i++) {
+            json_t *metric = json_array_get(metrics, i);
+            json_object_set_new(metric, "value",
+                                json_real(median_of_array(json_object_get(metric, "value"))));
         }
     } else {
         json_object_del(record, "samples_ns");
+        json_array_clear(metrics);
     }
-    json_object_del(record, "counters");
     json_object_del(record, "first_call_ns");
 }
 
@@ -107,10 +120,11 @@ double record_spread(const json_t *record) {
     return (sorted[medians->len - 1] - sorted[0]) / 2 / middle;
 }
 
+double record_work_share(const json_t *record) {
+    return json_object_get(record, "work_share") ? json_number_at(record, "work_share") : 1;
+}
+
 double record_metric(const json_t *record, const char *name) {
-    const json_t *metrics = json_object_get(record, "metrics");
-    for (size_t i = 0; i < json_array_size(metrics); i++)
-        if (json_text_is(json_array_get(metrics, i), "name", name))
-            return json_number_at(json_array_get(metrics, i), "value");
-    return NAN;
+    const json_t *metric = metric_named(record, name);
+    return metric ? json_number_at(metric, "value") : NAN;
 }

@@ -27,6 +27,15 @@ GArray *record_worker_medians(const json_t *record);
 /* Half the range of the workers' medians, as a share of the time. NAN with one worker. */
 double record_spread(const json_t *record);
 
+/* The least share of a call's work that a worker ran: under 1 if only a prefix was timed. */
+double record_work_share(const json_t *record);
+
+/* The unit of the hardware counters. */
+#define PER_CALL "per call"
+
+/* One of which less is better. */
+json_t *metric_new(const char *name, double value, const char *unit);
+
 /* The value of a metric, or NAN. */
 double record_metric(const json_t *record, const char *name);
 

@@ -38,19 +38,22 @@ json_t *case_record_new(const case_context *in, const plan_case *c) {
         "pinned_cpus", cpus_for(in, c->threads),
         "cpus", "metrics", "samples_ns");
     /* clang-format on */
+    if (in->shared->checked)
+        json_object_set_new(record, "checked", json_string(in->shared->checked));
     if (in->shared->thumbnail && c == &g_array_index(group->cases, plan_case, 0))
         json_object_set_new(record, "thumbnail", json_string(in->shared->thumbnail));
     return record;
 }
 
-json_t *case_start_message(const case_context *in, const plan_case *c, const char *plugin) {
+json_t *case_start_message(const case_context *in, const plan_case *c, const char *plugin,
+                           double call_seconds) {
     const plan_group *group = in->group;
     json_t *changed = json_array();
     for (const param *each = group->spec->params; each && each->name; each++)
         if (!param_is_default(each, group->params))
             json_array_append_new(changed, json_string(each->name));
     /* clang-format off */
-    return json_pack("{ss si ss ss ss ss ss? si sO so so sb sO}",
+    return json_pack("{ss si ss ss ss ss ss? si sO so so sb sf sO}",
         "do", "start",
         "protocol", WORKER_PROTOCOL,
         "spec", group->spec->name,
@@ -63,6 +66,7 @@ json_t *case_start_message(const case_context *in, const plan_case *c, const cha
         "changed", changed,
         "cpus", cpus_for(in, c->threads),
         "cold", json_text_is(group->method, "cache", "cold"),
+        "call_seconds", call_seconds,
         "inputs", in->shared->layout);
     /* clang-format on */
 }

@@ -8,6 +8,9 @@
 /* A kernel is not skipped for a short budget alone. */
 static const double LONGEST_CALL_ALWAYS_TIMED = 3;
 
+/* What a call is cut down to, where a phase can run a prefix of its work. */
+static const double CHECKED_CALL_SECONDS = 0.5, LEAST_CALL_SECONDS = 0.02;
+
 int coordinator_rounds(const coordinator *c, const plan_group *group) {
     return c->check_only ? 1 : (int)json_integer_at(group->method, "rounds");
 }
@@ -29,7 +32,9 @@ static bool run_worker(const coordinator *by, const case_context *in, const plan
     if (!worker_spawn(&worker, OWN_EXECUTABLE, in->shared->descriptor, error))
         return false;
     g_autofree char *plugin = catalog_plugin_uri(by->catalog, c->kernel);
-    if (!ask(&worker, case_start_message(in, c, plugin), timeout, record))
+    const double call_seconds =
+        by->check_only ? CHECKED_CALL_SECONDS : MAX(seconds / 2, LEAST_CALL_SECONDS);
+    if (!ask(&worker, case_start_message(in, c, plugin, call_seconds), timeout, record))
         return true;
 
     const double call = json_number_at(record, "first_call_ns") / 1e9;
@@ -38,7 +43,7 @@ static bool run_worker(const coordinator *by, const case_context *in, const plan
                           json_array_size(json_object_get(record, "samples_ns")) == 0;
     if (timed && !too_slow &&
         !ask(&worker, json_pack("{ss sf}", "do", "time", "seconds", seconds),
-             timeout + 3 * (seconds + call), record))
+             timeout + 6 * (seconds + call), record))
         return true;
     if (ask(&worker, json_pack("{ss}", "do", "finish"), timeout, record) && too_slow) {
         g_autoptr(json_t) skipped = message_failure(

@@ -64,7 +64,7 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
                             json_integer(json_integer_at(params, "seed") + (json_int_t)index));
     g_auto(bundle) world = {0};
     g_auto(bundle) answer = {0};
-    if (!world_make(group->source, group->path, params, &world, error))
+    if (!spec_make_world(group->spec, group->source, group->path, params, &world, error))
         return false;
     if (!group->spec->make_answer(params, &world, &answer, error)) {
         g_prefix_error(error, "%s: ", group->scene);
@@ -73,6 +73,7 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
     if (index == 0) {
         made->description = group->source->kind->describe(&world);
         made->thumbnail = thumbnail_of(group->source->kind, &world);
+        made->checked = group->spec->how_checked ? group->spec->how_checked(&answer) : NULL;
     }
     *world_bytes = bundle_bytes(&world);
     hash_bundle(hash, &world);
@@ -92,7 +93,7 @@ inputs *inputs_make(const plan_group *group, GError **error) {
         size_t world_bytes;
         if (!add_input(made, group, index, hash, &world_bytes, error))
             return NULL;
-        if (index == 0 && group->source->seed_matters)
+        if (index == 0 && group->source->seed_matters && !group->spec->one_world)
             count = MIN(MOST_ROTATED, ROTATED_BYTES / MAX(1, world_bytes));
     }
     made->hash = g_strndup(g_checksum_get_string(hash), 16);
@@ -104,6 +105,7 @@ void inputs_free(inputs *made) {
     json_decref(made->layout);
     g_free(made->thumbnail);
     g_free(made->hash);
+    g_free(made->checked);
     g_free(made->description);
     g_free(made);
 }

@@ -11,6 +11,7 @@ typedef struct inputs {
     char *thumbnail;   /* a PNG in base64, or NULL */
     char *hash;        /* of the worlds */
     char *description; /* such as "512x512" */
+    char *checked;     /* what stood in for the reference, or NULL */
 } inputs;
 
 /* NULL on failure. */

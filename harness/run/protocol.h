@@ -4,16 +4,18 @@
  *   "do"      With                            The worker               The reply has
  *   describe  protocol, plugins               lists, exits             build, kernels
  *   start     protocol, spec, phase, kernel,  pins, loads, verifies    items, data_bytes,
- *             isa, plugin, threads, params,                            first_call_ns
- *             changed, cpus, cold, inputs
- *   time      seconds                         warms up, times          samples_ns, counters
- *   slice     calls, first_world              calls once, times calls  samples_ns, counters
+ *             isa, plugin, threads, params,                            first_call_ns, work_share
+ *             changed, cpus, cold, inputs,
+ *             call_seconds
+ *   time      seconds                         warms up, times          samples_ns, metrics
+ *   slice     calls, first_world              calls once, times calls  samples_ns, metrics
  *   finish                                    verifies again, exits    peak_bytes, cpus
  *
  * "isa" is a cap. "inputs" is the layout of inputs.h, for the file at WORKER_INPUTS. "changed"
  * names the spec's parameters that are not at their defaults. A worker that lacks one of those, or
  * the spec, phase or kernel, has the status "absent"; it takes its own default for one that is not
- * sent. */
+ * sent. A phase that can is cut down to the prefix of its work that fits in "call_seconds"; its
+ * samples are then scaled up by the "work_share". */
 #ifndef HARNESS_RUN_PROTOCOL_H
 #define HARNESS_RUN_PROTOCOL_H
 

@@ -1,6 +1,7 @@
 #include "run/sampler.h"
 
 #include "machine/pinning.h"
+#include "results/record.h"
 #include "run/timing_loop.h"
 
 #include <math.h>
@@ -55,11 +56,11 @@ static json_t *take_samples(sampler *s, size_t calls, size_t samples) {
                                calls, samples, nanoseconds);
     counters_switch(&s->counters, false);
     s->counting = false;
-    s->counted_calls += (double)(calls * taken);
+    s->counted_calls += (double)(calls * taken) * s->work_share;
 
     json_t *result = json_array();
     for (size_t i = 0; i < taken; i++)
-        json_array_append_new(result, json_real(round(nanoseconds[i] * 100) / 100));
+        json_array_append_new(result, json_real(round(nanoseconds[i] / s->work_share * 100) / 100));
     return result;
 }
 
@@ -82,4 +83,15 @@ json_t *sampler_slice(sampler *s, size_t calls, size_t first_world) {
     before_call(s);
     call(s);
     return take_samples(s, calls, 1);
+}
+
+json_t *sampler_metrics(sampler *s, double seconds) {
+    json_t *metrics = s->phase->measure && seconds > 0 ? s->phase->measure(s->session, seconds / 2)
+                                                       : json_array();
+    g_autoptr(json_t) counts = counters_read(&s->counters, s->counted_calls);
+    const char *name;
+    json_t *count;
+    json_object_foreach (counts, name, count)
+        json_array_append_new(metrics, metric_new(name, json_number_value(count), PER_CALL));
+    return metrics;
 }

@@ -8,6 +8,7 @@
 typedef struct sampler {
     const spec_phase *phase;
     void *session;
+    double work_share; /* of a whole call, that a timed one does */
     size_t world_count, next_world;
     array cache_sweep; /* read before each call, if it has any data */
     int sweep_threads;
@@ -22,5 +23,8 @@ json_t *sampler_run(sampler *s, double seconds);
 
 /* One call to warm up, and then one sample of `calls`, as an array. */
 json_t *sampler_slice(sampler *s, size_t calls, size_t first_world);
+
+/* The hardware counters so far and, given some seconds, the phase's own metrics. */
+json_t *sampler_metrics(sampler *s, double seconds);
 
 #endif

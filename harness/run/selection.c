@@ -1,6 +1,8 @@
 #include "run/selection.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static void setting_free(void *freed) {
     setting *s = freed;
@@ -78,13 +80,25 @@ bool blame(const setting *culprit, GError **error) {
     return false;
 }
 
+static json_t *values_in(const setting *given, const param *definition, GError **error) {
+    if (!param_is_path(definition, given->value))
+        return param_parse_list(definition, given->value, error);
+    g_autofree char *path = given->folder && !g_path_is_absolute(given->value)
+                                ? g_build_filename(given->folder, given->value, NULL)
+                                : g_strdup(given->value);
+    if (access(path, R_OK) == 0)
+        return param_parse_list(definition, path, error);
+    set_error(error, "%s: %s", path, g_strerror(errno));
+    return NULL;
+}
+
 json_t *selection_values(const selection *s, const param *definition, GError **error) {
     g_autoptr(json_t) values = json_array();
     for (guint i = 0; i < s->len; i++) {
         const setting *each = s->pdata[i];
         if (!g_str_equal(each->key, definition->name))
             continue;
-        g_autoptr(json_t) more = param_parse_list(definition, each->value, error);
+        g_autoptr(json_t) more = values_in(each, definition, error);
         if (!more) {
             blame(each, error);
             return NULL;

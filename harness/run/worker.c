@@ -166,16 +166,19 @@ static json_t *start(worker *w, json_t *request) {
     wb_status status = w->spec->create(w->sampler.session);
     if (status != WB_OK)
         return kernel_failure(status);
+    const spec_phase *phase = w->sampler.phase;
+    const double call_seconds = json_number_at(request, "call_seconds");
+    w->sampler.work_share = phase->shorten ? phase->shorten(w->sampler.session, call_seconds) : 1;
     double call_ns = 0;
     for (size_t index = 0; index < w->setup.world_count; index++) {
         json_t *failure = verify(w, index, &call_ns);
         if (failure)
             return failure;
     }
-    return json_pack("{ss sI sI sf}", "status", "ok", "items",
-                     (json_int_t)w->sampler.phase->items(w->sampler.session), "data_bytes",
-                     (json_int_t)w->sampler.phase->data_bytes(w->sampler.session), "first_call_ns",
-                     call_ns);
+    return json_pack("{ss sI sI sf sf}", "status", "ok", "items",
+                     (json_int_t)phase->items(w->sampler.session), "data_bytes",
+                     (json_int_t)phase->data_bytes(w->sampler.session), "first_call_ns", call_ns,
+                     "work_share", w->sampler.work_share);
 }
 
 static json_t *take_samples(worker *w, const json_t *message) {
@@ -188,8 +191,8 @@ static json_t *take_samples(worker *w, const json_t *message) {
         system_note_thread_cpus(w->cpus);
     if (w->sampler.status != WB_OK)
         return kernel_failure(w->sampler.status);
-    return json_pack("{ss sO so}", "status", "ok", "samples_ns", samples, "counters",
-                     counters_read(&w->sampler.counters, w->sampler.counted_calls));
+    return json_pack("{ss sO so}", "status", "ok", "samples_ns", samples, "metrics",
+                     sampler_metrics(&w->sampler, json_number_at(message, "seconds")));
 }
 
 /* A kernel can be right on fresh state and wrong on used state. */

@@ -27,6 +27,13 @@ typedef struct spec_phase {
     void (*poison)(void *session);
     /* Fails with where the last run first differs from the answer. */
     bool (*check)(void *session, const bundle *answer, GError **error);
+
+    /* The rest may be NULL. */
+    /* Cuts a call down to the prefix of its work that this kernel does within about `seconds`, and
+     * returns the share that is left. */
+    double (*shorten)(void *session, double seconds);
+    /* Further metrics, from calls of its own. */
+    json_t *(*measure)(void *session, double seconds);
 } spec_phase;
 
 typedef struct spec {
@@ -36,11 +43,16 @@ typedef struct spec {
     const char *default_world;
     const param *params;
     const spec_phase *phases; /* ends with one that has no name */
+    bool one_world;           /* its work is varied enough without the worlds of further seeds */
 
     /* The mode that the kernel lacks for these parameters, or NULL. */
     const char *(*missing_mode)(const wb_kernel *kernel, const json_t *params);
+    /* Adds to a world whatever else a call is given, such as edits or queries. May be NULL. */
+    bool (*prepare)(const json_t *params, bundle *world, GError **error);
     /* The reference's answer. Fails if the world and the parameters do not go together. */
     bool (*make_answer)(const json_t *params, const bundle *world, bundle *answer, GError **error);
+    /* What stood in for the reference, or NULL if it gave the whole answer. May be NULL. */
+    char *(*how_checked)(const bundle *answer);
 
     /* A session holds the caller's side: buffers, and the worlds in the form that is asked for. */
     void *(*open)(const spec_setup *setup, GError **error);
@@ -57,5 +69,13 @@ extern const spec *const specs[];
 
 const spec *spec_named(const char *name, GError **error);
 const spec_phase *spec_phase_named(const spec *s, const char *name);
+
+/* Makes a world and prepares it for the spec. Clear the bundle even after a failure. */
+bool spec_make_world(const spec *s, const world_source *source, const char *path,
+                     const json_t *params, bundle *world, GError **error);
+
+static inline bool succeeded(wb_status status, GError **error) {
+    return status == WB_OK || fail(error, "%s", wb_status_text(status));
+}
 
 #endif

@@ -34,6 +34,18 @@ WB_INLINE uint64_t wb_below_lowest(uint64_t mask) {
     return ~mask & (mask - 1);
 }
 
+/* The runs of `open` that hold one of `seeds`, which are open. A carry runs to the upper end of
+ * each, and from there steps that double in length reach back down. */
+WB_INLINE uint64_t wb_fill_runs(uint64_t seeds, uint64_t open) {
+    uint64_t runs = (((open + seeds) ^ open) & open) | seeds;
+#pragma GCC unroll 6
+    for (unsigned step = 1; step < 64; step *= 2) {
+        runs |= runs >> step & open;
+        open &= open >> step;
+    }
+    return runs;
+}
+
 /* Each column gets the bit of its left neighbour, or of its right one; the second operand is the
  * word on that side. Both serve words and vectors of words. */
 #define WB_FROM_LEFT(word, previous) ((word) << 1 | (previous) >> 63)

@@ -5,9 +5,18 @@
 
 enum { CACHE_LINE = 64, SMALLEST_EXTENSION = 4096 };
 
+void *wb_zeroed(const wb_allocator *allocator, size_t bytes) {
+    void *block = allocator->allocate(allocator->user, bytes);
+    return block ? memset(block, 0, bytes) : NULL;
+}
+
+void wb_release(wb_allocator allocator, void *block, size_t bytes) {
+    if (block)
+        allocator.release(allocator.user, block, bytes);
+}
+
 static void release(const wb_allocator *allocator, wb_buffer *buffer) {
-    if (buffer->block)
-        allocator->release(allocator->user, buffer->block, buffer->bytes + CACHE_LINE);
+    wb_release(*allocator, buffer->block, buffer->bytes + CACHE_LINE);
     *buffer = (wb_buffer){0};
 }
 

@@ -12,4 +12,20 @@ static inline void *wb_scratch_fit(wb_context *context, int index, size_t count,
                                          : wb_scratch_extend(context, index, count * size);
 }
 
+/* Points `pointer` at such a buffer, or is false and leaves it alone. */
+#define WB_KEEP(context, index, pointer, count)                                                    \
+    (wb_scratch_reserve(context, index, (count) * sizeof *(pointer)) &&                            \
+     ((pointer) = (context)->buffers[index].data, true))
+
+static inline bool wb_scratch_reserve(wb_context *context, int index, size_t bytes) {
+    const wb_buffer *buffer = &context->buffers[index];
+    return (buffer->data && bytes <= buffer->bytes) || wb_scratch_extend(context, index, bytes);
+}
+
+/* A block of zeros straight from the allocator, or NULL. */
+void *wb_zeroed(const wb_allocator *allocator, size_t bytes);
+
+/* Accepts NULL. The allocator is a copy, since it may lie in the block. */
+void wb_release(wb_allocator allocator, void *block, size_t bytes);
+
 #endif

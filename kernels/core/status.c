@@ -18,6 +18,14 @@ const char *wb_status_text(wb_status status) {
         return "a hex grid wraps only across an even number of shifted rows or columns";
     case WB_KERNEL_FAILED:
         return "the kernel reported an error";
+    case WB_OUT_OF_RANGE:
+        return "a cell is outside the grid, or an amount is out of range";
+    case WB_NOT_FOUND:
+        return "nothing has this id";
+    case WB_NO_ROOM:
+        return "the buffer is too small for the answer";
+    case WB_DAMAGED:
+        return "the saved bytes are damaged";
     }
     return "unknown status";
 }

@@ -30,6 +30,21 @@ typedef struct wb_topology {
 void wb_topology_init(wb_topology *topology, wb_adjacency adjacency, uint32_t width,
                       uint32_t height);
 
+/* The cells of the next row, or of the one before, that touch these cells of one word. */
+static inline uint64_t wb_spread_down(uint64_t upper, wb_diagonals between) {
+    return upper | (upper << 1 & between.falling) | (upper & between.rising) >> 1;
+}
+
+static inline uint64_t wb_spread_up(uint64_t lower, wb_diagonals between) {
+    return lower | (lower << 1 & between.rising) | (lower & between.falling) >> 1;
+}
+
+/* Neighbour `k` without wrap. Off the grid, a coordinate is its width or height, or UINT32_MAX. */
+static inline wb_cell wb_step(const wb_topology *topology, wb_cell cell, int k) {
+    const wb_point step = topology->steps[cell.y & 1][cell.x & 1][k];
+    return (wb_cell){cell.x + (uint32_t)step.x, cell.y + (uint32_t)step.y};
+}
+
 /* Finds neighbour `k` of a cell, for k below the degree. False if it lies off the grid. */
 static inline bool wb_neighbor(const wb_topology *topology, wb_point cell, int k,
                                wb_point *neighbor) {

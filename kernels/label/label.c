@@ -58,7 +58,7 @@ wb_status wb_label_create(const wb_label_options *options, wb_labeler **labeler)
     made.context = context;
     made.conversions = context;
 
-    wb_labeler *kept = made.context.allocator.allocate(made.context.allocator.user, sizeof made);
+    wb_labeler *kept = wb_zeroed(&context.allocator, sizeof made);
     if (!kept)
         return WB_OUT_OF_MEMORY;
     *kept = made;
@@ -78,8 +78,7 @@ void wb_label_destroy(wb_labeler *labeler) {
         functions_of(labeler)->destroy(&labeler->context, labeler->job.state);
     wb_scratch_release_all(&labeler->context);
     wb_scratch_release_all(&labeler->conversions);
-    wb_allocator allocator = labeler->context.allocator;
-    allocator.release(allocator.user, labeler, sizeof *labeler);
+    wb_release(labeler->context.allocator, labeler, sizeof *labeler);
 }
 
 static wb_status run_with_conversions(wb_labeler *labeler, wb_label_result *result) {

@@ -105,7 +105,7 @@ json_t *cases_table(const section *s, size_t most_rows) {
         for (guint k = 0; k < entries->len; k++) {
             const entry *e = entries->pdata[k];
             g_autofree char *threads = g_strdup_printf("%d", e->threads);
-            g_autofree char *metrics = metrics_text(e->record);
+            g_autofree char *metrics = metrics_text(e->record, true);
             table_add_row(table, TEXTS(in->name, json_text_at(e->record, "kernel"), e->isa, threads,
                                        typeset_time(e->time).text,
                                        format_percent(record_spread(e->record)).text,

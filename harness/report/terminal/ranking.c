@@ -1,3 +1,4 @@
+#include "report/facts.h"
 #include "report/terminal/terminal.h"
 #include "report/text.h"
 #include "results/comparison.h"
@@ -94,6 +95,12 @@ static void print_phase(FILE *out, const json_t *records, const char *phase) {
     for (guint i = 0; i < rows->len; i++)
         print_row(out, records, rows->pdata[i],
                   json_text_is(rows->pdata[i], "role", "floor") ? 0 : ++rank, counters);
+    for (guint i = 0; i < rows->len; i++) {
+        g_autofree char *metrics = metrics_text(rows->pdata[i], false);
+        if (*metrics)
+            text_print_wrapped(out, 6, "    %s: %s", json_text_at(rows->pdata[i], "kernel"),
+                               metrics);
+    }
 }
 
 void print_ranking(FILE *out, const json_t *records) {
@@ -118,5 +125,13 @@ void print_verdicts(FILE *out, const json_t *records) {
     }
     g_autofree char *title = title_of(json_array_get(records, 0));
     text_print_wrapped(out, 4, "%s: %zu of %zu right", title, right, right + failed);
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        const json_t *record = json_array_get(records, i);
+        if (record_work_share(record) < 1)
+            text_print_wrapped(out, 6,
+                               "  %s is slow, and was checked on the first %.2g%% of the %s",
+                               json_text_at(record, "kernel"), 100 * record_work_share(record),
+                               json_text_at(record, "unit"));
+    }
     print_exceptions(out, records);
 }

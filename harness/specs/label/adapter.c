@@ -1,4 +1,5 @@
 /* The spec `label` for the harness: its parameters, its reference answer and its one phase. */
+#include "specs/adjacency.h"
 #include "specs/label/label.h"
 
 #include <stdlib.h>
@@ -6,10 +7,7 @@
 
 /* Choices are in the order of the library's enums. */
 static const param params[] = {
-    {"connectivity", PARAM_INTEGER, "4", "neighbours of a cell; 6 is a hex grid",
-     .choices = PARAM_CHOICES("4", "8", "6")},
-    {"stagger", PARAM_CHOICE, "odd-rows", "which hexes are shifted right or down",
-     .choices = PARAM_CHOICES("odd-rows", "even-rows", "odd-columns", "even-columns")},
+    ADJACENCY_PARAMS,
     {"wrap", PARAM_CHOICE, "none", "which edges join", .choices = PARAM_CHOICES("none", "x", "xy")},
     {"stats", PARAM_INTEGER, "0", "also find each region's area, box and centroid",
      .choices = PARAM_CHOICES("0", "1")},
@@ -31,13 +29,10 @@ typedef struct session {
 } session;
 
 wb_label_options label_options_from(const json_t *values, wb_options common) {
-    return (wb_label_options){
-        .common = common,
-        .adjacency = {(wb_connectivity)json_integer_at(values, "connectivity"),
-                      (wb_stagger)param_choice(params, values, "stagger"),
-                      (wb_wrap)param_choice(params, values, "wrap")},
-        .stats = json_integer_at(values, "stats"),
-    };
+    wb_label_options options = {common, adjacency_from(params, values),
+                                json_integer_at(values, "stats")};
+    options.adjacency.wrap = (wb_wrap)param_choice(params, values, "wrap");
+    return options;
 }
 
 static wb_cell_format format_from(const json_t *values) {
@@ -168,7 +163,8 @@ const spec label_spec = {
     .default_world = "noise",
     .params = params,
     .phases =
-        (const spec_phase[]){{"label", "cells", items, data_bytes, NULL, run, poison, check}, {0}},
+        (const spec_phase[]){
+            {"label", "cells", items, data_bytes, NULL, run, poison, check, NULL, NULL}, {0}},
     .missing_mode = missing_mode,
     .make_answer = make_answer,
     .open = open_session,

@@ -4,38 +4,6 @@
 #include "writers/writers.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-/* Hue steps by the golden ratio, so close numbers differ most; lightness and saturation step by
- * other irrationals, so that hues which come round again still differ. */
-static void colour_of(uint32_t label, uint8_t *rgb) {
-    const uint32_t hue = (uint32_t)((uint64_t)(label * 0x9E3779B9U) * 6 * 256 >> 32);
-    const uint32_t high = 255 - (label * 0xC13FA9A9U >> 24) * 80 / 256;
-    const uint32_t low = 30 + (label * 0x91E10DA5U >> 24) * 90 / 256;
-    for (uint32_t channel = 0; channel < 3; channel++) {
-        uint32_t around = (hue + (3 - channel) * 512) % 1536;
-        uint32_t distance = MIN(around, 1536 - around);
-        uint32_t strength = 512 - CLAMP(distance, 256, 512);
-        rgb[channel] = label ? (uint8_t)(low + (high - low) * strength / 256) : 0;
-    }
-}
-
-static void draw_row(const void *subject, size_t y, uint8_t *pixels) {
-    const array *labels = subject;
-    const uint32_t *row = (const uint32_t *)labels->data + y * labels->columns;
-    uint8_t colour[3] = {0};
-    for (size_t x = 0; x < labels->columns; x++) {
-        if (x == 0 || row[x] != row[x - 1])
-            colour_of(row[x], colour);
-        memcpy(pixels + 3 * x, colour, 3);
-    }
-}
-
-static bool write_picture(FILE *file, const void *content, GError **error) {
-    const array *labels = content;
-    return write_png(file, &(picture){labels->columns, labels->rows, PIXEL_RGB, draw_row, labels},
-                     error);
-}
 
 /* Small regions are the many, and their centroids are mostly whole or halves, which print several
  * times faster as integers. */
@@ -78,7 +46,7 @@ static file_writer *writer_for(const char *path, GError **error) {
     if (has_extension(path, ".npy"))
         return write_npy;
     if (has_extension(path, ".png"))
-        return write_picture;
+        return write_labels_png;
     if (has_extension(path, ".csv"))
         return write_regions;
     set_error(error, "%s: labels are saved as .npy or .png, and region statistics as .csv", path);

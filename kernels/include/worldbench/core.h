@@ -22,6 +22,10 @@ typedef enum wb_status {
     WB_UNSUPPORTED,   /* the kernel lacks this mode, or the CPU lacks its instruction set */
     WB_CANNOT_WRAP,   /* a hex grid wraps only across an even number of shifted rows or columns */
     WB_KERNEL_FAILED, /* a peer's own library reported an error */
+    WB_OUT_OF_RANGE,  /* a cell outside the grid, or an amount that cannot be held */
+    WB_NOT_FOUND,     /* nothing has this id */
+    WB_NO_ROOM,       /* the caller's buffer is too small for the answer */
+    WB_DAMAGED,       /* saved bytes are cut short, changed or of another kind */
 } wb_status;
 
 /* A short English phrase, valid for ever. */
@@ -85,6 +89,11 @@ typedef struct wb_grid {
     size_t stride; /* bytes from one row to the next; 0 if rows follow without a gap */
     wb_cell_format format;
 } wb_grid;
+
+/* A column and a row, from 0 at the upper left. */
+typedef struct wb_cell {
+    uint32_t x, y;
+} wb_cell;
 
 /* Which cells touch. The value is the number of neighbours. */
 typedef enum wb_connectivity {

@@ -27,7 +27,7 @@ void sample_fill_noise(sample *s, unsigned percent, unsigned grain, uint64_t *se
 }
 
 /* Hexes touch when their centres, in half cells, are at most one cell apart along the shift. */
-static bool touches(wb_adjacency adjacency, long x, long y, long dx, long dy) {
+bool cells_touch(wb_adjacency adjacency, long x, long y, long dx, long dy) {
     if (adjacency.connectivity != WB_CONNECT_HEX)
         return adjacency.connectivity == WB_CONNECT_8 || dx == 0 || dy == 0;
     bool rows = adjacency.stagger <= WB_STAGGER_EVEN_ROWS;
@@ -57,7 +57,7 @@ static size_t fill(sample *s, size_t seed, size_t *found) {
                 next_y = (next_y + height) % height;
             size_t next = (size_t)(next_y * width + next_x);
             if (next_x >= 0 && next_x < width && next_y >= 0 && next_y < height && s->cells[next] &&
-                !s->labels[next] && touches(s->adjacency, x, y, k % 3 - 1, k / 3 - 1))
+                !s->labels[next] && cells_touch(s->adjacency, x, y, k % 3 - 1, k / 3 - 1))
                 s->labels[found[count++] = next] = s->count;
         }
     }

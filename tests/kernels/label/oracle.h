@@ -19,6 +19,9 @@ sample sample_new(uint32_t width, uint32_t height, wb_adjacency adjacency);
 /* Blocks of `grain` x `grain` cells, `percent` of them open, with any non-zero bytes. */
 void sample_fill_noise(sample *s, unsigned percent, unsigned grain, uint64_t *seed);
 
+/* Whether cell (x, y) touches the one at a step of at most 1 each way. */
+bool cells_touch(wb_adjacency adjacency, long x, long y, long dx, long dy);
+
 void sample_solve(sample *s);
 void sample_free(sample *s);
 

@@ -1,10 +1,6 @@
 /* What the typed API promises beyond right answers: refusals, limits and memory. */
 #include "oracle.h"
-#include "support/testing.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <worldbench/kernel.h>
+#include "support/library.h"
 
 static wb_status run_once(wb_adjacency adjacency, wb_grid grid, size_t label_stride,
                           uint32_t *count) {
@@ -86,30 +82,13 @@ static void environment_caps_the_instruction_set(void **state) {
                      wb_isa_default());
 }
 
-typedef struct ledger {
-    size_t allocations, bytes_held, failing;
-} ledger;
-
-static void *counted_allocate(void *user, size_t bytes) {
-    ledger *book = user;
-    if (++book->allocations == book->failing)
-        return NULL;
-    book->bytes_held += bytes;
-    return malloc(bytes);
-}
-
-static void counted_release(void *user, void *block, size_t bytes) {
-    ((ledger *)user)->bytes_held -= bytes;
-    free(block);
-}
-
 /* Returns whether the failing allocation was reached. */
 static bool survives_failure(const wb_kernel *kernel, const sample *s, size_t failing) {
     ledger book = {.failing = failing};
     wb_label_options options = wb_label_default_options();
     options.common.descriptor = kernel;
     options.common.threads = 2;
-    options.common.allocator = (wb_allocator){counted_allocate, counted_release, &book};
+    options.common.allocator = counted_allocator(&book);
     options.stats = true;
     const wb_grid grid = {.cells = s->cells, .width = s->width, .height = s->height};
     wb_labeler *labeler;
@@ -137,14 +116,10 @@ static void each_allocation_may_fail_and_a_second_call_makes_none(void **state) 
     sample s = sample_new(300, 140, (wb_adjacency){.connectivity = WB_CONNECT_4});
     sample_fill_noise(&s, 70, 1, &seed);
     sample_solve(&s);
-    wb_kernel_list list = wb_builtin_kernels();
-    for (size_t i = 0; i < list.count; i++) {
-        const wb_kernel *kernel = list.kernels[i];
-        if (strcmp(kernel->spec, "label") != 0 || kernel->role != WB_ROLE_KERNEL ||
-            !wb_isa_available(kernel->isa))
-            continue;
+    const kernel_set set = kernels_of("label", 0);
+    for (size_t k = 0; k < set.count; k++) {
         size_t failing = 1;
-        while (survives_failure(kernel, &s, failing))
+        while (survives_failure(set.kernels[k], &s, failing))
             failing++;
         assert_true(failing > 2);
     }

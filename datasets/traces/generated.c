@@ -1,0 +1,174 @@
+/* The generated traces. Each step toggles some tiles, and a later one toggles them back. */
+#include "generators/generator.h"
+#include "traces/trace.h"
+
+enum { SMALLEST_STAGE = 8, MOST_CHANGES = 1 << 27 };
+
+typedef struct maker {
+    trace *t;
+    random_stream stream;
+    const wb_cell *doors;
+    size_t door_count;
+    uint32_t passages;
+} maker;
+
+static bool is_open(const trace *t, uint32_t x, uint32_t y) {
+    return x < t->width && y < t->height && t->open[(size_t)y * t->width + x];
+}
+
+static void toggle(trace *t, wb_cell tile) {
+    trace_set(t, tile, !is_open(t, tile.x, tile.y));
+}
+
+static uint32_t below(maker *m, size_t bound) {
+    return (uint32_t)random_below(&m->stream, bound);
+}
+
+static wb_cell any_tile(maker *m) {
+    const uint32_t x = below(m, m->t->width);
+    return (wb_cell){x, below(m, m->t->height)};
+}
+
+static void toggle_any(maker *m) {
+    toggle(m->t, any_tile(m));
+}
+
+static void toggle_door(maker *m) {
+    toggle(m->t, m->doors[below(m, m->door_count)]);
+}
+
+/* Clears the walls of a disc, and drops debris on an eighth of its floor. */
+static void explode(maker *m) {
+    const wb_cell centre = any_tile(m);
+    const int radius = 2 + (int)below(m, 5);
+    for (int dy = -radius; dy <= radius; dy++) {
+        for (int dx = -radius; dx <= radius; dx++) {
+            const wb_cell tile = {centre.x + (uint32_t)dx, centre.y + (uint32_t)dy};
+            if (dx * dx + dy * dy <= radius * radius && tile.x < m->t->width &&
+                tile.y < m->t->height && (!is_open(m->t, tile.x, tile.y) || below(m, 8) == 0))
+                toggle(m->t, tile);
+        }
+    }
+}
+
+/* Just off the middle, where no kernel's blocks are likely to end. */
+static wb_cell bridge_of(size_t width, size_t height) {
+    return (wb_cell){(uint32_t)(width * 49 / 100), (uint32_t)(height * 49 / 100)};
+}
+
+static void toggle_bridge(maker *m) {
+    toggle(m->t, bridge_of(m->t->width, m->t->height));
+}
+
+static void cut_passage(maker *m) {
+    const uint32_t x = 3 + below(m, m->t->width - 4);
+    toggle(m->t, (wb_cell){x, 2 * below(m, m->passages)});
+}
+
+static uint32_t draw_halves(array *cells) {
+    const wb_cell door = bridge_of(cells->columns, cells->rows);
+    memset(cells->data, 1, array_bytes(cells));
+    for (size_t y = 0; y < cells->rows; y++)
+        grid_row(cells, y)[door.x] = y == door.y;
+    return 0;
+}
+
+/* Every other row is a passage, joined to the next at alternate ends. Returns their number, which
+ * is even, so that both ends of the whole are on the left. */
+static uint32_t draw_serpentine(array *cells) {
+    const size_t passages = (cells->rows + 1) / 4 * 2;
+    memset(cells->data, 0, array_bytes(cells));
+    for (size_t i = 0; i < passages; i++) {
+        memset(grid_row(cells, 2 * i) + 2, 1, cells->columns - 2);
+        if (i > 0)
+            grid_row(cells, 2 * i - 1)[i % 2 ? cells->columns - 1 : 2] = 1;
+    }
+    return (uint32_t)passages;
+}
+
+static uint32_t draw_ring(array *cells) {
+    const uint32_t passages = draw_serpentine(cells);
+    const size_t last = 2 * ((size_t)passages - 1);
+    for (size_t y = 0; y <= last; y++)
+        memset(grid_row(cells, y), 1, y == 0 || y == last ? 2 : 1);
+    return passages;
+}
+
+typedef struct recipe {
+    const char *name;
+    size_t usual_steps;
+    size_t
+        tiles_per_pending; /* one step may await its undoing for this many tiles; 0 for just one */
+    void (*step)(maker *);
+    uint32_t (*draw)(array *cells);
+} recipe;
+
+static const recipe recipes[] = {
+    {"random", 16384, 1024, toggle_any, NULL},  {"doors", 16384, 1024, toggle_door, NULL},
+    {"explosions", 1024, 32768, explode, NULL}, {"bridge", 64, 0, toggle_bridge, draw_halves},
+    {"ring", 64, 0, cut_passage, draw_ring},    {"serpentine", 64, 0, cut_passage, draw_serpentine},
+};
+
+/* For a world that names no doors: tiles with floor on two opposite sides and wall on the others.
+ */
+static GArray *find_gaps(const trace *t) {
+    GArray *gaps = g_array_new(FALSE, FALSE, sizeof(wb_cell));
+    for (uint32_t y = 0; y < t->height; y++) {
+        for (uint32_t x = 0; x < t->width; x++) {
+            const int across = is_open(t, x - 1, y) + is_open(t, x + 1, y);
+            const int down = is_open(t, x, y - 1) + is_open(t, x, y + 1);
+            if (abs(across - down) == 2)
+                g_array_append_vals(gaps, &(wb_cell){x, y}, 1);
+        }
+    }
+    return gaps;
+}
+
+static void undo_step(trace *t, size_t step) {
+    const uint32_t *ends = &g_array_index(t->step_ends, uint32_t, 0);
+    for (uint32_t i = step ? ends[step - 1] : 0; i < ends[step]; i++)
+        toggle(t, g_array_index(t->changes, wb_blocker_change, i).tile);
+}
+
+static bool fill(maker *m, const recipe *r, size_t steps, GError **error) {
+    trace *t = m->t;
+    const size_t tiles = (size_t)t->width * t->height;
+    const size_t most_pending = r->tiles_per_pending ? MAX(4, tiles / r->tiles_per_pending) : 1;
+    const size_t rounds = (steps + 1) / 2;
+    g_autofree uint32_t *made = g_new(uint32_t, rounds);
+    for (size_t done = 0, undone = 0; done + undone < steps;) {
+        if (done < rounds && done - undone < most_pending) {
+            made[done++] = t->step_ends->len;
+            r->step(m);
+        } else {
+            undo_step(t, made[undone++]);
+        }
+        trace_end_step(t);
+        if (t->changes->len > MOST_CHANGES)
+            return fail(error, "a trace changes at most %d tiles in all", MOST_CHANGES);
+    }
+    return true;
+}
+
+bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uint64_t seed,
+                    GError **error) {
+    const recipe *r = recipes;
+    while (!g_str_equal(r->name, name))
+        r++;
+    array *cells = &world->arrays[GRID_CELLS];
+    const size_t least = r->draw ? SMALLEST_STAGE : 1;
+    if (cells->rows < least || cells->columns < least)
+        return fail(error, "trace=%s needs a grid of at least %zux%zu", name, least, least);
+    maker m = {t, {seed}, .passages = r->draw ? r->draw(cells) : 0};
+    trace_start(t, cells);
+    g_autoptr(GArray) gaps = NULL;
+    if (r->step == toggle_door) {
+        const bool listed = world->count > GRID_DOORS && world->arrays[GRID_DOORS].rows;
+        gaps = listed ? NULL : find_gaps(t);
+        m.doors = listed ? world->arrays[GRID_DOORS].data : (void *)gaps->data;
+        m.door_count = listed ? world->arrays[GRID_DOORS].rows : gaps->len;
+        if (m.door_count == 0)
+            return fail(error, "trace=doors needs a world with doors, or gaps in its walls");
+    }
+    return fill(&m, r, steps ? steps : r->usual_steps, error);
+}

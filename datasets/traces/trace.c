@@ -1,0 +1,57 @@
+#include "traces/trace.h"
+
+#include "support/table.h"
+
+#include <math.h>
+
+void trace_start(trace *t, const array *cells) {
+    *t = (trace){g_array_new(FALSE, FALSE, sizeof(wb_blocker_change)),
+                 g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                 g_memdup2(cells->data, array_bytes(cells)), (uint32_t)cells->columns,
+                 (uint32_t)cells->rows};
+}
+
+void trace_clear(trace *t) {
+    g_clear_pointer(&t->changes, g_array_unref);
+    g_clear_pointer(&t->step_ends, g_array_unref);
+    g_clear_pointer(&t->open, g_free);
+}
+
+void trace_set(trace *t, wb_cell tile, bool open) {
+    uint8_t *cell = &t->open[(size_t)tile.y * t->width + tile.x];
+    const wb_blocker_change change = {tile, (*cell != 0) - open};
+    g_array_append_val(t->changes, change);
+    *cell = open;
+}
+
+void trace_end_step(trace *t) {
+    const uint32_t end = t->changes->len;
+    g_array_append_val(t->step_ends, end);
+}
+
+static bool take_row(void *user, table_row *row, GError **error) {
+    trace *t = user;
+    const bool open = same_name(row->fields[0], "open");
+    if (!open && !same_name(row->fields[0], "close"))
+        return fail_at_line(&row->lines, error, "op is '%.40s', not open or close", row->fields[0]);
+    double x;
+    double y;
+    if (!table_number(row, 1, &x, error) || !table_number(row, 2, &y, error))
+        return false;
+    if (x != floor(x) || y != floor(y))
+        return fail_at_line(&row->lines, error, "(%.15g, %.15g) is not a whole tile", x, y);
+    if (x < 0 || y < 0 || x >= t->width || y >= t->height)
+        return fail_at_line(&row->lines, error,
+                            "(%.15g, %.15g) is outside the %ux%u grid, which counts from 0", x, y,
+                            t->width, t->height);
+    if (t->step_ends->len == TRACE_MOST_STEPS)
+        return fail_at_line(&row->lines, error, "a trace has at most %d edits", TRACE_MOST_STEPS);
+    trace_set(t, (wb_cell){(uint32_t)x, (uint32_t)y}, open);
+    trace_end_step(t);
+    return true;
+}
+
+bool trace_read(trace *t, const char *path, const array *cells, GError **error) {
+    trace_start(t, cells);
+    return table_read(path, &(table_format){{"op", "x", "y"}, 3, take_row}, t, error);
+}

@@ -1,0 +1,35 @@
+/* Traces: tiles of a grid that open and close, step by step. */
+#ifndef DATASETS_TRACES_TRACE_H
+#define DATASETS_TRACES_TRACE_H
+
+#include "grid.h"
+
+#include <worldbench/compartments.h>
+
+#define TRACE_NAMES "random", "doors", "explosions", "bridge", "ring", "serpentine"
+enum { TRACE_MOST_STEPS = 1 << 26 };
+
+typedef struct trace {
+    GArray *changes; /* of wb_blocker_change: 1 closes, -1 opens, and 0 finds the tile so already */
+    GArray *step_ends; /* of uint32_t: the changes up to the end of each step */
+    uint8_t *open;     /* the grid after the last step */
+    uint32_t width, height;
+} trace;
+
+/* Starts from the grid as it is now. */
+void trace_start(trace *t, const array *cells);
+void trace_clear(trace *t);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trace, trace_clear)
+
+void trace_set(trace *t, wb_cell tile, bool open);
+void trace_end_step(trace *t);
+
+/* Starts and fills the trace of one of TRACE_NAMES, which ends on the grid that it began with. The
+ * last three first draw their own walls over the grid. With 0 steps it has its usual length. */
+bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uint64_t seed,
+                    GError **error);
+
+/* Starts and fills it from a CSV file with the columns op, x and y, and a step for each row. */
+bool trace_read(trace *t, const char *path, const array *cells, GError **error);
+
+#endif

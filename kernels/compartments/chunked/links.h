@@ -1,0 +1,40 @@
+/* An undirected graph whose edges count the pairs of tiles that touch across them. An edge is found
+ * by its ends through a hash table, and from either end through a list. */
+#ifndef WB_COMPARTMENTS_LINKS_H
+#define WB_COMPARTMENTS_LINKS_H
+
+#include <worldbench/compartments_kernel.h>
+
+typedef struct wb_node {
+    uint32_t area;
+    uint32_t arcs; /* the first, or 0 */
+    wb_slot slot;  /* of a root */
+} wb_node;
+
+/* Arcs 2e and 2e + 1 are edge e as each end sees it; the first leads to the lower node. */
+typedef struct wb_arc {
+    uint32_t to, next, previous;
+    union {
+        uint32_t contacts;       /* in the first */
+        uint32_t next_in_bucket; /* in the second: the first arc of another edge */
+    };
+} wb_arc;
+
+/* There must be room for as many edges as there can ever be. */
+typedef struct wb_links {
+    wb_arc *arcs;
+    uint32_t *buckets;
+    unsigned bucket_bits;
+    uint32_t last_arc, free_arcs;
+} wb_links;
+
+void wb_links_add(wb_links *links, wb_node *nodes, uint32_t a, uint32_t b, uint32_t contacts);
+
+/* Returns whether the edge is gone. */
+bool wb_links_remove(wb_links *links, wb_node *nodes, uint32_t a, uint32_t b, uint32_t contacts);
+
+static inline uint32_t wb_arc_contacts(const wb_links *links, uint32_t arc) {
+    return links->arcs[arc & ~1U].contacts;
+}
+
+#endif

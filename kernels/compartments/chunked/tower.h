@@ -1,0 +1,88 @@
+/* A tower of ever coarser graphs over a grid of chunks.
+ *
+ * Level 0 cuts the map into chunks, and each later level into larger blocks, up to one for the
+ * whole map. A node is a set of tiles that connect within one block. An edge joins nodes of one
+ * level that touch across the side of a block. A node with an edge has a parent on the next level.
+ * A node without a parent is a root, and a whole compartment.
+ *
+ * So a cut is searched for within one block of each level, among its children, and the climb stops
+ * at the first level that still connects. A block has O(side) children that have edges, which
+ * bounds an edit by O(side of the map); most end on level 0 or 1. */
+#ifndef WB_COMPARTMENTS_TOWER_H
+#define WB_COMPARTMENTS_TOWER_H
+
+#include "compartments/chunked/links.h"
+#include "core/bits.h"
+
+enum { WB_CHUNK_BITS = 6, WB_CHUNK = 1 << WB_CHUNK_BITS, WB_TOWER_BUFFERS = 5 };
+
+/* Node 0 stands for blocked tiles, and is a root with slot 0. */
+typedef struct wb_tower {
+    uint32_t *parents; /* a root's is itself */
+    wb_node *nodes;
+    unsigned height; /* the last level */
+    uint32_t last_node, free_nodes;
+    size_t live_nodes, capacity;
+    wb_links links;
+    uint32_t *queue;
+    size_t queue_size;
+    wb_ledger *ledger; /* NULL while building */
+    wb_context *context;
+} wb_tower;
+
+/* Takes the context's first WB_TOWER_BUFFERS buffers. */
+bool wb_tower_init(wb_tower *tower, wb_context *context, const wb_compartments_job *job);
+
+bool wb_tower_make_room(wb_tower *tower, size_t nodes);
+
+/* Nothing below allocates. Each call adds at most two nodes a level. */
+WB_INLINE bool wb_tower_reserve(wb_tower *tower, size_t nodes) {
+    return tower->live_nodes + nodes < tower->capacity || wb_tower_make_room(tower, nodes);
+}
+
+WB_INLINE uint32_t wb_tower_root(const wb_tower *tower, uint32_t node) {
+    /* A fixed count of steps is never mispredicted. */
+    for (unsigned level = 0; level < tower->height; level++)
+        node = tower->parents[node];
+    return node;
+}
+
+/* Adds to the area of a node and its ancestors, modulo 2^32. Returns the root's slot. */
+WB_INLINE wb_slot wb_tower_add_area(wb_tower *tower, uint32_t node, uint32_t area) {
+    tower->nodes[node].area += area;
+    for (unsigned level = 0; level < tower->height; level++) {
+        const uint32_t parent = tower->parents[node];
+        tower->nodes[parent].area += area & -(uint32_t)(parent != node);
+        node = parent;
+    }
+    return tower->nodes[node].slot;
+}
+
+/* The lowest level on which two tiles lie in one block. */
+unsigned wb_tower_span(wb_cell a, wb_cell b);
+
+/* A root. */
+uint32_t wb_tower_add_node(wb_tower *tower, uint32_t area, wb_slot slot);
+
+/* Frees a node that has lost its last tile, and its ancestors. */
+void wb_tower_remove_node(wb_tower *tower, uint32_t node);
+
+/* Tiles of two chunks begin to touch, or one pair of them ceases to. */
+void wb_tower_connect(wb_tower *tower, uint32_t a, uint32_t b, unsigned span, uint32_t contacts);
+void wb_tower_disconnect(wb_tower *tower, uint32_t a, uint32_t b, unsigned span);
+
+/* Makes one node of two in the same block. What pointed to `gone` must point to `kept`. */
+void wb_tower_fuse(wb_tower *tower, uint32_t kept, uint32_t gone);
+
+/* The reverse, in three steps: a new node takes some of the area, then its share of the contacts,
+ * and then the levels above learn that the two no longer touch. */
+uint32_t wb_tower_divide(wb_tower *tower, uint32_t whole, uint32_t area);
+void wb_tower_move_contacts(wb_tower *tower, uint32_t from, uint32_t to, uint32_t neighbor,
+                            uint32_t contacts);
+void wb_tower_separate(wb_tower *tower, uint32_t a, uint32_t b);
+
+static inline bool wb_tower_is_root(const wb_tower *tower, uint32_t node) {
+    return tower->parents[node] == node;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* Questions about tiles, and what a kernel's optional functions fall back on. */
+#include "compartments/map.h"
+#include "core/bits.h"
+
+uint32_t wb_compartments_width(const wb_compartments *map) {
+    return map->width;
+}
+
+uint32_t wb_compartments_height(const wb_compartments *map) {
+    return map->height;
+}
+
+uint32_t wb_compartments_count(const wb_compartments *map) {
+    return map->ledger.count;
+}
+
+uint32_t wb_compartments_area(const wb_compartments *map, wb_compartment_id id) {
+    return wb_ledger_area(&map->ledger, wb_ledger_slot_of(&map->ledger, id));
+}
+
+uint32_t wb_compartments_blockers(const wb_compartments *map, wb_cell tile) {
+    if (!wb_map_holds(map, tile))
+        return 1;
+    return wb_map_slot(map, tile) ? 0 : 1 + wb_stacked(&map->stacks, wb_map_index(map, tile));
+}
+
+static wb_compartment_id id_of(const wb_compartments *map, wb_slot slot) {
+    return map->keeps_ledger ? map->ledger.records[slot].id : slot;
+}
+
+wb_compartment_id wb_compartments_at(const wb_compartments *map, wb_cell tile) {
+    return id_of(map, wb_map_slot(map, tile));
+}
+
+void wb_compartments_at_each(const wb_compartments *map, const wb_cell *tiles, size_t count,
+                             wb_compartment_id *ids) {
+    for (size_t i = 0; i < count; i++)
+        ids[i] = id_of(map, wb_map_slot(map, tiles[i]));
+}
+
+bool wb_compartments_connected(const wb_compartments *map, wb_cell one, wb_cell other) {
+    const wb_slot slot = wb_map_slot(map, one);
+    return (slot == wb_map_slot(map, other)) & (slot != 0);
+}
+
+void wb_compartments_connected_each(const wb_compartments *map, const wb_cell *tiles, size_t pairs,
+                                    bool *connected) {
+    if (map->state && map->kernel.connected) {
+        map->kernel.connected(map->state, tiles, pairs, connected);
+        return;
+    }
+    for (size_t i = 0; i < pairs; i++)
+        connected[i] = wb_compartments_connected(map, tiles[2 * i], tiles[2 * i + 1]);
+}
+
+bool wb_map_scan_next(const wb_compartments *map, wb_map_scan *scan) {
+    scan->first.x += scan->count;
+    if (scan->first.x == map->width)
+        scan->first = (wb_cell){0, scan->first.y + 1};
+    if (!wb_map_holds(map, scan->first))
+        return false;
+    scan->count = WB_MIN(map->width - scan->first.x, WB_ROW_PART);
+    if (map->kernel.find_row)
+        map->kernel.find_row(map->state, scan->first, scan->count, scan->slots);
+    for (uint32_t i = 0; !map->kernel.find_row && i < scan->count; i++)
+        scan->slots[i] = wb_map_slot(map, (wb_cell){scan->first.x + i, scan->first.y});
+    return true;
+}
+
+wb_status wb_compartments_export(const wb_compartments *map, wb_compartment_id *ids,
+                                 size_t stride) {
+    if (!map || (!ids && wb_map_tiles(map)) || (stride && stride < map->width))
+        return WB_INVALID_ARGUMENT;
+    for (wb_map_scan scan = {0}; wb_map_scan_next(map, &scan);) {
+        wb_compartment_id *row = ids + scan.first.y * (stride ? stride : map->width) + scan.first.x;
+        for (uint32_t i = 0; i < scan.count; i++)
+            row[i] = id_of(map, scan.slots[i]);
+    }
+    return WB_OK;
+}
