@@ -4,13 +4,14 @@ target_link_libraries(workspace PUBLIC wb_harness PkgConfig::CMOCKA)
 target_compile_definitions(workspace PUBLIC "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
                            "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
-foreach(plugin faulty future_abi)
+foreach(plugin faulty faulty_compartments future_abi)
   add_library(${plugin} MODULE harness/plugins/${plugin}.c)
-  target_include_directories(${plugin} PRIVATE ../kernels/include)
+  target_include_directories(${plugin} PRIVATE ../kernels ../kernels/include)
   set_target_properties(${plugin} PROPERTIES PREFIX "")
 endforeach()
 
-foreach(test datasets/generators datasets/readers harness/commands harness/compare harness/gate
+foreach(test datasets/generators datasets/readers datasets/table harness/commands
+             harness/compare harness/compartments harness/gate
              harness/history harness/label_checker harness/plan harness/report
              harness/report_formats harness/run harness/sequential harness/statistics
              harness/terminal harness/topology)

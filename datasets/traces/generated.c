@@ -156,9 +156,9 @@ bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uin
     while (!g_str_equal(r->name, name))
         r++;
     array *cells = &world->arrays[GRID_CELLS];
-    const size_t least = r->draw ? SMALLEST_STAGE : 1;
-    if (cells->rows < least || cells->columns < least)
-        return fail(error, "trace=%s needs a grid of at least %zux%zu", name, least, least);
+    if (r->draw && MIN(cells->rows, cells->columns) < SMALLEST_STAGE)
+        return fail(error, "trace=%s needs a grid of at least %dx%d", name, SMALLEST_STAGE,
+                    SMALLEST_STAGE);
     maker m = {t, {seed}, .passages = r->draw ? r->draw(cells) : 0};
     trace_start(t, cells);
     g_autoptr(GArray) gaps = NULL;
@@ -170,5 +170,5 @@ bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uin
         if (m.door_count == 0)
             return fail(error, "trace=doors needs a world with doors, or gaps in its walls");
     }
-    return fill(&m, r, steps ? steps : r->usual_steps, error);
+    return array_bytes(cells) == 0 || fill(&m, r, steps ? steps : r->usual_steps, error);
 }

@@ -24,8 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trace, trace_clear)
 void trace_set(trace *t, wb_cell tile, bool open);
 void trace_end_step(trace *t);
 
-/* Starts and fills the trace of one of TRACE_NAMES, which ends on the grid that it began with. The
- * last three first draw their own walls over the grid. With 0 steps it has its usual length. */
+/* Starts and fills the trace of one of TRACE_NAMES, which after an even number of steps ends on the
+ * grid that it began with. The last three first draw their own walls over the grid. With 0 steps it
+ * has its usual length. */
 bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uint64_t seed,
                     GError **error);
 

@@ -49,7 +49,9 @@ WB_INLINE wb_status flip(wb_compartments *map, const wb_flips *flips,
 WB_INLINE wb_status plan_change(wb_compartments *map, wb_cell tile, int64_t change,
                                 uint32_t *before) {
     const uint32_t index = wb_map_index(map, tile);
-    *before = map->kernel.find(map->state, tile) ? 0 : 1 + wb_stacked(&map->stacks, index);
+    const bool open = map->kernel.is_open ? map->kernel.is_open(map->state, tile)
+                                          : map->kernel.find(map->state, tile) != 0;
+    *before = open ? 0 : 1 + wb_stacked(&map->stacks, index);
     const int64_t after = *before + change;
     if (after < 0 || after > WB_MAX_BLOCKERS)
         return WB_OUT_OF_RANGE;

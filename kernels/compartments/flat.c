@@ -49,13 +49,19 @@ void wb_flat_find_row(const void *state, wb_cell first, size_t count, wb_slot *s
     memcpy(slots, wb_flat_at(state, first), count * sizeof *slots);
 }
 
+bool wb_flat_connected(const void *state, wb_cell one, wb_cell other) {
+    const wb_slot slot = *wb_flat_at(state, one);
+    return (slot == *wb_flat_at(state, other)) & (slot != 0);
+}
+
 static wb_slot slot_anywhere(const wb_flat *flat, wb_cell tile) {
     const bool inside =
         tile.x < (uint32_t)flat->topology.width && tile.y < (uint32_t)flat->topology.height;
     return inside ? *wb_flat_at(flat, tile) : 0;
 }
 
-void wb_flat_connected(const void *state, const wb_cell *tiles, size_t pairs, bool *connected) {
+void wb_flat_connected_each(const void *state, const wb_cell *tiles, size_t pairs,
+                            bool *connected) {
     for (size_t i = 0; i < pairs; i++) {
         const wb_slot slot = slot_anywhere(state, tiles[2 * i]);
         connected[i] = (slot == slot_anywhere(state, tiles[2 * i + 1])) & (slot != 0);

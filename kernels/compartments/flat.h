@@ -27,11 +27,18 @@ static inline wb_slot *wb_flat_at(const wb_flat *flat, wb_cell tile) {
     return flat->slots + (ptrdiff_t)(int32_t)tile.y * (ptrdiff_t)flat->stride + (int32_t)tile.x;
 }
 
-/* The state is a wb_flat. */
+/* The table of such a kernel, whose state is a wb_flat. */
+#define WB_FLAT_FUNCTIONS(edit)                                                                    \
+    {                                                                                              \
+        wb_flat_build, edit, wb_flat_find, wb_flat_find_row, wb_flat_connected,                    \
+            wb_flat_connected_each, NULL, NULL                                                     \
+    }
+
 wb_status wb_flat_build(wb_context *context, const wb_compartments_job *job, void **state);
 wb_slot wb_flat_find(const void *state, wb_cell tile);
 void wb_flat_find_row(const void *state, wb_cell first, size_t count, wb_slot *slots);
-void wb_flat_connected(const void *state, const wb_cell *tiles, size_t pairs, bool *connected);
+bool wb_flat_connected(const void *state, wb_cell one, wb_cell other);
+void wb_flat_connected_each(const void *state, const wb_cell *tiles, size_t pairs, bool *connected);
 
 /* Gives a new slot to all tiles that can be reached from `seed` within its present one. Leaves them
  * in the queue, and returns how many they are. */

@@ -89,6 +89,5 @@ const wb_kernel wb_compartments_local = {
     .name = "local",
     .summary = "a 3x3 test, then searches that take turns from each side",
     .features = WB_COMPARTMENTS_ALL,
-    .functions = &(const wb_compartments_functions){wb_flat_build, edit, wb_flat_find,
-                                                    wb_flat_find_row, wb_flat_connected, NULL},
+    .functions = &(const wb_compartments_functions)WB_FLAT_FUNCTIONS(edit),
 };

@@ -92,12 +92,13 @@ static wb_status build(const wb_compartments_options *given, const wb_grid *grid
     if (!made || !grid)
         return WB_INVALID_ARGUMENT;
     const wb_compartments_options options = given ? *given : wb_compartments_default_options();
-    wb_compartments_job job = {*grid, options.adjacency, options.common.isa, NULL};
+    wb_compartments_job job = {*grid, options.adjacency, options.common.isa, NULL, NULL};
     wb_compartments *map = NULL;
     wb_status status = create(&options, &job.open, &map);
     if (status != WB_OK)
         return status;
     job.ledger = &map->ledger;
+    job.functions = &map->kernel;
     if (wb_map_tiles(map) && of_blockers)
         status = take_blockers(map, &job.open);
     if (wb_map_tiles(map) && status == WB_OK)

@@ -38,15 +38,23 @@ void wb_compartments_at_each(const wb_compartments *map, const wb_cell *tiles, s
         ids[i] = id_of(map, wb_map_slot(map, tiles[i]));
 }
 
-bool wb_compartments_connected(const wb_compartments *map, wb_cell one, wb_cell other) {
+static __attribute__((noinline)) bool share_a_slot(const wb_compartments *map, wb_cell one,
+                                                   wb_cell other) {
     const wb_slot slot = wb_map_slot(map, one);
     return (slot == wb_map_slot(map, other)) & (slot != 0);
 }
 
+bool wb_compartments_connected(const wb_compartments *map, wb_cell one, wb_cell other) {
+    if (!wb_map_holds(map, one) || !wb_map_holds(map, other))
+        return false;
+    return map->kernel.connected ? map->kernel.connected(map->state, one, other)
+                                 : share_a_slot(map, one, other);
+}
+
 void wb_compartments_connected_each(const wb_compartments *map, const wb_cell *tiles, size_t pairs,
                                     bool *connected) {
-    if (map->state && map->kernel.connected) {
-        map->kernel.connected(map->state, tiles, pairs, connected);
+    if (map->state && map->kernel.connected_each) {
+        map->kernel.connected_each(map->state, tiles, pairs, connected);
         return;
     }
     for (size_t i = 0; i < pairs; i++)

@@ -61,6 +61,5 @@ const wb_kernel wb_compartments_reference = {
     .name = "reference",
     .summary = "floods the whole map again after every edit",
     .features = WB_COMPARTMENTS_ALL,
-    .functions = &(const wb_compartments_functions){wb_flat_build, edit, wb_flat_find,
-                                                    wb_flat_find_row, wb_flat_connected, NULL},
+    .functions = &(const wb_compartments_functions)WB_FLAT_FUNCTIONS(edit),
 };

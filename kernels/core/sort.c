@@ -2,17 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_INSERTED = 32, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
-
-static void insertion_sort(wb_keyed *items, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        const wb_keyed item = items[i];
-        size_t place = i;
-        for (; place > 0 && items[place - 1].key > item.key; place--)
-            items[place] = items[place - 1];
-        items[place] = item;
-    }
-}
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 static void sort_by_digit(const wb_keyed *from, wb_keyed *to, size_t count, unsigned shift) {
     size_t places[DIGITS] = {0};
@@ -27,11 +17,7 @@ static void sort_by_digit(const wb_keyed *from, wb_keyed *to, size_t count, unsi
         to[places[from[i].key >> shift & (DIGITS - 1)]++] = from[i];
 }
 
-void wb_sort(wb_keyed *items, size_t count) {
-    if (count <= MOST_INSERTED) {
-        insertion_sort(items, count);
-        return;
-    }
+void wb_radix_sort(wb_keyed *items, size_t count) {
     uint64_t differing = 0;
     size_t descents = 0;
     for (size_t i = 1; i < count; i++) {
@@ -40,7 +26,7 @@ void wb_sort(wb_keyed *items, size_t count) {
     }
     wb_keyed *from = items;
     wb_keyed *to = items + count;
-    /* A radix sort, from the lowest digit, of those digits in which keys differ. */
+    /* From the lowest digit, and only those digits in which keys differ. */
     while (descents && differing) {
         const unsigned shift = (unsigned)__builtin_ctzll(differing);
         sort_by_digit(from, to, count, shift);

@@ -10,7 +10,22 @@ typedef struct wb_keyed {
     uint64_t value;
 } wb_keyed;
 
+void wb_radix_sort(wb_keyed *items, size_t count);
+
 /* By rising key. `items` has room for twice the count, and the second half is overwritten. */
-void wb_sort(wb_keyed *items, size_t count);
+static inline void wb_sort(wb_keyed *items, size_t count) {
+    enum { MOST_INSERTED = 32 };
+    if (count > MOST_INSERTED) {
+        wb_radix_sort(items, count);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        const wb_keyed item = {items[i].key, items[i].value};
+        size_t place = i;
+        for (; place > 0 && items[place - 1].key > item.key; place--)
+            items[place] = items[place - 1];
+        items[place] = item;
+    }
+}
 
 #endif

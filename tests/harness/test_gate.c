@@ -2,7 +2,7 @@
  */
 #include "support/workspace.h"
 
-#define SMALL " --world spiral --set size=32 --threads 1"
+#define SMALL " --spec label --world spiral --set size=32 --threads 1"
 #define GATE(old, new)                                                                             \
     "worldbench gate \"$PLUGINS/subject_" old                                                      \
     ".so\" \"$PLUGINS/subject_" new ".so\" --kernel subject" SMALL

@@ -44,8 +44,10 @@ static void lists_multiply_and_repeats_do_not(void **state) {
     assert_plan(
         NULL, "kernel=bfs,tiled;threads=2,3,2;grain=1,4,1;stats=1",
         "noise|stats=1| bfs:1 tiled:2 tiled:3\nnoise grain=4|stats=1| bfs:1 tiled:2 tiled:3\n");
-    assert_plan(NULL, "kernel=bfs;world=maze,noise;density=0.25;width=8;size=8;baseline=reference",
-                "maze size=8|| reference:1 bfs:1\nnoise size=8 density=0.25|| reference:1 bfs:1\n");
+    assert_plan(
+        NULL,
+        "spec=label;kernel=bfs;world=maze,noise;density=0.25;width=8;size=8;baseline=reference",
+        "maze size=8|| reference:1 bfs:1\nnoise size=8 density=0.25|| reference:1 bfs:1\n");
 }
 
 static void paths_are_taken_whole_and_folders_are_opened(void **state) {

@@ -145,21 +145,23 @@ static void without_gnuplot_the_tables_are_still_written(void **state) {
 
 static void a_real_run_has_its_method_and_thumbnails(void **state) {
     (void)state;
-    const char *page = expect(0, "worldbench run --world maze --set size=200 --kernel auto,bfs "
-                                 "--budget 0.004 --rounds 2 "
-                                 "--threads 1 --out a.jsonl >/dev/null && worldbench report "
-                                 "a.jsonl --out r.html && cat r.html")
-                           ->out;
+    const char *page =
+        expect(0, "worldbench run --world maze --set size=200 --kernel auto,bfs --spec label "
+                  "--budget 0.004 --rounds 2 "
+                  "--threads 1 --out a.jsonl >/dev/null && worldbench report "
+                  "a.jsonl --out r.html && cat r.html")
+            ->out;
     static const char *const parts[] = {"data:image/png;base64,iVBOR", "data:image/svg+xml;base64,",
                                         "1 thread on CPU", "-ffp-contract=off",
                                         "<code>worldbench run --world maze"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_contains(page, parts[i]);
-    assert_contains(expect(0, "worldbench run --set size=0 --kernel auto,bfs --budget 0.001 "
-                              "--rounds 1 --out b.jsonl && "
-                              "worldbench report b.jsonl --out r.html && cat r.html")
-                        ->out,
-                    "the noise is unknown");
+    assert_contains(
+        expect(0, "worldbench run --set size=0 --spec label --kernel auto,bfs --budget 0.001 "
+                  "--rounds 1 --out b.jsonl && "
+                  "worldbench report b.jsonl --out r.html && cat r.html")
+            ->out,
+        "the noise is unknown");
 }
 
 int main(void) {

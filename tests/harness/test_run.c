@@ -5,7 +5,7 @@
 #include <sched.h>
 
 #define BRIEFLY " --budget 0.004 --rounds 2"
-#define RUN "worldbench run --out r.jsonl --world spiral --set size=64" BRIEFLY
+#define RUN "worldbench run --out r.jsonl --spec label --world spiral --set size=64" BRIEFLY
 #define FAULTY " --plugin \"$PLUGINS/faulty.so\""
 
 static const json_t *case_of(const json_t *cases, const char *kernel) {
@@ -23,7 +23,8 @@ static void assert_json(const json_t *object, const char *key, const char *expec
 
 static void the_result_file_keeps_its_contract(void **state) {
     (void)state;
-    expect(0, "worldbench run --out 'r 1.jsonl' --world noise --set size=100 --set density=0.1 "
+    expect(0, "worldbench run --out 'r 1.jsonl' --world noise --spec label --set size=100 --set "
+              "density=0.1 "
               "--set wrap=x --set seed=1 --kernel bfs" BRIEFLY);
     g_autoptr(json_t) runs = result_lines("r 1.jsonl", "run");
     const json_t *run = json_array_get(runs, 0);
@@ -84,12 +85,13 @@ static void a_hang_times_out(void **state) {
 
 static void check_fails_only_for_a_faulty_kernel(void **state) {
     (void)state;
-    const char *check = "worldbench check --set size=50 --threads 1,5" FAULTY;
+    const char *check = "worldbench check --spec label --set size=50 --threads 1,5" FAULTY;
     assert_contains(expect(0, "%s --kernel right,tiled", check)->out, "3 of 3 right");
     assert_contains(expect(1, "%s --kernel right,wrong", check)->out, "1 of 2 right");
     assert_contains(expect(0, "%s --kernel right --set connectivity=6", check)->out,
                     "skipped right: it does not support connectivity=6");
-    expect(0, "worldbench check --kernel auto,bfs --set width=0,9 --set height=7 --set input=bits "
+    expect(0, "worldbench check --spec label --kernel auto,bfs --set width=0,9 --set height=7 "
+              "--set input=bits "
               "--set labels=0,1 --set stats=1");
 }
 
@@ -159,10 +161,11 @@ static void the_peer_agrees_with_the_reference(void **state) {
     (void)state;
     skip_unless(g_file_test(BUILD_FOLDER "/lib/worldbench/opencv.so", G_FILE_TEST_EXISTS),
                 "OpenCV");
-    assert_contains(expect(0, "worldbench check --kernel opencv --threads 1,2 --set size=101 "
-                              "--set connectivity=4,8,6 --set stats=0,1")
-                        ->out,
-                    "12 cases: 8 ok, 0 failed, 4 skipped");
+    assert_contains(
+        expect(0, "worldbench check --spec label --kernel opencv --threads 1,2 --set size=101 "
+                  "--set connectivity=4,8,6 --set stats=0,1")
+            ->out,
+        "12 cases: 8 ok, 0 failed, 4 skipped");
     assert_contains(expect(0, RUN " --kernel auto --baseline peers")->out, "vs opencv");
     expect(0, "for k in opencv auto; do worldbench solve label noise --set connectivity=8 "
               "--kernel $k --out $k.npy || exit; done; cmp opencv.npy auto.npy");

@@ -13,9 +13,10 @@ static json_t *add_record(json_t *records, const char *kernel, const char *role,
                                "threads", threads, "status", "ok", "samples_ns", "metrics", "cpus");
     static const double factors[] = {1.3, 0.9, 1};
     for (size_t i = 0; i < COUNT_OF(factors); i++) {
-        g_autoptr(json_t) reply = json_pack(
-            "{si si s[fff] s{sf sf}}", "items", 1000000, "peak_bytes", 3 << 20, "samples_ns",
-            50 * time, factors[i] * time, 0.0, "counters", "cycles", 2.0, "instructions", 5.0);
+        g_autoptr(json_t) reply =
+            json_pack("{si si s[fff] s[oo]}", "items", 1000000, "peak_bytes", 3 << 20, "samples_ns",
+                      50 * time, factors[i] * time, 0.0, "metrics",
+                      metric_new("cycles", 2, PER_CALL), metric_new("instructions", 5, PER_CALL));
         record_absorb(record, reply);
     }
     record_finish(record);

@@ -19,7 +19,12 @@
 #define STB_CONNECTED_COMPONENTS_IMPLEMENTATION
 #include <stb_connected_components.h>
 
-enum { STATE, GRID, SOLID };
+enum { STATE, GRID };
+
+typedef struct stb_state {
+    uint32_t width, height;
+    stbcc_grid *grid;
+} stb_state;
 
 /* It takes whole clusters, and whole bytes of bits. */
 static size_t padded(size_t side) {
@@ -41,8 +46,12 @@ static wb_status build(wb_context *context, const wb_compartments_job *job, void
             for (size_t x = 0; x < open->width; x++)
                 solid[y * width + x] = !row[x];
         }
+        /* It visits the clusters past the map too, and does not clear them. */
+        for (size_t y = 0; y < STBCC__CLUSTER_COUNT_Y; y++)
+            for (size_t x = 0; x < STBCC__CLUSTER_COUNT_X; x++)
+                grid->cluster[y][x].num_edge_clumps = 0;
         stbcc_init_grid(grid, solid, (int)width, (int)height);
-        *s = (stb_state){NULL, open->width, open->height, grid};
+        *s = (stb_state){open->width, open->height, grid};
         *state = s;
     }
     free(solid);
@@ -65,15 +74,20 @@ static wb_slot find(const void *state, wb_cell tile) {
     return stbcc_get_unique_id(((const stb_state *)state)->grid, (int)tile.x, (int)tile.y) + 1;
 }
 
-static void connected(const void *state, const wb_cell *tiles, size_t pairs, bool *answers) {
+static bool connected(const void *state, wb_cell a, wb_cell b) {
+    return stbcc_query_grid_node_connection(((const stb_state *)state)->grid, (int)a.x, (int)a.y,
+                                            (int)b.x, (int)b.y);
+}
+
+static void connected_each(const void *state, const wb_cell *tiles, size_t pairs, bool *answers) {
     const stb_state s = *(const stb_state *)state;
     for (size_t i = 0; i < pairs; i++) {
         const wb_cell a = tiles[2 * i];
         const wb_cell b = tiles[2 * i + 1];
-        answers[i] =
-            a.x < s.width && a.y < s.height && b.x < s.width && b.y < s.height &&
-            stbcc_query_grid_node_connection(s.grid, (int)a.x, (int)a.y, (int)b.x, (int)b.y);
+        answers[i] = a.x < s.width && a.y < s.height && b.x < s.width && b.y < s.height &&
+                     connected(&s, a, b);
     }
 }
 
-const wb_compartments_functions STB_FOR_LOG2(STB_LOG2) = {build, edit, find, NULL, connected, NULL};
+const wb_compartments_functions STB_FOR_LOG2(STB_LOG2) = {build,     edit,           find, NULL,
+                                                          connected, connected_each, NULL, NULL};

@@ -16,26 +16,12 @@ static const struct {
 
 static wb_status build(wb_context *context, const wb_compartments_job *job, void **state) {
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes && job->open.format == WB_CELL_BYTES; i++) {
-        if (job->open.width > sizes[i].side || job->open.height > sizes[i].side)
-            continue;
-        const wb_status status = sizes[i].functions->build(context, job, state);
-        if (status == WB_OK)
-            ((stb_state *)*state)->sized = sizes[i].functions;
-        return status;
+        if (job->open.width <= sizes[i].side && job->open.height <= sizes[i].side) {
+            *job->functions = *sizes[i].functions;
+            return job->functions->build(context, job, state);
+        }
     }
     return WB_UNSUPPORTED;
-}
-
-static wb_status edit(void *state, const wb_flips *flips) {
-    return ((stb_state *)state)->sized->edit(state, flips);
-}
-
-static wb_slot find(const void *state, wb_cell tile) {
-    return ((const stb_state *)state)->sized->find(state, tile);
-}
-
-static void connected(const void *state, const wb_cell *tiles, size_t pairs, bool *answers) {
-    ((const stb_state *)state)->sized->connected(state, tiles, pairs, answers);
 }
 
 static const wb_kernel kernel = {
@@ -44,7 +30,7 @@ static const wb_kernel kernel = {
     .summary = "stb_connected_components.h: which tiles connect, without ids, areas or gas",
     .role = WB_ROLE_PEER,
     .features = WB_COMPARTMENTS_4,
-    .functions = &(const wb_compartments_functions){build, edit, find, NULL, connected, NULL},
+    .functions = &(const wb_compartments_functions){.build = build},
 };
 
 const wb_plugin worldbench_plugin = {WB_PLUGIN_ABI, {(const wb_kernel *const[]){&kernel}, 1}};

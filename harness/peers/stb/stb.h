@@ -9,11 +9,4 @@
 #define STB_FOR_LOG2(log2) STB_FOR_EXPANDED(log2)
 #define STB_FOR_EXPANDED(log2) stb_functions_##log2
 
-/* The start of the state of every size. */
-typedef struct stb_state {
-    const wb_compartments_functions *sized;
-    uint32_t width, height;
-    struct st_stbcc_grid *grid;
-} stb_state;
-
 #endif

@@ -42,12 +42,15 @@ void wb_ledger_merge(wb_ledger *ledger, wb_slot kept, wb_slot emptied);
 
 uint32_t wb_ledger_area(const wb_ledger *ledger, wb_slot slot);
 
+typedef struct wb_compartments_functions wb_compartments_functions;
+
 /* Validated: the grid has cells and a stride. It lasts only for the call. */
 typedef struct wb_compartments_job {
     wb_grid open;
     wb_adjacency adjacency;
     wb_isa isa; /* the caller's cap */
     wb_ledger *ledger;
+    wb_compartments_functions *functions; /* the map's own copy, which `build` may specialize */
 } wb_compartments_job;
 
 /* Tiles inside the grid that really change, each once. Closing must come first. */
@@ -57,7 +60,7 @@ typedef struct wb_flips {
 } wb_flips;
 
 /* The first three are required. */
-typedef struct wb_compartments_functions {
+struct wb_compartments_functions {
     /* The context and the ledger last as long as the state. */
     wb_status (*build)(wb_context *context, const wb_compartments_job *job, void **state);
     /* Gets all the memory that it may need before it changes anything. */
@@ -66,11 +69,15 @@ typedef struct wb_compartments_functions {
     wb_slot (*find)(const void *state, wb_cell tile);
     /* For `count` tiles from `first` to the right, all inside the grid. */
     void (*find_row)(const void *state, wb_cell first, size_t count, wb_slot *slots);
-    /* As wb_compartments_connected_each, so tiles may lie outside. */
-    void (*connected)(const void *state, const wb_cell *tiles, size_t pairs, bool *connected);
+    /* Both tiles are inside the grid. */
+    bool (*connected)(const void *state, wb_cell one, wb_cell other);
+    /* Tiles may lie outside. */
+    void (*connected_each)(const void *state, const wb_cell *tiles, size_t pairs, bool *connected);
     /* Called if `build` set the state, even where it failed. */
     void (*destroy)(void *state);
-} wb_compartments_functions;
+    /* Asked before an edit, in place of `find`. So it may also fetch what the edit will need. */
+    bool (*is_open)(const void *state, wb_cell tile);
+};
 
 /* Whether the kernel declares the feature for this connectivity. */
 bool wb_compartments_supports(const wb_kernel *kernel, wb_connectivity connectivity);

@@ -1,0 +1,73 @@
+/* CSV files as people save them. */
+#include "support/table.h"
+#include "support/workspace.h"
+
+static bool take_row(void *user, table_row *row, GError **error) {
+    double x;
+    double y;
+    if (!table_number(row, 0, &x, error) || !table_number(row, 1, &y, error))
+        return false;
+    g_string_append_printf(user, "%g %g%s%s|", x, y, row->fields[2] ? " " : "",
+                           row->fields[2] ? row->fields[2] : "");
+    return true;
+}
+
+/* The rows, or the error. */
+static void assert_table(const char *text, const char *expected) {
+    write_text("t.csv", text);
+    g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    table_read("t.csv", &(table_format){{"x", "y", "team"}, 2, take_row}, rows, &error);
+    assert_string_equal(error ? error->message : rows->str, expected);
+}
+
+static void ordinary_files_give_the_same_rows(void **state) {
+    (void)state;
+    static const char *const files[] = {
+        "x,y\n1.5,2\n-3,4\n",
+        "\xEF\xBB\xBFX,Y\r\n1.5,2\r\n\r\n,\r\n-3,4",
+        "x,y\r1.5,2\r-3,4\r",
+        "Units, by place\n\nname, y , x\n\"a, \"\"b\"\"\nc\",2,1.5\n,4,-3\n",
+        "sep=;\nx;y;\n1,5;2;\n-3;4;\n",
+        "\tx\ty\n0\t1.5\t2\n1\t-3\t4\n",
+        "x|y\n1.5|2\n# a remark\n-3|4\n",
+        "\"x\",\"y\"\n\"1,5\",\"2\"\n\"-3\",\"4\"\n",
+        "# x y\n1.5e0   2\n -3  +4\n",
+        "# x,y\n1.5,2\n-3,4\n",
+        "1.5, 2\n-3, 4\n",
+        "1,5;2\n-3;4\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_table(files[i], "1.5 2|-3 4|");
+    assert_table("Team,x,y\nred,1,2\n", "1 2 red|");
+    assert_table("x,y\n", "");
+}
+
+static void errors_name_the_line_and_the_cause(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"a,b\n1,2\n", "t.csv:1: there is no header with the columns x,y"},
+        {"x,y,X\n", "t.csv:1: there are two columns named x"},
+        {"x,y\n\n1\n", "t.csv:3: y is missing"},
+        {"x,y\n1,5,2,5\n", "t.csv:2: this row has 4 fields, and the header has 2"},
+        {"x,y\n1,nan\n", "t.csv:2: y is 'nan', not a finite number"},
+        {"x;y\n1.234,5;2\n",
+         "t.csv:2: x is '1.234,5', not a finite number without thousands marks"},
+        {"x;y\n1,5;2\n1.234;2\n",
+         "t.csv:3: x is '1.234', but earlier numbers have ',' as their decimal mark"},
+        {"x,y\n\"1,234\",2\n", "t.csv:2: x is '1,234', where the comma could mark decimals or "
+                               "thousands; save the numbers "
+                               "with a decimal point and no thousands marks"},
+        {"x,y\n1,2\n\"3,4\n5,6\n", "t.csv:3: a quotation mark is never closed"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_table(cases[i][0], cases[i][1]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(ordinary_files_give_the_same_rows),
+        workspace_test(errors_name_the_line_and_the_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
