@@ -135,7 +135,7 @@ static bool fill(maker *m, const recipe *r, size_t steps, GError **error) {
     const size_t tiles = (size_t)t->width * t->height;
     const size_t most_pending = r->tiles_per_pending ? MAX(4, tiles / r->tiles_per_pending) : 1;
     const size_t rounds = (steps + 1) / 2;
-    g_autofree uint32_t *made = g_new(uint32_t, rounds);
+    g_autofree uint32_t *made = g_new0(uint32_t, rounds);
     for (size_t done = 0, undone = 0; done + undone < steps;) {
         if (done < rounds && done - undone < most_pending) {
             made[done++] = t->step_ends->len;

@@ -77,8 +77,10 @@ bool wb_map_scan_next(const wb_compartments *map, wb_map_scan *scan) {
 
 wb_status wb_compartments_export(const wb_compartments *map, wb_compartment_id *ids,
                                  size_t stride) {
-    if (!map || (!ids && wb_map_tiles(map)) || (stride && stride < map->width))
+    if (!map || (stride && stride < map->width))
         return WB_INVALID_ARGUMENT;
+    if (!ids)
+        return wb_map_tiles(map) ? WB_INVALID_ARGUMENT : WB_OK;
     for (wb_map_scan scan = {0}; wb_map_scan_next(map, &scan);) {
         wb_compartment_id *row = ids + scan.first.y * (stride ? stride : map->width) + scan.first.x;
         for (uint32_t i = 0; i < scan.count; i++)

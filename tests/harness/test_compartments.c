@@ -90,7 +90,7 @@ static void the_checker_catches_wrong_kernels(void **state) {
         {"never_splits --phase edit --set trace=bridge", "after edit 1, at (19, 19), "},
         {"miscounts --phase edit --set trace=ring", "after edit 2, at"},
         {"all_connect --phase query", "do not connect, but"},
-        {"all_one --phase build", "does not connect to the earlier tiles with that id"},
+        {"all_one --phase build", "has id 1, but it does not connect"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(expect(1,

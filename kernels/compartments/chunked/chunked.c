@@ -64,7 +64,7 @@ WB_INLINE void answer_batches(const chunked *c, const wb_cell *tiles, size_t cou
         places *next = &both[1 - done / BATCH % 2];
         locate(c, tiles + done + size, next_size, next);
         const uint32_t *ahead = next_size == BATCH ? next->pairs : now->pairs;
-        for (size_t i = 0; i < size; i += 2) {
+        for (size_t i = 0; i + 1 < size; i += 2) {
             __builtin_prefetch(pairs + ahead[i]);
             __builtin_prefetch(pairs + ahead[i + 1]);
             const uint32_t one = pairs[now->pairs[i]];

@@ -48,6 +48,18 @@ void model_free(model *m) {
     free(m);
 }
 
+static void rank_around(const sample *s, long x, long y, uint64_t *ranks) {
+    for (long k = 0; k < 9; k++) {
+        const long near_x = x + k % 3 - 1;
+        const long near_y = y + k / 3 - 1;
+        const uint64_t near = (uint64_t)(near_y * s->width + near_x);
+        if (near_x >= 0 && near_x < s->width && near_y >= 0 && near_y < s->height &&
+            cells_touch(s->adjacency, x, y, near_x - x, near_y - y) &&
+            near < ranks[s->labels[near]])
+            ranks[s->labels[near]] = near;
+    }
+}
+
 /* By label. A compartment that the edit does not come near has a rank of its own past all others.
  */
 static uint64_t *find_ranks(const sample *before, const sample *after) {
@@ -55,17 +67,10 @@ static uint64_t *find_ranks(const sample *before, const sample *after) {
     for (uint64_t label = 0; label <= after->count; label++)
         ranks[label] = UINT32_MAX + label;
     const long width = after->width;
-    for (long i = 0; i < (long)tiles_of(after); i++) {
-        for (long k = 0; k < 9 && before->cells[i] != after->cells[i]; k++) {
-            const long x = i % width + k % 3 - 1;
-            const long y = i / width + k / 3 - 1;
-            const uint64_t near = (uint64_t)(y * width + x);
-            if (x >= 0 && x < width && y >= 0 && y < after->height &&
-                cells_touch(after->adjacency, i % width, i / width, k % 3 - 1, k / 3 - 1) &&
-                near < ranks[after->labels[near]])
-                ranks[after->labels[near]] = near;
-        }
-    }
+    for (long y = 0; y < after->height; y++)
+        for (long x = 0; x < width; x++)
+            if (before->cells[y * width + x] != after->cells[y * width + x])
+                rank_around(after, x, y, ranks);
     return ranks;
 }
 
