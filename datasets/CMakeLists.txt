@@ -4,13 +4,15 @@ find_library(NETPBM_LIBRARY netpbm REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(wb_datasets STATIC
-  bundle.c grid.c world.c
-  support/errors.c support/files.c support/lines.c support/params.c support/table.c
-  generators/caves.c generators/maze.c generators/noise.c generators/patterns.c
+  boards.c bundle.c grid.c world.c
+  support/errors.c support/files.c support/lines.c support/params.c
+  support/splitter.c support/table.c
+  generators/board.c generators/caves.c generators/maze.c generators/noise.c generators/patterns.c
   generators/station.c
-  readers/movingai.c readers/netpbm.c readers/npy.c readers/png.c
+  readers/movingai.c readers/netpbm.c readers/npy.c readers/npy_array.c readers/png.c
   traces/generated.c traces/trace.c
-  writers/grid_formats.c writers/grid_thumbnail.c writers/labels_png.c writers/npy.c writers/png.c)
+  writers/grid_formats.c writers/grid_thumbnail.c writers/hexes.c writers/labels_png.c
+  writers/npy.c writers/png.c)
 target_include_directories(wb_datasets PUBLIC .)
 target_compile_definitions(wb_datasets PUBLIC _GNU_SOURCE)
 target_link_libraries(wb_datasets PUBLIC worldbench PkgConfig::BASE m

@@ -6,6 +6,15 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
+size_t array_difference(const array *a, const void *other) {
+    if (array_bytes(a) == 0 || memcmp(a->data, other, array_bytes(a)) == 0)
+        return SIZE_MAX;
+    size_t byte = 0;
+    while (((const uint8_t *)a->data)[byte] == ((const uint8_t *)other)[byte])
+        byte++;
+    return byte / a->item_bytes;
+}
+
 void *block_new(size_t bytes, GError **error) {
     const bool huge = bytes >= HUGE_PAGE;
     void *block;

@@ -24,6 +24,9 @@ static inline size_t array_bytes(const array *a) {
     return a->rows * a->columns * a->item_bytes;
 }
 
+/* The index of the first element that differs from its like at `other`, or SIZE_MAX. */
+size_t array_difference(const array *a, const void *other);
+
 /* Untouched memory, aligned to a cache line, for free(). A large block asks for huge pages. */
 void *block_new(size_t bytes, GError **error);
 

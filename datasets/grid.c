@@ -13,6 +13,15 @@ array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error) 
     return NULL;
 }
 
+size_t grid_count_open(const bundle *world) {
+    const uint8_t *cells = world->arrays[GRID_CELLS].data;
+    const size_t count = array_bytes(&world->arrays[GRID_CELLS]);
+    uint32_t open = 0;
+    for (size_t i = 0; i < count; i++)
+        open += cells[i] != 0;
+    return open;
+}
+
 static char *describe(const bundle *world) {
     return g_strdup_printf("%zux%zu", world->arrays[0].columns, world->arrays[0].rows);
 }

@@ -1,5 +1,5 @@
-/* The world kind `grid`: an array of bytes, 0 for a blocked cell and 1 for an open one. A world
- * that knows its doors has a second, of wb_cell. */
+/* The world kind `grid`: an array of bytes, 0 for a blocked cell and else a colour, mostly 1. A
+ * world that knows its doors has a second, of wb_cell. */
 #ifndef DATASETS_GRID_H
 #define DATASETS_GRID_H
 
@@ -13,6 +13,8 @@ enum { GRID_CELLS, GRID_DOORS };
 
 /* Adds the cells, still to be written, or returns NULL. Checks the size limit before allocating. */
 array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error);
+
+size_t grid_count_open(const bundle *world);
 
 static inline uint8_t *grid_row(const array *cells, size_t y) {
     return (uint8_t *)cells->data + y * cells->columns;

@@ -6,17 +6,15 @@
 #include <unistd.h>
 
 extern const world_source noise_generator, caves_generator, station_generator, maze_generator,
-    spiral_generator, checker_generator, empty_generator, full_generator;
+    spiral_generator, serpentine_generator, board_generator, checker_generator, empty_generator,
+    full_generator;
 extern const world_source movingai_reader, png_reader, pbm_reader, pgm_reader, npy_reader;
 
 const world_source *const world_sources[] = {
-    &noise_generator,   &caves_generator,
-    &station_generator, &maze_generator,
-    &spiral_generator,  &checker_generator,
-    &empty_generator,   &full_generator,
-    &movingai_reader,   &png_reader,
-    &pbm_reader,        &pgm_reader,
-    &npy_reader,        NULL,
+    &noise_generator,  &caves_generator,      &station_generator, &maze_generator,
+    &spiral_generator, &serpentine_generator, &checker_generator, &empty_generator,
+    &full_generator,   &board_generator,      &movingai_reader,   &png_reader,
+    &pbm_reader,       &pgm_reader,           &npy_reader,        NULL,
 };
 
 const world_source *world_generator_named(const char *name) {

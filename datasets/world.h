@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* What the arrays of a world mean. A spec takes worlds of one kind. */
+/* What the arrays of a world mean.  */
 typedef struct world_kind {
     const char *name;
     char *(*describe)(const bundle *world); /* such as "512x512" */

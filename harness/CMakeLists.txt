@@ -34,7 +34,9 @@ add_library(wb_harness STATIC
   specs/latency.c specs/specs.c
   specs/label/adapter.c specs/label/checker.c specs/label/solve.c
   specs/compartments/adapter.c specs/compartments/answer.c specs/compartments/checker.c
-  specs/compartments/scenario.c specs/compartments/solve.c)
+  specs/compartments/scenario.c specs/compartments/solve.c
+  specs/bubbles/adapter.c specs/bubbles/checker.c specs/bubbles/solve.c
+  specs/autotile/adapter.c specs/autotile/checker.c specs/autotile/solve.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(wb_harness PRIVATE ${WB_TIMED_FLAGS})

@@ -1,10 +1,11 @@
 set(WB_PLAIN_SOURCES
-    core/grid.c core/isa.c core/options.c core/parallel.c core/scratch.c core/sort.c core/status.c
+    core/grid.c core/instance.c core/isa.c core/options.c core/parallel.c core/scratch.c core/sort.c core/status.c
     core/topology.c label/label.c label/regions.c label/two_pass.c
     compartments/edit.c compartments/flat.c compartments/gas.c compartments/ledger.c
     compartments/lists.c compartments/map.c compartments/query.c compartments/settle.c
     compartments/snapshot.c compartments/stacks.c compartments/chunked/cut.c
-    compartments/chunked/links.c compartments/chunked/tower.c)
+    compartments/chunked/links.c compartments/chunked/tower.c
+    bubbles/bubbles.c autotile/autotile.c autotile/edit.c)
 
 wb_kernel(wb_label_reference label/reference.c)
 wb_kernel(wb_label_scanline label/scanline.c)
@@ -26,6 +27,21 @@ wb_kernel(wb_compartments_chunked SIMD compartments/chunked/chunked.c compartmen
 wb_kernel(wb_compartments_auto SIMD compartments/auto.c)
 wb_kernel(wb_compartments_bitrun SIMD compartments/bitrun.c)
 
+wb_kernel(wb_bubbles_reference bubbles/reference.c)
+wb_kernel(wb_bubbles_sparse bubbles/sparse.c)
+wb_kernel(wb_bubbles_stack bubbles/stack.c)
+wb_kernel(wb_bubbles_bitboard SIMD bubbles/bits/kernels.c bubbles/bits/small.c bubbles/bits/large.c
+          bubbles/bits/flood.c)
+wb_kernel(wb_bubbles_batch SIMD)
+wb_kernel(wb_bubbles_label SIMD bubbles/bits/labels.c)
+wb_kernel(wb_bubbles_auto SIMD)
+
+wb_kernel(wb_autotile_reference autotile/reference.c)
+wb_kernel(wb_autotile_table autotile/table.c)
+wb_kernel(wb_autotile_simd SIMD autotile/simd.c)
+wb_kernel(wb_autotile_auto SIMD)
+wb_kernel(wb_autotile_floor SIMD autotile/floor.c)
+
 # Packing scalars into vectors for a single update costs a tenth of the time with statistics.
 set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
@@ -36,7 +52,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 add_library(worldbench STATIC ${WB_PLAIN_SOURCES} registry.c simd_tables.c)
 add_library(worldbench::worldbench ALIAS worldbench)
 target_include_directories(worldbench PUBLIC include)
-target_link_libraries(worldbench PRIVATE OpenMP::OpenMP_C)
+target_link_libraries(worldbench PRIVATE OpenMP::OpenMP_C m)
 
 set(parts worldbench)
 foreach(isa ${WB_ISAS})

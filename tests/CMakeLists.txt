@@ -13,12 +13,14 @@ endfunction()
 
 wb_test(label_conformance kernels/label/test_conformance.c kernels/label/oracle.c)
 wb_test(label_api kernels/label/test_api.c kernels/label/oracle.c)
-# More threads than cores must not spin.
-set_tests_properties(label_conformance PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
-
 wb_test(compartments_conformance kernels/compartments/test_conformance.c
         kernels/compartments/model.c kernels/label/oracle.c)
 wb_test(compartments_api kernels/compartments/test_api.c)
+wb_test(bubbles_conformance kernels/bubbles/test_conformance.c)
+wb_test(autotile_conformance kernels/autotile/test_conformance.c)
+# More threads than cores must not spin.
+set_tests_properties(label_conformance bubbles_conformance autotile_conformance
+                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 wb_test(simd kernels/core/test_simd.c)
 set(each_isa "")

@@ -8,11 +8,12 @@
 #include <string.h>
 
 /* clang-format off */
+#define SEED_PARAM {"seed", PARAM_INTEGER, "1", "picks one of the random worlds", .most = UINT32_MAX}
 #define GRID_PARAMS                                                                                \
     {"size", PARAM_INTEGER, "1024", "cells a side", .most = WB_MAX_CELLS},                         \
     {"width", PARAM_INTEGER, NULL, "columns", .most = WB_MAX_CELLS, .default_from = "size"},       \
     {"height", PARAM_INTEGER, NULL, "rows", .most = WB_MAX_CELLS, .default_from = "size"},         \
-    {"seed", PARAM_INTEGER, "1", "picks one of the random worlds", .most = UINT32_MAX}
+    SEED_PARAM
 #define GRAIN_PARAM {"grain", PARAM_INTEGER, "1", "side of a block, in cells", 1, .most = 1 << 20}
 /* clang-format on */
 
@@ -42,6 +43,12 @@ static inline random_stream random_from(const json_t *params) {
     return (random_stream){random_next(&seed)};
 }
 
+/* For edits or queries, which must not repeat the choices that made their world. */
+static inline random_stream second_random_from(const json_t *params) {
+    random_stream first = random_from(params);
+    return (random_stream){~random_next(&first)};
+}
+
 /* `bound` is at most 2^32. */
 static inline size_t random_below(random_stream *stream, size_t bound) {
     return (size_t)((random_next(stream) >> 32) * bound >> 32);
@@ -58,5 +65,9 @@ static inline bool random_happens(random_stream *stream, uint64_t chance) {
 
 /* Opens each block of `grain` x `grain` cells with the given chance. */
 void fill_with_noise(array *cells, size_t grain, uint64_t chance, random_stream stream);
+
+/* Makes the grid one passage, along every other row or column from `margin` on, and joined to
+ * the next at alternate ends. There are `passages` of those. */
+void fill_with_serpentine(array *cells, bool along_columns, size_t margin, size_t passages);
 
 #endif

@@ -23,6 +23,28 @@ static bool spiral(const json_t *params, bundle *world, GError **error) {
     return true;
 }
 
+void fill_with_serpentine(array *cells, bool along_columns, size_t margin, size_t passages) {
+    const size_t length = along_columns ? cells->rows : cells->columns;
+    for (size_t y = 0; y < cells->rows; y++) {
+        for (size_t x = 0; x < cells->columns; x++) {
+            const size_t along = along_columns ? y : x;
+            const size_t across = along_columns ? x : y;
+            grid_row(cells, y)[x] =
+                across + 1 < 2 * passages && along >= margin &&
+                (across % 2 == 0 || along == (across % 4 == 1 ? length - 1 : margin));
+        }
+    }
+}
+
+static bool serpentine(const json_t *params, bundle *world, GError **error) {
+    array *cells = blocked_grid(params, world, error);
+    const bool along_columns = json_text_is(params, "along", "columns");
+    if (cells)
+        fill_with_serpentine(cells, along_columns, 0,
+                             ((along_columns ? cells->columns : cells->rows) + 1) / 2);
+    return cells != NULL;
+}
+
 static bool checker(const json_t *params, bundle *world, GError **error) {
     array *cells = blocked_grid(params, world, error);
     const size_t grain = (size_t)json_integer_at(params, "grain");
@@ -45,6 +67,13 @@ static bool full(const json_t *params, bundle *world, GError **error) {
 
 const world_source spiral_generator = {"spiral", "one passage that winds to the centre", &grid_kind,
                                        size_params, .generate = spiral};
+const world_source serpentine_generator = {
+    "serpentine", "one passage that runs to and fro", &grid_kind,
+    (const param[]){GRID_PARAMS,
+                    {"along", PARAM_CHOICE, "rows", "the way that it runs",
+                     .choices = PARAM_CHOICES("rows", "columns")},
+                    {0}},
+    .generate = serpentine};
 const world_source checker_generator = {
     "checker", "a checkerboard: the most regions when 4-connected", &grid_kind,
     (const param[]){GRID_PARAMS, GRAIN_PARAM, {0}}, .generate = checker};

@@ -2,72 +2,13 @@
 
 #include "support/files.h"
 #include "support/params.h"
+#include "support/splitter.h"
 
-#include <csv.h>
 #include <math.h>
 #include <string.h>
 
 enum { MOST_TITLE_LINES = 100, LONGEST_NUMBER = 400 };
 static const char SEPARATORS[] = ",;\t| ";
-
-/* The fields of one row, which can span lines. */
-typedef struct splitter {
-    struct csv_parser parser;
-    GString *text; /* each field ends with a zero */
-    GArray *starts;
-    size_t filled; /* the fields up to the last that is not empty */
-    bool complete;
-} splitter;
-
-static void splitter_clear(splitter *s) {
-    csv_free(&s->parser);
-    g_string_free(s->text, TRUE);
-    g_array_unref(s->starts);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(splitter, splitter_clear)
-
-static splitter splitter_new(char separator) {
-    splitter s = {.text = g_string_new(NULL),
-                  .starts = g_array_new(FALSE, FALSE, sizeof(size_t)),
-                  .complete = true};
-    csv_init(&s.parser, 0);
-    csv_set_delim(&s.parser, (unsigned char)separator);
-    return s;
-}
-
-static void add_field(void *field, size_t length, void *user) {
-    splitter *s = user;
-    if (length == 0 && csv_get_delim(&s->parser) == ' ')
-        return;
-    g_array_append_val(s->starts, s->text->len);
-    g_string_append_len(s->text, field, (gssize)length);
-    g_string_append_c(s->text, '\0');
-    s->filled = length ? s->starts->len : s->filled;
-}
-
-static void end_row(int terminator, void *user) {
-    (void)terminator;
-    ((splitter *)user)->complete = true;
-}
-
-/* Returns whether the line ends a row. */
-static bool split_line(splitter *s, const line_reader *lines) {
-    if (s->complete) {
-        g_string_truncate(s->text, 0);
-        g_array_set_size(s->starts, 0);
-        s->filled = 0;
-        s->complete = false;
-    }
-    /* A tab at the start is an empty field. */
-    csv_parse(&s->parser, lines->untrimmed,
-              (size_t)(lines->text - lines->untrimmed) + lines->length, add_field, end_row, s);
-    csv_parse(&s->parser, "\n", 1, add_field, end_row, s);
-    return s->complete;
-}
-
-static char *field_at(const splitter *s, size_t index) {
-    return index < s->filled ? s->text->str + g_array_index(s->starts, size_t, index) : "";
-}
 
 typedef struct layout {
     char separator;
@@ -81,7 +22,7 @@ static bool is_header(const splitter *s, const table_format *format, layout *fou
     *found = (layout){.has_header = true, .width = s->starts->len};
     for (size_t i = 0; i < s->filled; i++) {
         /* NumPy writes a header as a comment. */
-        char *name = field_at(s, i) + strspn(field_at(s, i), "# ");
+        char *name = splitter_field(s, i) + strspn(splitter_field(s, i), "# ");
         for (size_t column = 0; *name && format->names[column]; column++) {
             if (!same_name(g_strchomp(name), format->names[column]))
                 continue;
@@ -89,13 +30,13 @@ static bool is_header(const splitter *s, const table_format *format, layout *fou
             found->places[column] = i + 1;
         }
     }
-    const size_t mark =
-        csv_get_delim((struct csv_parser *)&s->parser) == ' ' && g_str_equal(field_at(s, 0), "#");
+    const size_t mark = s->separator == ' ' && g_str_equal(splitter_field(s, 0), "#");
     for (size_t column = 0; format->names[column]; column++) {
         if (column < format->required && !found->places[column])
             return false;
         found->places[column] -= found->places[column] ? mark : 0;
     }
+    found->width -= mark;
     return true;
 }
 
@@ -105,7 +46,7 @@ static bool is_bare_row(const splitter *s, const table_format *format, layout *f
         return false;
     for (size_t column = 0; column < s->filled; column++)
         found->places[column] = column + 1;
-    const char *number = field_at(s, format->required - 1);
+    const char *number = splitter_field(s, format->required - 1);
     return *number && !number[strspn(number, "0123456789+-.,eE")];
 }
 
@@ -118,7 +59,7 @@ static bool passes(const line_reader *lines, const table_format *format, line_te
         const char tried = *(*separator ? separator : SEPARATORS);
         g_auto(splitter) s = splitter_new(tried);
         const bool passed =
-            split_line(&s, lines) && test(&s, format, found) &&
+            splitter_take(&s, lines) == SPLIT_ROW && test(&s, format, found) &&
             !(tried == ' ' && g_strstr_len(lines->text, (gssize)lines->length, ", "));
         found->separator = tried;
         if (passed || !*separator)
@@ -126,24 +67,57 @@ static bool passes(const line_reader *lines, const table_format *format, line_te
     }
 }
 
+/* Such a comment counts only if the first row fits it. */
+static bool has_header_as_comment(line_reader lines, const line_reader *first_row,
+                                  const table_format *format, layout *found) {
+    while (lines_next(&lines) && lines.number < first_row->number) {
+        if (!passes(&lines, format, is_header, found))
+            continue;
+        g_auto(splitter) s = splitter_new(found->separator);
+        if (splitter_take(&s, first_row) == SPLIT_ROW && s.starts->len == found->width)
+            return true;
+    }
+    return false;
+}
+
+static bool next_uncommented(line_reader *lines) {
+    while (lines_next(lines))
+        if (*lines->text != '#')
+            return true;
+    return false;
+}
+
+/* A line that starts with # may also be a header whose first column is a number. */
+static bool find_header(line_reader *lines, const table_format *format, layout *found,
+                        size_t *stray_row) {
+    for (size_t seen = 0; seen < MOST_TITLE_LINES && lines_next(lines); seen++) {
+        const bool commented =
+            *lines->text == '#' && !(lines->length > 1 && strchr(",;\t|", lines->text[1]));
+        if (!commented && passes(lines, format, is_header, found))
+            return true;
+        if (!commented && !*stray_row && passes(lines, format, is_bare_row, found))
+            *stray_row = lines->number;
+    }
+    return false;
+}
+
 /* Leaves the reader before the first row. */
 static bool find_layout(line_reader *lines, const table_format *format, layout *found,
                         GError **error) {
     line_reader ahead = *lines;
-    for (size_t seen = 0; seen < MOST_TITLE_LINES && lines_next(&ahead); seen++) {
-        if (!passes(&ahead, format, is_header, found))
-            continue;
+    size_t stray_row = 0;
+    if (find_header(&ahead, format, found, &stray_row)) {
         *lines = ahead;
-        return !found->repeated ||
-               fail_at_line(lines, error, "there are two columns named %s", found->repeated);
+        return !stray_row ||
+               fail_at_line(lines, error, "the header comes after a row, on line %zu", stray_row);
     }
     ahead = *lines;
-    bool any;
-    do
-        any = lines_next(&ahead);
-    while (any && *ahead.text == '#');
-    if (any && passes(&ahead, format, is_bare_row, found))
+    if (next_uncommented(&ahead) && (has_header_as_comment(*lines, &ahead, format, found) ||
+                                     passes(&ahead, format, is_bare_row, found))) {
+        lines->next = ahead.untrimmed;
+        lines->number = ahead.number - 1;
         return true;
+    }
     g_autoptr(GString) names = g_string_new(format->names[0]);
     for (size_t column = 1; column < format->required; column++)
         g_string_append_printf(names, ",%s", format->names[column]);
@@ -157,11 +131,22 @@ static bool take_row(const splitter *s, const layout *l, const table_format *for
         return fail_at_line(&row->lines, error, "this row has %zu fields, and the %s has %zu",
                             s->filled, l->has_header ? "header" : "first", l->width);
     for (size_t column = 0; format->names[column]; column++) {
-        row->fields[column] = l->places[column] ? field_at(s, l->places[column] - 1) : NULL;
+        row->fields[column] = l->places[column] ? splitter_field(s, l->places[column] - 1) : NULL;
         if (row->fields[column] && !*row->fields[column])
             return fail_at_line(&row->lines, error, "%s is missing", format->names[column]);
     }
     return true;
+}
+
+/* A first column that is not required may hold such things as #12 or #ff0000. */
+static bool is_comment(const line_reader *lines, const layout *l, const table_format *format) {
+    if (*lines->text != '#')
+        return false;
+    bool starts_required = false;
+    for (size_t column = 0; column < format->required; column++)
+        starts_required = starts_required || l->places[column] == 1;
+    return starts_required || !memchr(lines->text, l->separator, lines->length) ||
+           lines->text[1] == ' ';
 }
 
 bool table_read(const char *path, const table_format *format, void *user, GError **error) {
@@ -171,20 +156,24 @@ bool table_read(const char *path, const table_format *format, void *user, GError
     if (!bytes || !lines_open(&row.lines, path, bytes, error) ||
         !find_layout(&row.lines, format, &found, error))
         return false;
+    if (found.repeated)
+        return fail_at_line(&row.lines, error, "there are two columns named %s", found.repeated);
     row.separator = found.separator;
     g_auto(splitter) s = splitter_new(found.separator);
     size_t row_start = 0;
-    while (lines_next(&row.lines)) {
-        row_start = s.complete ? row.lines.number : row_start;
-        const bool is_comment =
-            s.complete && *row.lines.text == '#' &&
-            !memchr(row.lines.text, found.separator == ' ' ? 0 : found.separator, row.lines.length);
-        if (!is_comment && split_line(&s, &row.lines) && s.filled &&
+    split_result result = SPLIT_ROW;
+    while (result != SPLIT_STRAY_QUOTE && lines_next(&row.lines)) {
+        if (result == SPLIT_ROW && is_comment(&row.lines, &found, format))
+            continue;
+        row_start = result == SPLIT_ROW ? row.lines.number : row_start;
+        result = splitter_take(&s, &row.lines);
+        if (result == SPLIT_ROW && s.filled &&
             !(take_row(&s, &found, format, &row, error) && format->take_row(user, &row, error)))
             return false;
     }
     row.lines.number = row_start;
-    return s.complete || fail_at_line(&row.lines, error, "a quotation mark is never closed");
+    return result == SPLIT_ROW ||
+           fail_at_line(&row.lines, error, "a quotation mark is stray, or never closed");
 }
 
 /* Such as 1,234, which is a thousand times more in English than in German. */
@@ -222,4 +211,17 @@ bool table_number(table_row *row, size_t column, double *value, GError **error) 
                             name, text);
     row->decimal_mark = *mark;
     return true;
+}
+
+bool table_whole_number(table_row *row, size_t column, double *value, GError **error) {
+    const char *text = row->fields[column];
+    const char *mark = strpbrk(text, row->separator == ';' ? ".," : ",");
+    if (mark && could_be_thousands(text, mark))
+        return fail_at_line(&row->lines, error,
+                            "%s is '%s'; write it without a thousands mark or decimals",
+                            row->names[column], text);
+    return table_number(row, column, value, error) &&
+           (*value == floor(*value) ||
+            fail_at_line(&row->lines, error, "%s is '%s', not a whole number", row->names[column],
+                         text));
 }

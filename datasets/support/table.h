@@ -27,5 +27,6 @@ bool table_read(const char *path, const table_format *format, void *user, GError
 
 /* A finite number, with a decimal point or comma. */
 bool table_number(table_row *row, size_t column, double *value, GError **error);
+bool table_whole_number(table_row *row, size_t column, double *value, GError **error);
 
 #endif

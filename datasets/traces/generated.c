@@ -73,16 +73,10 @@ static uint32_t draw_halves(array *cells) {
     return 0;
 }
 
-/* Every other row is a passage, joined to the next at alternate ends. Returns their number, which
- * is even, so that both ends of the whole are on the left. */
+/* Returns the number of passages, which is even, so that both ends of the whole are on the left. */
 static uint32_t draw_serpentine(array *cells) {
     const size_t passages = (cells->rows + 1) / 4 * 2;
-    memset(cells->data, 0, array_bytes(cells));
-    for (size_t i = 0; i < passages; i++) {
-        memset(grid_row(cells, 2 * i) + 2, 1, cells->columns - 2);
-        if (i > 0)
-            grid_row(cells, 2 * i - 1)[i % 2 ? cells->columns - 1 : 2] = 1;
-    }
+    fill_with_serpentine(cells, false, 2, passages);
     return (uint32_t)passages;
 }
 

@@ -2,8 +2,6 @@
 
 #include "support/table.h"
 
-#include <math.h>
-
 void trace_start(trace *t, const array *cells) {
     *t = (trace){g_array_new(FALSE, FALSE, sizeof(wb_blocker_change)),
                  g_array_new(FALSE, FALSE, sizeof(uint32_t)),
@@ -36,10 +34,9 @@ static bool take_row(void *user, table_row *row, GError **error) {
         return fail_at_line(&row->lines, error, "op is '%.40s', not open or close", row->fields[0]);
     double x;
     double y;
-    if (!table_number(row, 1, &x, error) || !table_number(row, 2, &y, error))
+    if (!table_whole_number(row, 1, &x, error) || !table_whole_number(row, 2, &y, error))
         return false;
-    if (x != floor(x) || y != floor(y))
-        return fail_at_line(&row->lines, error, "(%.15g, %.15g) is not a whole tile", x, y);
+
     if (x < 0 || y < 0 || x >= t->width || y >= t->height)
         return fail_at_line(&row->lines, error,
                             "(%.15g, %.15g) is outside the %ux%u grid, which counts from 0", x, y,

@@ -10,7 +10,7 @@ static void pack_row(const void *cells, size_t y, uint8_t *bits) {
     const uint8_t *row = grid_row(cells, y);
     memset(bits, 0, (width + 7) / 8);
     for (size_t x = 0; x < width; x++)
-        bits[x / 8] |= (uint8_t)(row[x] << (7 - x % 8));
+        bits[x / 8] |= (uint8_t)((row[x] != 0) << (7 - x % 8));
 }
 
 static void write_byte_rows(FILE *file, const array *cells, uint8_t open, uint8_t blocked,

@@ -24,7 +24,7 @@ static uint8_t average(const thumbnail *t, size_t x, size_t y) {
     size_t open = 0;
     for (size_t row = top; row < bottom; row++)
         for (size_t column = left; column < right; column++)
-            open += grid_row(t->cells, row)[column];
+            open += grid_row(t->cells, row)[column] != 0;
     return shade(open, (right - left) * (bottom - top));
 }
 
@@ -40,7 +40,8 @@ static void draw_row(const void *subject, size_t y, uint8_t *pixels) {
     const size_t left = (t->cells->columns - columns) / 2;
     const size_t top = (t->cells->rows - rows) / 2;
     for (size_t x = 0; x < columns * ZOOM && y < rows * ZOOM; x++)
-        pixels[t->width + GAP + x] = shade(grid_row(t->cells, top + y / ZOOM)[left + x / ZOOM], 1);
+        pixels[t->width + GAP + x] =
+            shade(grid_row(t->cells, top + y / ZOOM)[left + x / ZOOM] != 0, 1);
 }
 
 bool write_grid_thumbnail(FILE *file, const bundle *world) {

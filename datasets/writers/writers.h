@@ -27,6 +27,9 @@ typedef enum pixel_type {
     PIXEL_RGB,
 } pixel_type;
 
+/* What a drawing is scaled to fit, in pixels, unless that would lose its detail. */
+enum { PICTURE_SIDE = 2048 };
+
 /* An image that is drawn a row at a time. */
 typedef struct picture {
     size_t width, height;

@@ -41,7 +41,7 @@ static bool choose_kernel(const solve_options *o, const spec *chosen, spec_setup
     }
     if (kernel->role == WB_ROLE_FLOOR)
         return fail(error, "%s only moves bytes, and gives no answer", name);
-    const char *missing = chosen->missing_mode(kernel, setup->params);
+    const char *missing = spec_missing_mode(chosen, kernel, setup->params);
     if (missing)
         return fail(error, "%s does not support %s", name, missing);
     setup->options.descriptor = kernel;
@@ -56,8 +56,8 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
     g_autoptr(selection) settings = selection_new();
     if (!source || !selection_add_assignments(settings, o->assignments, error))
         return NULL;
-    if (source->kind != chosen->world_kind) {
-        set_error(error, "%s takes a %s, not a %s", spec_name, chosen->world_kind->name,
+    if (!spec_takes(chosen, source->kind)) {
+        set_error(error, "%s takes a %s, not a %s", spec_name, chosen->world_kinds[0]->name,
                   source->kind->name);
         return NULL;
     }

@@ -88,7 +88,7 @@ static bool add_world(planner *p, const selection *s, plan_group draft, GError *
     draft.source = world_source_for(draft.path, error);
     if (!draft.source)
         return false;
-    if (draft.source->kind != draft.spec->world_kind)
+    if (!spec_takes(draft.spec, draft.source->kind))
         return true;
     add_param_names(p->known_keys, draft.source->params);
     add_param_names(p->known_keys, draft.spec->params);

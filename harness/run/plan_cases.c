@@ -137,7 +137,8 @@ GArray *plan_cases(const plan_request *request, const selection *s, const spec *
             for (guint k = 0; k < kernels->len; k++) {
                 const wb_kernel *kernel = kernels->pdata[k];
                 int threads = kernel->threading == WB_SERIAL ? 1 : g_array_index(counts, int, t);
-                plan_add_case(cases, (plan_case){phase, kernel, threads});
+                if (!chosen->has_phase || chosen->has_phase(kernel, phase->name))
+                    plan_add_case(cases, (plan_case){phase, kernel, threads});
             }
         }
     }

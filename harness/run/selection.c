@@ -81,8 +81,12 @@ bool blame(const setting *culprit, GError **error) {
 }
 
 static json_t *values_in(const setting *given, const param *definition, GError **error) {
-    if (!param_is_path(definition, given->value))
-        return param_parse_list(definition, given->value, error);
+    if (!param_is_path(definition, given->value)) {
+        json_t *values = param_parse_list(definition, given->value, error);
+        if (!values && definition->type == PARAM_CHOICE_OR_PATH && access(given->value, R_OK) == 0)
+            g_prefix_error(error, "write ./%s for the file; ", given->value);
+        return values;
+    }
     g_autofree char *path = given->folder && !g_path_is_absolute(given->value)
                                 ? g_build_filename(given->folder, given->value, NULL)
                                 : g_strdup(given->value);

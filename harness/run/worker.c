@@ -76,7 +76,7 @@ static json_t *find_case(worker *w) {
     w->sampler.phase = spec_phase_named(w->spec, json_text_at(request, "phase"));
     if (!options->descriptor || !w->sampler.phase)
         return message_failure("absent", "it does not have this kernel or phase");
-    const char *missing = w->spec->missing_mode(options->descriptor, w->setup.params);
+    const char *missing = spec_missing_mode(w->spec, options->descriptor, w->setup.params);
     return missing ? message_failure("skipped", "it does not support %s", missing) : NULL;
 }
 

@@ -39,16 +39,18 @@ typedef struct spec_phase {
 typedef struct spec {
     const char *name;
     const char *summary;
-    const world_kind *world_kind;
+    const world_kind *world_kinds[2]; /* that it takes; the second may be NULL */
     const char *default_world;
     const param *params;
     const spec_phase *phases; /* ends with one that has no name */
     bool one_world;           /* its work is varied enough without the worlds of further seeds */
 
-    /* The mode that the kernel lacks for these parameters, or NULL. */
+    /* Whether the kernel does the phase at all. NULL if every kernel does every phase. */
+    bool (*has_phase)(const wb_kernel *kernel, const char *phase);
+    /* The mode that the kernel lacks for these parameters, or NULL. May be NULL. */
     const char *(*missing_mode)(const wb_kernel *kernel, const json_t *params);
     /* Adds to a world whatever else a call is given, such as edits or queries. May be NULL. */
-    bool (*prepare)(const json_t *params, bundle *world, GError **error);
+    bool (*prepare)(const json_t *params, const world_kind *kind, bundle *world, GError **error);
     /* The reference's answer. Fails if the world and the parameters do not go together. */
     bool (*make_answer)(const json_t *params, const bundle *world, bundle *answer, GError **error);
     /* What stood in for the reference, or NULL if it gave the whole answer. May be NULL. */
@@ -69,6 +71,15 @@ extern const spec *const specs[];
 
 const spec *spec_named(const char *name, GError **error);
 const spec_phase *spec_phase_named(const spec *s, const char *name);
+
+static inline bool spec_takes(const spec *s, const world_kind *kind) {
+    return kind == s->world_kinds[0] || kind == s->world_kinds[1];
+}
+
+static inline const char *spec_missing_mode(const spec *s, const wb_kernel *kernel,
+                                            const json_t *params) {
+    return s->missing_mode ? s->missing_mode(kernel, params) : NULL;
+}
 
 /* Makes a world and prepares it for the spec. Clear the bundle even after a failure. */
 bool spec_make_world(const spec *s, const world_source *source, const char *path,

@@ -1,8 +1,8 @@
 #include "specs/spec.h"
 
-extern const spec label_spec, compartments_spec;
+extern const spec label_spec, compartments_spec, bubbles_spec, autotile_spec;
 
-const spec *const specs[] = {&label_spec, &compartments_spec, NULL};
+const spec *const specs[] = {&label_spec, &compartments_spec, &bubbles_spec, &autotile_spec, NULL};
 
 const spec *spec_named(const char *name, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
@@ -25,5 +25,5 @@ const spec_phase *spec_phase_named(const spec *s, const char *name) {
 bool spec_make_world(const spec *s, const world_source *source, const char *path,
                      const json_t *params, bundle *world, GError **error) {
     return world_make(source, path, params, world, error) &&
-           (!s->prepare || s->prepare(params, world, error));
+           (!s->prepare || s->prepare(params, source->kind, world, error));
 }

@@ -83,8 +83,8 @@ static wb_status edit_many(wb_compartments *map, const wb_blocker_change *change
                            wb_compartment_events *events) {
     wb_keyed *order = NULL;
     wb_cell *tiles = NULL;
-    if (!WB_KEEP(&map->work, WB_WORK_ORDER, order, 2 * count) ||
-        !WB_KEEP(&map->work, WB_WORK_TILES, tiles, 2 * count))
+    if (!WB_KEEP(&map->instance.work, WB_WORK_ORDER, order, 2 * count) ||
+        !WB_KEEP(&map->instance.work, WB_WORK_TILES, tiles, 2 * count))
         return WB_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
         if (!wb_map_holds(map, changes[i].tile))

@@ -15,7 +15,7 @@ wb_status wb_compartments_list(wb_compartments *map, wb_compartment_id *ids, siz
     if (capacity < ledger->count)
         return WB_NO_ROOM;
     wb_keyed *order = NULL;
-    if (!WB_KEEP(&map->work, WB_WORK_ORDER, order, 2 * (size_t)ledger->count))
+    if (!WB_KEEP(&map->instance.work, WB_WORK_ORDER, order, 2 * (size_t)ledger->count))
         return WB_OUT_OF_MEMORY;
     size_t count = 0;
     for (wb_slot slot = 1; slot <= ledger->last_slot; slot++)
@@ -28,11 +28,11 @@ wb_status wb_compartments_list(wb_compartments *map, wb_compartment_id *ids, siz
 }
 
 static uint8_t *seen_bits(wb_compartments *map) {
-    uint8_t *seen = map->work.buffers[WB_WORK_SEEN].data;
+    uint8_t *seen = map->instance.work.buffers[WB_WORK_SEEN].data;
     if (seen)
         return seen;
     const size_t bytes = wb_ceil_div(wb_map_tiles(map), 8);
-    seen = wb_scratch(&map->work, WB_WORK_SEEN, bytes);
+    seen = wb_scratch(&map->instance.work, WB_WORK_SEEN, bytes);
     return seen ? memset(seen, 0, bytes) : NULL;
 }
 
@@ -40,7 +40,7 @@ static wb_status flood_tiles(wb_compartments *map, wb_slot slot, wb_cell *tiles)
     const wb_record *record = &map->ledger.records[slot];
     uint8_t *seen = seen_bits(map);
     wb_keyed *order = NULL;
-    if (!seen || !WB_KEEP(&map->work, WB_WORK_ORDER, order, 2 * (size_t)record->area))
+    if (!seen || !WB_KEEP(&map->instance.work, WB_WORK_ORDER, order, 2 * (size_t)record->area))
         return WB_OUT_OF_MEMORY;
     size_t count = 1;
     order[0] = (wb_keyed){record->witness, 0};

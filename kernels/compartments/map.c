@@ -2,7 +2,7 @@
 #include "compartments/map.h"
 
 #include "core/grid.h"
-#include "core/options.h"
+
 #include "core/scratch.h"
 
 #include <string.h>
@@ -23,31 +23,30 @@ bool wb_compartments_supports(const wb_kernel *kernel, wb_connectivity connectiv
 
 static wb_status create(const wb_compartments_options *options, wb_grid *grid,
                         wb_compartments **made) {
-    const wb_kernel *kernel;
-    wb_context context;
     wb_status status = wb_adjacency_check(options->adjacency, grid->width, grid->height);
     if (status == WB_OK)
         status = options->gases > WB_MAX_GASES ? WB_INVALID_ARGUMENT : wb_grid_prepare(grid);
-    if (status == WB_OK)
-        status = wb_options_resolve(&options->common, "compartments", &kernel, &context);
-    if (status != WB_OK)
+    wb_compartments *map =
+        status == WB_OK ? wb_instance_create(&options->common, "compartments", sizeof *map, &status)
+                        : NULL;
+    if (!map)
         return status;
+    const wb_kernel *kernel = map->instance.kernel;
     const bool keeps_ledger = kernel->features & WB_COMPARTMENTS_LEDGER;
     if (options->adjacency.wrap != WB_WRAP_NONE || !(keeps_ledger || options->common.descriptor) ||
-        !wb_compartments_supports(kernel, options->adjacency.connectivity))
+        !wb_compartments_supports(kernel, options->adjacency.connectivity)) {
+        wb_instance_destroy(&map->instance);
         return WB_UNSUPPORTED;
-
-    wb_compartments *map = *made = wb_zeroed(&context.allocator, sizeof *map);
-    if (!map)
-        return WB_OUT_OF_MEMORY;
+    }
+    *made = map;
     map->kernel = *(const wb_compartments_functions *)kernel->functions;
     map->width = map->ledger.width = grid->width;
     map->height = grid->height;
     map->keeps_ledger = keeps_ledger;
     map->adjacency = options->adjacency;
-    map->stacks = (wb_stacks){context.allocator, wb_map_tiles(map), NULL};
+    map->stacks = (wb_stacks){options->common.allocator, wb_map_tiles(map), NULL};
     map->ledger.gases = options->gases;
-    map->context = map->work = map->ledger.memory = context;
+    map->ledger.memory = map->instance.context;
     wb_topology_init(&map->topology, map->adjacency, map->width, map->height);
     return WB_OK;
 }
@@ -72,7 +71,7 @@ static bool stack_row(wb_compartments *map, const uint8_t *counts, size_t first)
 static wb_status take_blockers(wb_compartments *map, wb_grid *grid) {
     const size_t row_bytes = wb_grid_row_bytes(grid);
     const bool bits = grid->format == WB_CELL_BITS;
-    uint8_t *open = wb_scratch(&map->work, WB_WORK_TILES, row_bytes * grid->height);
+    uint8_t *open = wb_scratch(&map->instance.work, WB_WORK_TILES, row_bytes * grid->height);
     for (size_t y = 0; open && y < grid->height; y++) {
         const uint8_t *counts = wb_grid_row(grid, y);
         for (size_t x = 0; x < row_bytes; x++)
@@ -95,15 +94,15 @@ static wb_status build(const wb_compartments_options *given, const wb_grid *grid
     wb_compartments_job job = {*grid, options.adjacency, options.common.isa, NULL, NULL};
     wb_compartments *map = NULL;
     wb_status status = create(&options, &job.open, &map);
-    if (status != WB_OK)
+    if (!map)
         return status;
     job.ledger = &map->ledger;
     job.functions = &map->kernel;
     if (wb_map_tiles(map) && of_blockers)
         status = take_blockers(map, &job.open);
     if (wb_map_tiles(map) && status == WB_OK)
-        status = map->kernel.build(&map->context, &job, &map->state);
-    wb_scratch_release_all(&map->work);
+        status = map->kernel.build(&map->instance.context, &job, &map->state);
+    wb_scratch_release_all(&map->instance.work);
     if (status == WB_OK && !wb_ledger_open(&map->ledger))
         status = WB_OUT_OF_MEMORY;
     if (status == WB_OK)
@@ -129,8 +128,6 @@ void wb_compartments_destroy(wb_compartments *map) {
     if (map->state && map->kernel.destroy)
         map->kernel.destroy(map->state);
     wb_stacks_release(&map->stacks);
-    wb_scratch_release_all(&map->context);
-    wb_scratch_release_all(&map->work);
     wb_scratch_release_all(&map->ledger.memory);
-    wb_release(map->context.allocator, map, sizeof *map);
+    wb_instance_destroy(&map->instance);
 }

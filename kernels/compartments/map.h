@@ -4,9 +4,11 @@
 
 #include "compartments/ledger.h"
 #include "compartments/stacks.h"
+#include "core/instance.h"
 #include "core/topology.h"
 
 struct wb_compartments {
+    wb_instance instance;
     wb_compartments_functions kernel;
     void *state;
     uint32_t width, height;
@@ -15,11 +17,9 @@ struct wb_compartments {
     wb_stacks stacks;
     wb_ledger ledger;
     wb_topology topology;
-    wb_context context; /* the kernel's */
-    wb_context work;
 };
 
-/* The buffers of `work`. The last is all zeros between calls. */
+/* The buffers of the instance's `work`. The last is all zeros between calls. */
 enum { WB_WORK_ORDER, WB_WORK_TILES, WB_WORK_SEEN };
 
 /* How many tiles of a row are looked up at a time. */

@@ -25,7 +25,8 @@ static uint64_t checksum(const uint8_t *bytes, size_t size) {
     uint64_t sum = 0;
     for (size_t i = 0; i < size / WORD; i++) {
         sum = (sum ^ word_at(bytes, i)) * 0x9E3779B97F4A7C15;
-        sum ^= sum >> 32;
+        sum = (sum ^ sum >> 32) * 0xBF58476D1CE4E5B9;
+        sum ^= sum >> 29;
     }
     return sum;
 }
@@ -73,7 +74,7 @@ wb_status wb_compartments_save(wb_compartments *map, void *bytes, size_t capacit
     if (capacity < wb_compartments_saved_bytes(map))
         return WB_NO_ROOM;
     bool *written = NULL;
-    if (!WB_KEEP(&map->work, WB_WORK_TILES, written, (size_t)map->ledger.last_slot + 1))
+    if (!WB_KEEP(&map->instance.work, WB_WORK_TILES, written, (size_t)map->ledger.last_slot + 1))
         return WB_OUT_OF_MEMORY;
     memset(written + 1, 0, map->ledger.last_slot);
     written[0] = true;

@@ -1,8 +1,7 @@
-/* From a caller's options to a kernel and its context. */
-#include "core/options.h"
-
+/* The default options, and finding a kernel by name. */
 #include <stdlib.h>
 #include <string.h>
+#include <worldbench/kernel.h>
 
 static void *allocate_with_malloc(void *user, size_t bytes) {
     (void)user;
@@ -35,31 +34,4 @@ const wb_kernel *wb_find_kernel(wb_kernel_list list, const char *spec, const cha
             best = kernel;
     }
     return best;
-}
-
-wb_status wb_options_resolve(const wb_options *options, const char *spec, const wb_kernel **kernel,
-                             wb_context *context) {
-    if (options->threads < 1 || options->threads > WB_MAX_THREADS ||
-        (unsigned)options->isa >= WB_ISA_COUNT || !options->allocator.allocate ||
-        !options->allocator.release || !(options->kernel || options->descriptor))
-        return WB_INVALID_ARGUMENT;
-
-    const wb_kernel *found = options->descriptor;
-    if (!found) {
-        found = wb_find_kernel(wb_builtin_kernels(), spec, options->kernel, options->isa);
-        /* A floor gives no answer, so nobody gets one by name. */
-        if (!found || found->role == WB_ROLE_FLOOR)
-            return WB_UNKNOWN_KERNEL;
-    }
-    if (strcmp(found->spec, spec) != 0)
-        return WB_UNKNOWN_KERNEL;
-    if (!wb_isa_available(found->isa))
-        return WB_UNSUPPORTED;
-
-    *kernel = found;
-    *context = (wb_context){
-        .allocator = options->allocator,
-        .threads = found->threading == WB_SERIAL ? 1 : options->threads,
-    };
-    return WB_OK;
 }

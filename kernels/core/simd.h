@@ -1,8 +1,9 @@
 /* The SIMD primitives, for files that are compiled once for each instruction set.
  *
- * `wb_lanes` holds WB_LANES values of uint32_t, and `wb_words` is the same vector as WB_WORDS
- * values of uint64_t. C's operators work lane by lane. A mask is an integer with bit i for lane i,
- * and a lane's rank is the number of mask bits below it. Each header in simd/ defines:
+ * `wb_lanes` holds WB_LANES values of uint32_t. `wb_words` is the same vector as WB_WORDS values of
+ * uint64_t, and `wb_bytes` as WB_BYTES of uint8_t. C's operators work lane by lane. A mask is an
+ * integer with bit i for lane i, and a lane's rank is the number of mask bits below it. Each header
+ * in simd/ defines:
  *
  *   wb_popcount(word)             the set bits of a uint64_t
  *   wb_pack_64(bytes)             bit i is whether bytes[i] is not zero
@@ -12,9 +13,17 @@
  *   wb_lanes_total(mask)          that count in every lane
  *   wb_lanes_spread(table, mask)  each lane is table[its rank]; may read WB_LANES entries
  *   wb_lanes_number(mask, a, b)   a plus the rank where the mask is set, else b
- *   wb_lanes_keep(words, x, v)    v where wb_lanes_at(words, x) is set, else 0; may read a word
- * more wb_lanes_compress(mask, v)    the masked lanes, in order, at the front; the rest unspecified
+ *   wb_lanes_keep(words, x, v)    v where wb_lanes_at(words, x) is set, else 0; may read on a word
+ *   wb_lanes_compress(mask, v)    the masked lanes, in order, and then unspecified ones
  *   wb_lanes_equal(a, b)          the mask of equal lanes
+ *   wb_lanes_below(a, b)          the mask of lanes where a is less
+ *   wb_bytes_equal(a, b)          the mask of equal bytes
+ *   wb_bytes_flags(v)             1 where v is not zero, else 0
+ *   wb_bytes_of_bits(word, i)     byte k is bit i + k, where i is a multiple of WB_BYTES
+ *   wb_bytes_table(bytes)         a table of 16 bytes
+ *   wb_bytes_look_up(table, v)    table[v] where v is under 16, and 0 where it is 128 or more
+ *   WB_BYTES_LOOK_UP_AT_ONCE      whether that is one instruction
+ *   wb_words_any(w)               whether any bit is set
  *   wb_words_signs(w)             the mask of words whose top bit is set
  *   wb_words_zero(w)              the mask of words that are 0
  *   wb_words_of_mask(mask)        all ones where the mask is set, else 0
@@ -31,6 +40,7 @@
 #include WB_SIMD_HEADER
 
 #define WB_WORDS (WB_LANES / 2)
+#define WB_BYTES (WB_LANES * 4)
 #define WB_STREAM_ALIGNMENT 16
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read as the bits of a word");
@@ -55,6 +65,16 @@ WB_INLINE wb_words wb_words_load(const uint64_t *from) {
 WB_INLINE void wb_words_store(uint64_t *to, wb_words words) {
     typedef wb_words unaligned_words __attribute__((aligned(8)));
     *(unaligned_words *)to = words;
+}
+
+WB_INLINE wb_bytes wb_bytes_load(const uint8_t *from) {
+    wb_bytes bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    return bytes;
+}
+
+WB_INLINE void wb_bytes_store(uint8_t *to, wb_bytes bytes) {
+    memcpy(to, &bytes, sizeof bytes);
 }
 
 WB_INLINE wb_lanes wb_lanes_splat(uint32_t value) {

@@ -1,21 +1,18 @@
 /* The typed API of `label`: validates a call once, and supplies what the kernel lacks. */
 #include "core/grid.h"
-#include "core/options.h"
-#include "core/scratch.h"
+#include "core/instance.h"
 #include "label/regions.h"
 
 struct wb_labeler {
-    const wb_kernel *kernel;
+    wb_instance instance;
     wb_label_options options;
-    wb_context context;
-    wb_context conversions;
     wb_label_job job; /* the last one, for wb_label_normalize */
 };
 
 enum { UNPACKED_CELLS, UNWANTED_LABELS, REGIONS };
 
 static const wb_label_functions *functions_of(const wb_labeler *labeler) {
-    return labeler->kernel->functions;
+    return labeler->instance.kernel->functions;
 }
 
 wb_label_options wb_label_default_options(void) {
@@ -43,31 +40,21 @@ wb_status wb_label_create(const wb_label_options *options, wb_labeler **labeler)
     if (!labeler)
         return WB_INVALID_ARGUMENT;
     *labeler = NULL;
-    wb_labeler made = {.options = options ? *options : wb_label_default_options()};
-    wb_status status = wb_adjacency_check(made.options.adjacency, 0, 0);
-    if (status != WB_OK)
+    const wb_label_options chosen = options ? *options : wb_label_default_options();
+    wb_status status = wb_adjacency_check(chosen.adjacency, 0, 0);
+    wb_labeler *made =
+        status == WB_OK ? wb_instance_create(&chosen.common, "label", sizeof *made, &status) : NULL;
+    if (!made)
         return status;
-    const wb_kernel *kernel;
-    wb_context context;
-    status = wb_options_resolve(&made.options.common, "label", &kernel, &context);
-    if (status != WB_OK)
-        return status;
-    if (wb_label_missing_features(kernel, &made.options, WB_CELL_BYTES, true))
-        return WB_UNSUPPORTED;
-    made.kernel = kernel;
-    made.context = context;
-    made.conversions = context;
-
-    wb_labeler *kept = wb_zeroed(&context.allocator, sizeof made);
-    if (!kept)
-        return WB_OUT_OF_MEMORY;
-    *kept = made;
-    if (functions_of(kept)->create)
-        status = functions_of(kept)->create(&kept->context, &kept->job.state);
+    made->options = chosen;
+    if (wb_label_missing_features(made->instance.kernel, &chosen, WB_CELL_BYTES, true))
+        status = WB_UNSUPPORTED;
+    else if (functions_of(made)->create)
+        status = functions_of(made)->create(&made->instance.context, &made->job.state);
     if (status == WB_OK)
-        *labeler = kept;
+        *labeler = made;
     else
-        wb_label_destroy(kept);
+        wb_label_destroy(made);
     return status;
 }
 
@@ -75,37 +62,36 @@ void wb_label_destroy(wb_labeler *labeler) {
     if (!labeler)
         return;
     if (labeler->job.state && functions_of(labeler)->destroy)
-        functions_of(labeler)->destroy(&labeler->context, labeler->job.state);
-    wb_scratch_release_all(&labeler->context);
-    wb_scratch_release_all(&labeler->conversions);
-    wb_release(labeler->context.allocator, labeler, sizeof *labeler);
+        functions_of(labeler)->destroy(&labeler->instance.context, labeler->job.state);
+    wb_instance_destroy(&labeler->instance);
 }
 
 static wb_status run_with_conversions(wb_labeler *labeler, wb_label_result *result) {
     wb_label_job job = labeler->job;
-    const uint32_t native = labeler->kernel->features;
+    const uint32_t native = labeler->instance.kernel->features;
     const size_t cells = (size_t)job.grid.width * job.grid.height;
     const bool measure_afterwards = job.stats && !(native & WB_LABEL_STATS);
 
     if (job.grid.format == WB_CELL_BITS && !(native & WB_LABEL_BITS)) {
-        uint8_t *bytes = wb_scratch(&labeler->conversions, UNPACKED_CELLS, cells);
+        uint8_t *bytes = wb_scratch(&labeler->instance.work, UNPACKED_CELLS, cells);
         if (!bytes)
             return WB_OUT_OF_MEMORY;
         wb_grid_unpack(&job.grid, bytes);
         job.grid = (wb_grid){bytes, job.grid.width, job.grid.height, job.grid.width, WB_CELL_BYTES};
     }
     if (!job.labels && (measure_afterwards || !(native & WB_LABEL_NO_LABELS))) {
-        job.labels = wb_scratch(&labeler->conversions, UNWANTED_LABELS, cells * sizeof(uint32_t));
+        job.labels = wb_scratch(&labeler->instance.work, UNWANTED_LABELS, cells * sizeof(uint32_t));
         job.label_stride = job.grid.width;
         if (!job.labels)
             return WB_OUT_OF_MEMORY;
     }
     job.stats = job.stats && !measure_afterwards;
 
-    wb_status status = functions_of(labeler)->run(&labeler->context, &job, result);
+    wb_status status = functions_of(labeler)->run(&labeler->instance.context, &job, result);
     if (status != WB_OK || !measure_afterwards)
         return status;
-    wb_region_sums *sums = wb_scratch(&labeler->conversions, REGIONS, result->count * sizeof *sums);
+    wb_region_sums *sums =
+        wb_scratch(&labeler->instance.work, REGIONS, result->count * sizeof *sums);
     if (!sums)
         return WB_OUT_OF_MEMORY;
     result->regions = wb_regions_from_labels(&job, result->count, sums);
@@ -134,7 +120,8 @@ wb_status wb_label_run(wb_labeler *labeler, const wb_grid *grid, uint32_t *label
         return WB_INVALID_ARGUMENT;
     if (grid->width == 0 || grid->height == 0)
         return WB_OK;
-    if (wb_label_missing_features(labeler->kernel, &labeler->options, grid->format, labels != NULL))
+    if (wb_label_missing_features(labeler->instance.kernel, &labeler->options, grid->format,
+                                  labels != NULL))
         return WB_UNSUPPORTED;
 
     status = run_with_conversions(labeler, result);
@@ -145,6 +132,7 @@ wb_status wb_label_run(wb_labeler *labeler, const wb_grid *grid, uint32_t *label
 
 wb_status wb_label_normalize(wb_labeler *labeler, wb_label_result *result) {
     const wb_label_functions *functions = functions_of(labeler);
-    bool applies = labeler->kernel->role == WB_ROLE_PEER && functions->normalize && result->count;
+    bool applies =
+        labeler->instance.kernel->role == WB_ROLE_PEER && functions->normalize && result->count;
     return applies ? functions->normalize(&labeler->job, result) : WB_OK;
 }

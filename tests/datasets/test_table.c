@@ -36,6 +36,12 @@ static void ordinary_files_give_the_same_rows(void **state) {
         "# x,y\n1.5,2\n-3,4\n",
         "1.5, 2\n-3, 4\n",
         "1,5;2\n-3;4\n",
+        "id,x,y\n# 0,7,7\n#1,1.5,2\n# left, then right\n#2,-3,4\n",
+        "#,x,y\n1,1.5,2\n2,-3,4\n",
+        "# x and y count from 0\n# x,y\nx,y\n1.5,2\n#7,7\n-3,4\n",
+        "# first x, then y\n\n1.5,2\n-3,4\n",
+        "# y x\n2 1.5\n4 -3\n",
+        "x,y,note\n1.5,2,a 5\" door\n-3,4,\n",
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_table(files[i], "1.5 2|-3 4|");
@@ -58,7 +64,10 @@ static void errors_name_the_line_and_the_cause(void **state) {
         {"x,y\n\"1,234\",2\n", "t.csv:2: x is '1,234', where the comma could mark decimals or "
                                "thousands; save the numbers "
                                "with a decimal point and no thousands marks"},
-        {"x,y\n1,2\n\"3,4\n5,6\n", "t.csv:3: a quotation mark is never closed"},
+        {"x,y\n1,2\n\"3,4\n5,6\n", "t.csv:3: a quotation mark is stray, or never closed"},
+        {"x,y,note\n1,2,\"Big\" door\n3,4,\"b\"\n",
+         "t.csv:2: a quotation mark is stray, or never closed"},
+        {"1,2\nx,y\n3,4\n", "t.csv:2: the header comes after a row, on line 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_table(cases[i][0], cases[i][1]);

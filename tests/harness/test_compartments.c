@@ -38,13 +38,17 @@ static void bad_traces_are_refused(void **state) {
     static const char *const cases[][2] = {
         {"op,x,y\nopen,1,1\nopen,5,0\n", "t.csv:3: (5, 0) is outside the 5x3 grid"},
         {"op,x,y\nclose,0,-1\n", "t.csv:2: (0, -1) is outside"},
-        {"op,x,y\nclose,0.5,1\n", "t.csv:2: (0.5, 1) is not a whole tile"},
+        {"op,x,y\nclose,0.5,1\n", "t.csv:2: x is '0.5', not a whole number"},
+        {"op;x;y\nclose;1.000;1\n", "t.csv:2: x is '1.000'; write it without a thousands mark"},
         {"op,x,y\nshut,0,0\n", "t.csv:2: op is 'shut', not open or close"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_text("t.csv", cases[i][0]);
         expect_refusal("worldbench solve compartments a.map --set trace=t.csv", cases[i][1]);
     }
+    write_text("t", "op,x,y\n");
+    expect_refusal(CHECK "--set trace=t", "write ./t");
+    expect_refusal(CHECK "--set trace=./t --set edits=2", "edits is for generated");
     expect_refusal(CHECK "--set trace=rng", "did you mean 'ring'?");
     expect_refusal(CHECK "--set trace=absent.csv", "absent.csv: No such file");
     expect_refusal("worldbench solve compartments a.map --set trace=ring", "at least 8x8");

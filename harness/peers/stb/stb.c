@@ -27,7 +27,8 @@ static wb_status build(wb_context *context, const wb_compartments_job *job, void
 static const wb_kernel kernel = {
     .spec = "compartments",
     .name = "stb",
-    .summary = "stb_connected_components.h: which tiles connect, without ids, areas or gas",
+    .summary =
+        "stb_connected_components.h: which tiles connect, without ids or gas; up to 16384 a side",
     .role = WB_ROLE_PEER,
     .features = WB_COMPARTMENTS_4,
     .functions = &(const wb_compartments_functions){.build = build},

@@ -203,7 +203,7 @@ static bool check_queries(void *opened, const bundle *answer, GError **error) {
 const spec compartments_spec = {
     .name = "compartments",
     .summary = "keep regions and their gas current as walls open and close",
-    .world_kind = &grid_kind,
+    .world_kinds = {&grid_kind},
     .default_world = "station",
     .params = compartments_params,
     .phases = (const spec_phase[]){{"build", "cells", cells, cells, destroy_map, build, poison,

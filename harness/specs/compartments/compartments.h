@@ -45,7 +45,8 @@ static inline bool keeps_ledger(const scenario *s) {
 
 /* scenario.c */
 extern const param compartments_params[];
-bool compartments_prepare(const json_t *params, bundle *world, GError **error);
+bool compartments_prepare(const json_t *params, const world_kind *kind, bundle *world,
+                          GError **error);
 scenario scenario_of(const json_t *params, const bundle *world, wb_options common);
 
 /* A new map, with a different amount of each gas in each compartment. */

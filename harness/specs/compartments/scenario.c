@@ -33,17 +33,19 @@ static void choose_pairs(const array *cells, array *pairs, random_stream stream)
     }
 }
 
-bool compartments_prepare(const json_t *params, bundle *world, GError **error) {
+bool compartments_prepare(const json_t *params, const world_kind *kind, bundle *world,
+                          GError **error) {
+    (void)kind;
     const array *cells = &world->arrays[GRID_CELLS];
     const char *name = json_text_at(params, "trace");
-    random_stream stream = random_from(params);
-    /* The world itself has used the start of that stream. */
-    stream.state = ~random_next(&stream);
+    random_stream stream = second_random_from(params);
+    const bool is_file = param_choice(compartments_params, params, "trace") < 0;
+    if (is_file && json_integer_at(params, "edits"))
+        return fail(error, "%s: a file is replayed whole; edits is for generated traces", name);
     g_auto(trace) t = {0};
-    if (param_choice(compartments_params, params, "trace") < 0
-            ? !trace_read(&t, name, cells, error)
-            : !trace_generate(&t, name, world, (size_t)json_integer_at(params, "edits"),
-                              random_next(&stream), error))
+    if (is_file ? !trace_read(&t, name, cells, error)
+                : !trace_generate(&t, name, world, (size_t)json_integer_at(params, "edits"),
+                                  random_next(&stream), error))
         return false;
     bundle_truncate(world, CHANGES);
     if (!bundle_add_copy(world, t.changes, error) || !bundle_add_copy(world, t.step_ends, error) ||

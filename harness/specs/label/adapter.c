@@ -159,7 +159,7 @@ static bool check(void *opened, const bundle *answer, GError **error) {
 const spec label_spec = {
     .name = "label",
     .summary = "number the connected regions of a grid",
-    .world_kind = &grid_kind,
+    .world_kinds = {&grid_kind},
     .default_world = "noise",
     .params = params,
     .phases =

@@ -2,16 +2,12 @@
 #include "specs/label/label.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static bool check_labels(const array *right, const uint32_t *labels, GError **error) {
     const uint32_t *expected = right->data;
-    if (memcmp(labels, expected, array_bytes(right)) == 0)
-        return true;
-    size_t cell = 0;
-    while (labels[cell] == expected[cell])
-        cell++;
-    return fail(error, "cell (%zu, %zu) has label %u, not %u", cell % right->columns,
+    const size_t cell = array_difference(right, labels);
+    return cell == SIZE_MAX ||
+           fail(error, "cell (%zu, %zu) has label %u, not %u", cell % right->columns,
                 cell / right->columns, labels[cell], expected[cell]);
 }
 

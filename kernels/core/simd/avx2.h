@@ -12,6 +12,8 @@
 #define WB_LANES 8
 typedef uint32_t wb_lanes __attribute__((vector_size(32)));
 typedef uint64_t wb_words __attribute__((vector_size(32)));
+typedef uint8_t wb_bytes __attribute__((vector_size(32)));
+#define WB_BYTES_LOOK_UP_AT_ONCE true
 
 WB_INLINE __m256i wb_table_row(const void *bytes) {
     return _mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
@@ -94,6 +96,37 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
 
 WB_INLINE void wb_stream_fence(void) {
     _mm_sfence();
+}
+
+WB_INLINE unsigned wb_lanes_below(wb_lanes a, wb_lanes b) {
+    return (unsigned)_mm256_movemask_ps((__m256)(a < b));
+}
+
+WB_INLINE bool wb_words_any(wb_words words) {
+    return !_mm256_testz_si256((__m256i)words, (__m256i)words);
+}
+
+WB_INLINE uint64_t wb_bytes_equal(wb_bytes a, wb_bytes b) {
+    return (uint32_t)_mm256_movemask_epi8((__m256i)(a == b));
+}
+
+WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
+    return (wb_bytes)_mm256_min_epu8((__m256i)bytes, _mm256_set1_epi8(1));
+}
+
+WB_INLINE wb_bytes wb_bytes_table(const uint8_t *sixteen) {
+    return (wb_bytes)_mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)sixteen));
+}
+
+WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
+    return (wb_bytes)_mm256_shuffle_epi8((__m256i)table, (__m256i)indices);
+}
+
+/* Each byte takes the byte of the word that has its bit. */
+WB_INLINE wb_bytes wb_bytes_of_bits(uint64_t word, unsigned first) {
+    const wb_words sources = ((wb_words){0, 1, 2, 3} + first / 8) * 0x0101010101010101;
+    const wb_bytes spread = wb_bytes_look_up((wb_bytes)((wb_words){0} + word), (wb_bytes)sources);
+    return wb_bytes_flags(spread & (wb_bytes)((wb_words){0} + 0x8040201008040201));
 }
 
 #endif

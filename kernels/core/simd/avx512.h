@@ -10,6 +10,8 @@
 #define WB_LANES 16
 typedef uint32_t wb_lanes __attribute__((vector_size(64)));
 typedef uint64_t wb_words __attribute__((vector_size(64)));
+typedef uint8_t wb_bytes __attribute__((vector_size(64)));
+#define WB_BYTES_LOOK_UP_AT_ONCE true
 
 WB_INLINE unsigned wb_popcount(uint64_t word) {
     return (unsigned)__builtin_popcountll(word);
@@ -89,6 +91,34 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
 
 WB_INLINE void wb_stream_fence(void) {
     _mm_sfence();
+}
+
+WB_INLINE unsigned wb_lanes_below(wb_lanes a, wb_lanes b) {
+    return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);
+}
+
+WB_INLINE bool wb_words_any(wb_words words) {
+    return _mm512_test_epi64_mask((__m512i)words, (__m512i)words) != 0;
+}
+
+WB_INLINE uint64_t wb_bytes_equal(wb_bytes a, wb_bytes b) {
+    return _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b);
+}
+
+WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
+    return (wb_bytes)_mm512_min_epu8((__m512i)bytes, _mm512_set1_epi8(1));
+}
+
+WB_INLINE wb_bytes wb_bytes_table(const uint8_t *sixteen) {
+    return (wb_bytes)_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)sixteen));
+}
+
+WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
+    return (wb_bytes)_mm512_shuffle_epi8((__m512i)table, (__m512i)indices);
+}
+
+WB_INLINE wb_bytes wb_bytes_of_bits(uint64_t word, unsigned first) {
+    return (wb_bytes)_mm512_maskz_set1_epi8(word >> first, 1);
 }
 
 #endif

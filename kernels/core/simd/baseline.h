@@ -43,6 +43,10 @@ WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
     return (unsigned)_mm_movemask_ps((__m128)(a == b));
 }
 
+WB_INLINE uint64_t wb_bytes_equal(wb_bytes a, wb_bytes b) {
+    return (uint64_t)_mm_movemask_epi8((__m128i)(a == b));
+}
+
 WB_INLINE unsigned wb_words_signs(wb_words words) {
     return (unsigned)_mm_movemask_pd((__m128d)words);
 }
@@ -83,6 +87,11 @@ WB_INLINE unsigned wb_lanes_equal(wb_lanes a, wb_lanes b) {
     return bits[0] | bits[1] | bits[2] | bits[3];
 }
 
+WB_INLINE uint64_t wb_bytes_equal(wb_bytes a, wb_bytes b) {
+    const wb_words sums = (wb_words)(a == b) & 0x8040201008040201;
+    return sums[0] * 0x0101010101010101 >> 56 | sums[1] * 0x0101010101010101 >> 56 << 8;
+}
+
 WB_INLINE unsigned wb_words_signs(wb_words words) {
     return (unsigned)(words[0] >> 63 | words[1] >> 63 << 1);
 }
@@ -98,6 +107,26 @@ WB_INLINE void wb_stream_fence(void) {}
 /* Only 0 borrows its way to a top bit that it did not have. */
 WB_INLINE unsigned wb_words_zero(wb_words words) {
     return wb_words_signs((words - 1) & ~words);
+}
+
+WB_INLINE unsigned wb_lanes_below(wb_lanes a, wb_lanes b) {
+    return wb_lanes_equal((wb_lanes)(a < b), ~(wb_lanes){0});
+}
+
+WB_INLINE bool wb_words_any(wb_words words) {
+    return wb_lanes_equal((wb_lanes)words, (wb_lanes){0}) != 15;
+}
+
+WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
+    return (wb_bytes)(bytes == 0) + 1;
+}
+
+#define WB_BYTES_LOOK_UP_AT_ONCE false
+
+WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
+    for (int i = 0; i < 16; i++)
+        indices[i] = indices[i] < 16 ? table[indices[i]] : 0;
+    return indices;
 }
 
 #endif

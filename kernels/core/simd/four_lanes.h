@@ -10,6 +10,7 @@
 #define WB_LANES 4
 typedef uint32_t wb_lanes __attribute__((vector_size(16)));
 typedef uint64_t wb_words __attribute__((vector_size(16)));
+typedef uint8_t wb_bytes __attribute__((vector_size(16)));
 
 WB_INLINE wb_lanes wb_table_row(const uint32_t *row) {
     return *(const wb_lanes *)row;
@@ -39,6 +40,19 @@ WB_INLINE wb_lanes wb_lanes_keep(const uint64_t *words, size_t x, wb_lanes lanes
 
 WB_INLINE wb_words wb_words_of_mask(unsigned mask) {
     return (wb_words)wb_table_row(wb_nibble_select_table[(mask & 1) * 3 + (mask & 2) * 6]);
+}
+
+WB_INLINE wb_bytes wb_bytes_table(const uint8_t *sixteen) {
+    wb_bytes table;
+    memcpy(&table, sixteen, sizeof table);
+    return table;
+}
+
+/* A product copies a byte of the word eight times, and each copy keeps one bit. */
+WB_INLINE wb_bytes wb_bytes_of_bits(uint64_t word, unsigned first) {
+    const wb_words copies = {(word >> first & 0xFF) * 0x0101010101010101,
+                             (word >> first >> 8 & 0xFF) * 0x0101010101010101};
+    return (wb_bytes)((wb_bytes)(copies & 0x8040201008040201) != 0) & 1;
 }
 
 #endif

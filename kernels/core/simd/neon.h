@@ -60,4 +60,27 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
 
 WB_INLINE void wb_stream_fence(void) {}
 
+WB_INLINE unsigned wb_lanes_below(wb_lanes a, wb_lanes b) {
+    return vaddvq_u32((uint32x4_t)((wb_lanes)(a < b) & (wb_lanes){1, 2, 4, 8}));
+}
+
+WB_INLINE bool wb_words_any(wb_words words) {
+    return vmaxvq_u32((uint32x4_t)words) != 0;
+}
+
+WB_INLINE uint64_t wb_bytes_equal(wb_bytes a, wb_bytes b) {
+    const uint8x16_t bits = (uint8x16_t)((wb_words)(a == b) & 0x8040201008040201);
+    return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
+}
+
+WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
+    return (wb_bytes)vminq_u8((uint8x16_t)bytes, vdupq_n_u8(1));
+}
+
+#define WB_BYTES_LOOK_UP_AT_ONCE true
+
+WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
+    return (wb_bytes)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)indices);
+}
+
 #endif

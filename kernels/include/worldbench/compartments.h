@@ -90,7 +90,10 @@ typedef struct wb_blocker_change {
 
 /* Applies the sum of each tile's changes, so their order does not matter. WB_OUT_OF_RANGE if a tile
  * is outside the grid, or would be left with under 0 or over WB_MAX_BLOCKERS blockers. `events` may
- * be NULL. */
+ * be NULL.
+ *
+ * So that it cannot fail halfway, an edit first reserves 1 to 3 KB for each tile that opens or
+ * closes. It touches little of that, and keeps it. To replace most of a map, build a new one. */
 wb_status wb_compartments_edit(wb_compartments *map, const wb_blocker_change *changes, size_t count,
                                wb_compartment_events *events);
 

@@ -24,6 +24,7 @@ static void check_masked(unsigned mask, const uint32_t *a, const uint32_t *b) {
     assert_int_equal(wb_lanes_count(mask), below);
     assert_int_equal(wb_lanes_total(mask)[WB_LANES - 1], below);
     assert_int_equal(wb_lanes_equal(kept, first), mask);
+    assert_int_equal(wb_lanes_below(wb_lanes_splat(1), kept), mask);
 }
 
 static void check_words(unsigned mask) {
@@ -32,6 +33,7 @@ static void check_words(unsigned mask) {
         assert_int_equal(words[i], mask >> i & 1 ? UINT64_MAX : 0);
     for (unsigned bit = 0; bit < 64; bit++) {
         const wb_words one_bit = words & UINT64_C(1) << bit;
+        assert_int_equal(wb_words_any(one_bit), mask != 0);
         assert_int_equal(wb_words_signs(one_bit), bit == 63 ? mask : 0);
         assert_int_equal(wb_words_zero(one_bit), ~mask % (1U << WB_WORDS));
     }
@@ -51,6 +53,18 @@ static void check_bytes(uint64_t *seed) {
     const wb_lanes wide = wb_lanes_widen(bytes + 1);
     for (unsigned lane = 0; lane < WB_LANES; lane++)
         assert_int_equal(wide[lane], bytes[lane + 1]);
+    for (unsigned first = 0; first < 64; first += WB_BYTES) {
+        const wb_bytes loaded = wb_bytes_load(bytes + 1 + first);
+        const wb_bytes indices = (loaded + (loaded >> 4) + 5) & 0x8F;
+        const wb_bytes found = wb_bytes_look_up(wb_bytes_table(bytes + 1), indices);
+        for (unsigned i = 0; i < WB_BYTES; i++) {
+            assert_int_equal(wb_bytes_flags(loaded)[i], loaded[i] != 0);
+            assert_int_equal(wb_bytes_of_bits(expected, first)[i], loaded[i] != 0);
+            assert_int_equal(wb_bytes_equal(loaded, (wb_bytes){0} + 128) >> i & 1,
+                             loaded[i] == 128);
+            assert_int_equal(found[i], indices[i] < 16 ? bytes[1 + indices[i]] : 0);
+        }
+    }
 }
 
 static void check_stores(void) {

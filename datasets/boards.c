@@ -1,0 +1,33 @@
+#include "boards.h"
+
+#include "writers/writers.h"
+
+bool boards_from_grid(bundle *world, size_t count, GError **error) {
+    bundle_truncate(world, BOARDS_EACH);
+    return bundle_add(world, count, 0, 1, error) != NULL;
+}
+
+static char *describe(const bundle *world) {
+    const wb_boards boards = boards_view(world);
+    return g_strdup_printf("%zu of %ux%u", boards.count, boards.width, boards.height);
+}
+
+static bool save(const bundle *world, const char *path, GError **error) {
+    static const file_format formats[] = {{".npy", write_npy}, {".png", write_hexes}, {0}};
+    file_writer *writer = file_writer_for(path, formats, "boards are", error);
+    const hex_picture drawn = {boards_view(world), NULL, PICTURE_SIDE};
+    return writer && file_write(path, writer,
+                                writer == write_npy ? (const void *)world->arrays : &drawn, error);
+}
+
+static bool write_thumbnail(FILE *file, const bundle *world) {
+    enum { SIDE = 96 };
+    hex_picture first = {boards_view(world), NULL, SIDE};
+    first.boards.count = 1;
+    first.boards.stride = first.boards.width;
+    first.boards.width = MIN(first.boards.width, SIDE / 6);
+    first.boards.height = MIN(first.boards.height, SIDE / 6);
+    return write_hexes(file, &first, NULL);
+}
+
+const world_kind boards_kind = {"batch of boards", describe, save, write_thumbnail};

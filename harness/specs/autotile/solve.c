@@ -1,0 +1,69 @@
+/* `solve autotile`: the frames, as an array or drawn as pipes or blobs. A tile is drawn from its
+ * frame alone, so a wrong one shows as a loose end or a notch. */
+#include "specs/autotile/autotile.h"
+#include "writers/writers.h"
+
+#include <string.h>
+
+enum { WIDEST_TILE = 24, NARROWEST_TILE = 3 };
+
+typedef struct drawing {
+    const array *frames;
+    size_t side;
+    uint8_t sprites[WB_BLOB47 + 1][WIDEST_TILE][WIDEST_TILE];
+} drawing;
+
+/* A tile is a middle with a border round it, and each part of the border has a bit of the mask. */
+static bool is_filled(unsigned mask, size_t side, size_t border, size_t x, size_t y) {
+    const unsigned part = 3 * ((unsigned)(y >= border) + (y >= side - border)) +
+                          (unsigned)(x >= border) + (x >= side - border);
+    return part == 4 || mask >> (part - (part > 4)) & 1;
+}
+
+static void draw_sprite(uint8_t sprite[][WIDEST_TILE], unsigned mask, size_t side, size_t border) {
+    for (size_t y = 0; y < side; y++) {
+        for (size_t x = 0; x < side; x++) {
+            const bool is_rim = side >= 8 && !(is_filled(mask, side, border, x - (x > 0), y) &&
+                                               is_filled(mask, side, border, x + 1, y) &&
+                                               is_filled(mask, side, border, x, y - (y > 0)) &&
+                                               is_filled(mask, side, border, x, y + 1));
+            sprite[y][x] = !is_filled(mask, side, border, x, y) ? 0 : is_rim ? 255 : 170;
+        }
+    }
+}
+
+static void draw_row(const void *subject, size_t y, uint8_t *pixels) {
+    const drawing *d = subject;
+    const uint8_t *frames = grid_row(d->frames, y / d->side);
+    for (size_t x = 0; x < d->frames->columns; x++)
+        memcpy(pixels + x * d->side, d->sprites[MIN(frames[x], WB_BLOB47)][y % d->side], d->side);
+}
+
+static bool save_picture(const char *path, const array *frames, const wb_autotile_options *options,
+                         GError **error) {
+    const size_t longest = MAX(1, MAX(frames->rows, frames->columns));
+    drawing d = {frames, .side = CLAMP(PICTURE_SIDE / longest, NARROWEST_TILE, WIDEST_TILE)};
+    const size_t border = MAX(1, d.side / (options->scheme == WB_EDGE16 ? 3 : 5));
+    for (unsigned rank = 1; rank <= options->scheme; rank++)
+        draw_sprite(d.sprites[options->frames ? options->frames[rank - 1] : rank],
+                    wb_autotile_mask(options->scheme, rank), d.side, border);
+    const picture p = {frames->columns * d.side, frames->rows * d.side, PIXEL_GREY, draw_row, &d};
+    return file_write(path, write_png, &p, error);
+}
+
+json_t *autotile_solve(const spec_setup *setup, const char *path, GError **error) {
+    static const file_format formats[] = {{".npy", write_npy}, {".png", write_png}, {0}};
+    file_writer *writer = path ? file_writer_for(path, formats, "frames are", error) : NULL;
+    const wb_autotile_options options = autotile_options_from(setup->params, setup->options);
+    const wb_grid grid = grid_view(setup->worlds);
+    g_autoptr(wb_autotiler) tiler = NULL;
+    g_auto(bundle) output = {0};
+    if ((path && !writer) || !succeeded(wb_autotile_create(&options, &tiler), error) ||
+        !autotile_add_frames(&output, tiler, grid, error) ||
+        (writer == write_npy && !file_write(path, writer, output.arrays, error)) ||
+        (writer == write_png && !save_picture(path, output.arrays, &options, error)))
+        return NULL;
+    return json_pack("{sI sI sI}", "width", (json_int_t)grid.width, "height",
+                     (json_int_t)grid.height, "painted",
+                     (json_int_t)grid_count_open(setup->worlds));
+}

@@ -1,0 +1,199 @@
+/* A vector of cells at a time, for a band of rows at once, so that each row is loaded and tested
+ * once for the three that it touches. Frames come from tables of 16 bytes, held in registers. */
+#include "core/simd.h"
+#include "autotile/tiler.h"
+
+enum { OFF_MAP_ROW };
+enum { BAND = 4 };
+
+/* A row's three cells round a column are a number: 1 for the left, 2 for its own and 4 for the
+ * right. The rank of a blob's mask is a part for its low four bits, one for its high four, and one
+ * for the middle row. ANDing a table of the outer row with one of the middle row drops the corners
+ * that do not count. An index of 128 gives 0, for an empty cell. */
+static const uint8_t OUTER_ROW[16] = {136, 136, 138, 139, 136, 136, 142, 143};
+static const uint8_t MIDDLE_FOR_LOW[16] = {128, 128, 2, 11, 128, 128, 6, 15};
+static const uint8_t MIDDLE_FOR_HIGH[16] = {128, 128, 2, 3, 128, 128, 14, 15};
+/* By NW, N, NE and W; by SW, S, SE and E. */
+static const uint8_t LOW_PART[16] = {
+    [0] = 1, [2] = 2, [6] = 3, [8] = 4, [10] = 5, [11] = 6, [14] = 7, [15] = 8};
+static const uint8_t HIGH_PART[16] = {
+    [2] = 13, [3] = 24, [8] = 5, [10] = 18, [11] = 26, [14] = 34, [15] = 39};
+/* Without E there is one mask fewer before those with W. */
+static const uint8_t MIDDLE_PART[16] = {[3] = 255};
+
+typedef struct tiling {
+    const wb_autotile_job *job;
+    const uint8_t *off_map_row;
+    size_t strips;
+} tiling;
+
+typedef struct band {
+    const uint8_t *rows[BAND + 2];
+    uint8_t *frames[BAND];
+    size_t width;
+    wb_off_map off_map;
+    wb_bytes by_rank[3]; /* from rank 1 */
+} band;
+
+typedef enum place { AT_LEFT, INSIDE, AT_RIGHT } place;
+
+/* The cells one step to the left, or to the right, of those at x. */
+WB_INLINE wb_bytes beside(const band *b, const uint8_t *row, size_t x, place at, bool left) {
+    if (at != (left ? AT_LEFT : AT_RIGHT))
+        return wb_bytes_load(left ? row + x - 1 : row + x + 1);
+    uint8_t cells[WB_BYTES + 1];
+    memcpy(cells + left, row + x, WB_BYTES);
+    cells[left ? 0 : WB_BYTES] = b->off_map == WB_OFF_MAP_WRAPS ? row[left ? b->width - 1 : 0]
+                                                                : b->off_map == WB_OFF_MAP_PAINTED;
+    return wb_bytes_load(cells + !left);
+}
+
+/* An index past 15 is made to give 0, and so does rank 0. */
+WB_INLINE void write_frames(const band *b, uint8_t *to, wb_bytes ranks, unsigned custom_tables) {
+    wb_bytes frames = custom_tables ? (wb_bytes){0} : ranks;
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < custom_tables; i++) {
+        const wb_bytes indices = ranks - (uint8_t)(1 + 16 * i);
+        frames |= wb_bytes_look_up(b->by_rank[i], indices | (wb_bytes)(indices > 15));
+    }
+    wb_bytes_store(to, frames);
+}
+
+/* An empty neighbour is -1, and takes its weight off the 15 of a full mask. */
+WB_INLINE void edge16(const band *b, size_t x, place at, bool is_custom) {
+    wb_bytes north = (wb_bytes)(wb_bytes_load(b->rows[0] + x) == 0);
+    wb_bytes own = (wb_bytes)(wb_bytes_load(b->rows[1] + x) == 0);
+#pragma GCC unroll 8
+    for (size_t y = 0; y < BAND; y++) {
+        const wb_bytes south = (wb_bytes)(wb_bytes_load(b->rows[y + 2] + x) == 0);
+        wb_bytes sum = south + south + (wb_bytes)(beside(b, b->rows[y + 1], x, at, false) == 0);
+        sum += sum + (wb_bytes)(beside(b, b->rows[y + 1], x, at, true) == 0);
+        sum += sum + north;
+        write_frames(b, b->frames[y] + x, (sum + 16) & ~own, is_custom ? 1 : 0);
+        north = own;
+        own = south;
+    }
+}
+
+WB_INLINE wb_bytes three_cells(const band *b, const uint8_t *row, size_t x, place at) {
+    wb_bytes sum = wb_bytes_flags(beside(b, row, x, at, false));
+    sum += sum + wb_bytes_flags(wb_bytes_load(row + x));
+    return sum + sum + wb_bytes_flags(beside(b, row, x, at, true));
+}
+
+#define LOOK_UP(table, indices) wb_bytes_look_up(wb_bytes_table(table), indices)
+
+WB_INLINE void blob47(const band *b, size_t x, place at, bool is_custom) {
+    wb_bytes above = LOOK_UP(OUTER_ROW, three_cells(b, b->rows[0], x, at));
+    wb_bytes own = three_cells(b, b->rows[1], x, at);
+#pragma GCC unroll 8
+    for (size_t y = 0; y < BAND; y++) {
+        const wb_bytes below = three_cells(b, b->rows[y + 2], x, at);
+        const wb_bytes low = above & LOOK_UP(MIDDLE_FOR_LOW, own);
+        const wb_bytes high = LOOK_UP(OUTER_ROW, below) & LOOK_UP(MIDDLE_FOR_HIGH, own);
+        write_frames(b, b->frames[y] + x,
+                     LOOK_UP(LOW_PART, low) + LOOK_UP(HIGH_PART, high) + LOOK_UP(MIDDLE_PART, own),
+                     is_custom ? 3 : 0);
+        above = LOOK_UP(OUTER_ROW, own);
+        own = below;
+    }
+}
+
+WB_INLINE void tile_vector(const band *b, size_t x, place at, wb_tile_scheme scheme,
+                           bool is_custom) {
+    if (scheme == WB_EDGE16)
+        edge16(b, x, at, is_custom);
+    else
+        blob47(b, x, at, is_custom);
+}
+
+/* The last vector overlaps the one before it. */
+WB_INLINE void tile_band(const band *b, wb_tile_scheme scheme, bool is_custom) {
+    tile_vector(b, 0, AT_LEFT, scheme, is_custom);
+    for (size_t x = WB_BYTES; x + WB_BYTES < b->width; x += WB_BYTES)
+        tile_vector(b, x, INSIDE, scheme, is_custom);
+    tile_vector(b, b->width - WB_BYTES, AT_RIGHT, scheme, is_custom);
+}
+
+static const uint8_t *row_at(const tiling *t, size_t y) {
+    const wb_grid *grid = &t->job->grid;
+    if (y < grid->height)
+        return wb_grid_row(grid, y);
+    return t->off_map_row ? t->off_map_row
+                          : wb_grid_row(grid, y == grid->height ? 0 : grid->height - 1);
+}
+
+/* The last band overlaps the one before it. */
+WB_INLINE void tile_rows(const tiling *t, size_t top, size_t bottom, wb_tile_scheme scheme,
+                         bool is_custom) {
+    const wb_autotile_job *job = t->job;
+    band b = {.width = job->grid.width, .off_map = job->tileset->off_map};
+    for (size_t i = 0; i < 3; i++)
+        b.by_rank[i] = wb_bytes_table(job->tileset->by_rank + 1 + 16 * i);
+    for (size_t next = top; next < bottom; next += BAND) {
+        const size_t y = WB_MIN(next, bottom - BAND);
+#pragma GCC unroll 10
+        for (size_t i = 0; i < BAND + 2; i++)
+            b.rows[i] = row_at(t, y + i - 1);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < BAND; i++)
+            b.frames[i] = job->frames + (y + i) * job->frame_stride;
+        tile_band(&b, scheme, is_custom);
+    }
+}
+
+static void tile_strip(void *argument, size_t strip) {
+    const tiling *t = argument;
+    const wb_autotile_job *job = t->job;
+    const size_t top = wb_share_start(job->grid.height, strip, t->strips);
+    const size_t bottom = wb_share_start(job->grid.height, strip + 1, t->strips);
+    const bool is_custom = job->tileset->is_custom;
+    const bool is_edge16 = job->tileset->scheme == WB_EDGE16;
+    if (job->grid.width <= WB_BYTES || bottom - top < BAND ||
+        !(WB_BYTES_LOOK_UP_AT_ONCE || (is_edge16 && !is_custom))) {
+        for (size_t y = top; y < bottom; y++)
+            wb_autotile_table_span(job, (wb_cell){0, (uint32_t)y}, job->grid.width,
+                                   job->frames + y * job->frame_stride);
+    } else if (is_edge16 && is_custom) {
+        tile_rows(t, top, bottom, WB_EDGE16, true);
+    } else if (is_edge16) {
+        tile_rows(t, top, bottom, WB_EDGE16, false);
+    } else if (is_custom) {
+        tile_rows(t, top, bottom, WB_BLOB47, true);
+    } else {
+        tile_rows(t, top, bottom, WB_BLOB47, false);
+    }
+}
+
+static wb_status run(wb_context *context, const wb_autotile_job *job) {
+    tiling t = {job, NULL, wb_autotile_strips(context, job)};
+    if (job->tileset->off_map != WB_OFF_MAP_WRAPS && job->grid.height >= BAND) {
+        uint8_t *row = wb_scratch(context, OFF_MAP_ROW, job->grid.width);
+        if (!row)
+            return WB_OUT_OF_MEMORY;
+        t.off_map_row = memset(row, job->tileset->off_map == WB_OFF_MAP_PAINTED, job->grid.width);
+    }
+    wb_parallel_for(context, t.strips, tile_strip, &t);
+    return WB_OK;
+}
+
+/* An edit's spans are too short for bands. */
+static const wb_autotile_functions functions = {run, wb_autotile_table_span};
+
+const wb_kernel WB_PER_ISA(wb_autotile_simd) = {
+    .spec = "autotile",
+    .name = "simd",
+    .summary = "a vector of cells at a time, in bands of rows",
+    .isa = WB_VARIANT_ISA,
+    .threading = WB_THREADED,
+    .functions = &functions,
+};
+
+const wb_kernel WB_PER_ISA(wb_autotile_auto) = {
+    .spec = "autotile",
+    .name = "auto",
+    .summary = "the default: simd",
+    .isa = WB_VARIANT_ISA,
+    .threading = WB_THREADED,
+    .functions = &functions,
+};

@@ -1,0 +1,134 @@
+/* Flooding a plane. Sweeps down and up the rows, a vector at a time, do the bulk while much
+ * changes. What is left is followed word by word, so a winding chain costs its length and not a
+ * sweep for each turn. */
+#include "bubbles/bits/bits.h"
+
+enum {
+    MOST_SWEEPS = 24,
+    /* A sweep costs as much as following this share of the words. */
+    WORDS_PER_WORTHWHILE_CHANGE = 24,
+    /* Labeling costs about one step for so many bubbles. */
+    BUBBLES_PER_STEP = 16,
+};
+
+/* The cells of the words at `at` that touch reached ones in the row at `offset` from theirs. */
+WB_INLINE wb_words touched_from(const uint64_t *at, ptrdiff_t offset, bool is_shifted) {
+    const wb_words row = wb_words_load(at + offset);
+    return row | (is_shifted ? WB_FROM_RIGHT(row, wb_words_load(at + offset + 1))
+                             : WB_FROM_LEFT(row, wb_words_load(at + offset - 1)));
+}
+
+/* Returns how many vectors changed. Words past the row's end are the next row's, and are kept. */
+WB_INLINE size_t sweep_row(const planes *p, size_t y, ptrdiff_t offset, bool is_shifted) {
+    uint64_t *reached = p->reached + y * p->stride;
+    const uint64_t *open = p->open + y * p->stride;
+    const size_t words = p->words;
+    size_t changed = 0;
+    for (size_t i = 0; i < words; i += WB_WORDS) {
+        const wb_words old = wb_words_load(reached + i);
+        wb_words runs = wb_words_load(open + i);
+        wb_words now = old | (touched_from(reached + i, offset, is_shifted) & runs);
+        /* All the way to the right, and three cells to the left. Later sweeps do the rest. */
+        now |= runs & ~(runs + now);
+        now |= now >> 1 & runs;
+        runs &= runs >> 1;
+        now |= now >> 2 & runs;
+        if (words - i < WB_WORDS)
+            now = old | (now & wb_words_of_mask((unsigned)wb_low_bits((unsigned)(words - i))));
+        wb_words_store(reached + i, now);
+        changed += wb_words_any(now ^ old);
+    }
+    return changed;
+}
+
+static size_t sweep(const planes *p, bool down) {
+    const size_t height = p->boards->height;
+    const ptrdiff_t offset = down ? -(ptrdiff_t)p->stride : (ptrdiff_t)p->stride;
+    size_t changed = 0;
+    for (size_t i = 0; i < height; i++) {
+        const size_t y = down ? i : height - 1 - i;
+        changed += wb_row_is_shifted(p->boards, y) ? sweep_row(p, y, offset, true)
+                                                   : sweep_row(p, y, offset, false);
+    }
+    return changed;
+}
+
+typedef struct follower {
+    planes p;
+    size_t count, gained;
+} follower;
+
+/* A pending word is filed with its row's parity. */
+WB_INLINE void offer(follower *f, ptrdiff_t word, uint64_t cells, uint32_t is_shifted) {
+    const uint64_t fresh = cells & f->p.open[word] & ~f->p.reached[word];
+    if (!fresh)
+        return;
+    f->p.reached[word] |= fresh;
+    f->gained += wb_popcount(fresh);
+    f->p.pending[f->count] = (uint32_t)word << 1 | is_shifted;
+    f->count += !f->p.is_pending[word];
+    f->p.is_pending[word] = true;
+}
+
+WB_INLINE void follow_one(follower *f) {
+    const uint32_t entry = f->p.pending[--f->count];
+    const ptrdiff_t word = entry >> 1;
+    const ptrdiff_t stride = (ptrdiff_t)f->p.stride;
+    const uint32_t is_shifted = entry & 1;
+    f->p.is_pending[word] = false;
+    const uint64_t runs = wb_fill_runs(f->p.reached[word], f->p.open[word]);
+    f->gained += wb_popcount(runs ^ f->p.reached[word]);
+    f->p.reached[word] = runs;
+    const uint64_t across = runs | (is_shifted ? runs << 1 : runs >> 1);
+    const uint64_t spilled = is_shifted ? runs >> 63 : runs << 63;
+    const ptrdiff_t beside = is_shifted ? word + 1 : word - 1;
+    offer(f, word + stride, across, !is_shifted);
+    offer(f, word - stride, across, !is_shifted);
+    offer(f, beside + stride, spilled, !is_shifted);
+    offer(f, beside - stride, spilled, !is_shifted);
+    offer(f, word + 1, runs >> 63, is_shifted);
+    offer(f, word - 1, runs << 63, is_shifted);
+}
+
+/* Offers every word what its neighbours have. Few take anything. */
+static void find_pending(follower *f) {
+    const planes *p = &f->p;
+    const ptrdiff_t stride = (ptrdiff_t)p->stride;
+    for (size_t y = 0; y < p->boards->height; y++) {
+        const bool is_shifted = wb_row_is_shifted(p->boards, y);
+        for (size_t i = 0; i < p->words; i += WB_WORDS) {
+            const size_t word = y * p->stride + i;
+            const uint64_t *at = p->reached + word;
+            const wb_words fresh =
+                (touched_from(at, -stride, is_shifted) | touched_from(at, stride, is_shifted) |
+                 touched_from(at, 0, true) | touched_from(at, 0, false)) &
+                wb_words_load(p->open + word) & ~wb_words_load(at);
+            if (!wb_words_any(fresh))
+                continue;
+            for (size_t k = 0; k < WB_WORDS && i + k < p->words; k++)
+                offer(f, (ptrdiff_t)(word + k), fresh[k], is_shifted);
+        }
+    }
+}
+
+bool flood_by_bits(const planes *p, size_t seed, bool may_give_up) {
+    const size_t words = p->words * p->boards->height;
+    follower f = {.p = *p};
+    memset(p->is_pending, false, p->stride * p->boards->height);
+    if (seed == SIZE_MAX) {
+        for (size_t done = 0; done < MOST_SWEEPS; done++)
+            if (sweep(p, done % 2 == 0) * WORDS_PER_WORTHWHILE_CHANGE < words)
+                break;
+        find_pending(&f);
+    } else {
+        f.p.pending[f.count++] =
+            (uint32_t)seed << 1 | wb_row_is_shifted(p->boards, seed / p->stride);
+    }
+    const size_t free_steps = may_give_up ? 64 + words / 16 + 4 * f.count : SIZE_MAX / 2;
+    for (size_t steps = 0; f.count; steps++) {
+        if (steps > free_steps + f.gained / BUBBLES_PER_STEP)
+            return false;
+        follow_one(&f);
+    }
+    return true;
+}

@@ -1,0 +1,89 @@
+/* The typed API of `bubbles`. */
+#include "core/instance.h"
+
+#include <string.h>
+#include <worldbench/bubbles_kernel.h>
+
+struct wb_bubbles {
+    wb_instance instance;
+    wb_bubbles_functions kernel;
+    void *state;
+};
+
+wb_status wb_bubbles_create(const wb_options *options, wb_bubbles **solver) {
+    if (!solver)
+        return WB_INVALID_ARGUMENT;
+    const wb_options chosen = options ? *options : wb_default_options();
+    wb_status status;
+    wb_bubbles *made = *solver = wb_instance_create(&chosen, "bubbles", sizeof *made, &status);
+    if (!made)
+        return status;
+    made->kernel = *(const wb_bubbles_functions *)made->instance.kernel->functions;
+    if (made->kernel.create)
+        status = made->kernel.create(&made->instance.context, &made->state);
+    if (status != WB_OK) {
+        wb_bubbles_destroy(made);
+        *solver = NULL;
+    }
+    return status;
+}
+
+void wb_bubbles_destroy(wb_bubbles *solver) {
+    if (!solver)
+        return;
+    if (solver->state && solver->kernel.destroy)
+        solver->kernel.destroy(solver->state);
+    wb_instance_destroy(&solver->instance);
+}
+
+static inline wb_status prepare(const wb_boards *given, wb_boards *boards) {
+    const uint64_t cells = (uint64_t)given->width * given->height;
+    *boards = *given;
+    boards->stride = given->stride ? given->stride : given->width;
+    if (!given->board_stride)
+        boards->board_stride = boards->stride * given->height;
+    if (cells > WB_MAX_CELLS)
+        return WB_TOO_LARGE;
+    return (unsigned)given->stagger > WB_STAGGER_EVEN_ROWS || boards->stride < given->width ||
+                   (!given->cells && cells && given->count)
+               ? WB_INVALID_ARGUMENT
+               : WB_OK;
+}
+
+static inline wb_status run(wb_bubbles *solver, const wb_bubbles_job *job) {
+    if (job->boards.count && job->boards.width && job->boards.height)
+        return solver->kernel.run(&solver->instance.context, job);
+    if (job->tallies)
+        memset(job->tallies, 0, job->boards.count * sizeof *job->tallies);
+    return WB_OK;
+}
+
+wb_status wb_bubbles_anchor(wb_bubbles *solver, const wb_boards *boards, uint8_t *fates,
+                            wb_bubble_tally *tallies) {
+    if (!solver || !boards)
+        return WB_INVALID_ARGUMENT;
+    wb_bubbles_job job = {.fates = fates, .tallies = tallies, .state = solver->state};
+    const wb_status status = prepare(boards, &job.boards);
+    return status == WB_OK ? run(solver, &job) : status;
+}
+
+wb_status wb_bubbles_shoot(wb_bubbles *solver, const wb_boards *boards, const wb_shot *shots,
+                           size_t shot_count, uint8_t *fates, wb_bubble_tally *tallies) {
+    if (!solver || !boards || (shot_count && !shots) ||
+        (boards->count != 1 && boards->count != shot_count))
+        return WB_INVALID_ARGUMENT;
+    wb_bubbles_job job = {.shots = shots, fates, tallies, solver->state};
+    const wb_status status = prepare(boards, &job.boards);
+    if (status != WB_OK)
+        return status;
+    job.boards.count = shot_count;
+    if (boards->count == 1)
+        job.boards.board_stride = 0;
+    for (size_t i = 0; i < shot_count; i++) {
+        const wb_cell cell = shots[i].cell;
+        if (shots[i].colour && (cell.x >= boards->width || cell.y >= boards->height ||
+                                wb_board_row(&job.boards, i, cell.y)[cell.x]))
+            return WB_OUT_OF_RANGE;
+    }
+    return run(solver, &job);
+}
