@@ -10,7 +10,8 @@ foreach(plugin faulty faulty_compartments future_abi)
   set_target_properties(${plugin} PROPERTIES PREFIX "")
 endforeach()
 
-foreach(test datasets/generators datasets/readers datasets/table harness/commands
+foreach(test datasets/generators datasets/readers datasets/table harness/autotile
+             harness/bubbles harness/commands
              harness/compare harness/compartments harness/gate
              harness/history harness/label_checker harness/plan harness/report
              harness/report_formats harness/run harness/sequential harness/statistics

@@ -7,6 +7,15 @@ typedef struct copy {
     size_t strips;
 } copy;
 
+/* As fast as memcpy within the caches, and faster past them. */
+static void copy_flags(const uint8_t *cells, uint8_t *frames, size_t count) {
+    size_t x = 0;
+#pragma GCC unroll 4
+    for (; x + WB_BYTES <= count; x += WB_BYTES)
+        wb_bytes_store(frames + x, wb_bytes_flags(wb_bytes_load(cells + x)));
+    memcpy(frames + x, cells + x, count - x);
+}
+
 static void copy_strip(void *argument, size_t strip) {
     const copy *c = argument;
     const wb_autotile_job *job = c->job;
@@ -16,8 +25,8 @@ static void copy_strip(void *argument, size_t strip) {
     const size_t rows_at_once =
         job->grid.stride == width && job->frame_stride == width ? bottom - top : 1;
     for (size_t y = top; y < bottom; y += rows_at_once)
-        memcpy(job->frames + y * job->frame_stride, wb_grid_row(&job->grid, y),
-               width * rows_at_once);
+        copy_flags(wb_grid_row(&job->grid, y), job->frames + y * job->frame_stride,
+                   width * rows_at_once);
 }
 
 static wb_status run(wb_context *context, const wb_autotile_job *job) {

@@ -1,25 +1,25 @@
-/* A vector of cells at a time, for a band of rows at once, so that each row is loaded and tested
- * once for the three that it touches. Frames come from tables of 16 bytes, held in registers. */
+/* A vector of cells at a time. `edge16` is arithmetic, a row at a time, which suits the cache best.
+ * `blob47` has more to do for each row, so it takes a band of them and works on each once for the
+ * three that it touches; its frames come from tables of 16 bytes, held in registers. */
 #include "core/simd.h"
 #include "autotile/tiler.h"
 
 enum { OFF_MAP_ROW };
-enum { BAND = 4 };
+/* With the rows above and below, and the frames, that is the eight ways of a cache set. */
+enum { BAND = 3 };
 
 /* A row's three cells round a column are a number: 1 for the left, 2 for its own and 4 for the
- * right. The rank of a blob's mask is a part for its low four bits, one for its high four, and one
- * for the middle row. ANDing a table of the outer row with one of the middle row drops the corners
- * that do not count. An index of 128 gives 0, for an empty cell. */
+ * right. The rank of a blob's mask is the sum of a part for each of the three rows. An outer row's
+ * is looked up by its edge, the corners that count, and 8 if the middle has both W and E, which is
+ * the AND of a table for the outer row and one for the middle. For an empty cell that index has
+ * 128, and gives 0. */
 static const uint8_t OUTER_ROW[16] = {136, 136, 138, 139, 136, 136, 142, 143};
-static const uint8_t MIDDLE_FOR_LOW[16] = {128, 128, 2, 11, 128, 128, 6, 15};
-static const uint8_t MIDDLE_FOR_HIGH[16] = {128, 128, 2, 3, 128, 128, 14, 15};
-/* By NW, N, NE and W; by SW, S, SE and E. */
-static const uint8_t LOW_PART[16] = {
-    [0] = 1, [2] = 2, [6] = 3, [8] = 4, [10] = 5, [11] = 6, [14] = 7, [15] = 8};
-static const uint8_t HIGH_PART[16] = {
-    [2] = 13, [3] = 24, [8] = 5, [10] = 18, [11] = 26, [14] = 34, [15] = 39};
-/* Without E there is one mask fewer before those with W. */
-static const uint8_t MIDDLE_PART[16] = {[3] = 255};
+static const uint8_t MIDDLE_ROW[16] = {128, 128, 2, 3, 128, 128, 6, 15};
+static const uint8_t ABOVE_PART[16] = {
+    [2] = 1, [3] = 2, [6] = 2, [10] = 1, [11] = 2, [14] = 3, [15] = 4};
+static const uint8_t BELOW_PART[16] = {
+    [2] = 13, [3] = 24, [6] = 29, [10] = 13, [11] = 21, [14] = 29, [15] = 34};
+static const uint8_t MIDDLE_PART[16] = {[2] = 1, [3] = 3, [6] = 6, [7] = 9};
 
 typedef struct tiling {
     const wb_autotile_job *job;
@@ -41,11 +41,10 @@ typedef enum place { AT_LEFT, INSIDE, AT_RIGHT } place;
 WB_INLINE wb_bytes beside(const band *b, const uint8_t *row, size_t x, place at, bool left) {
     if (at != (left ? AT_LEFT : AT_RIGHT))
         return wb_bytes_load(left ? row + x - 1 : row + x + 1);
-    uint8_t cells[WB_BYTES + 1];
-    memcpy(cells + left, row + x, WB_BYTES);
-    cells[left ? 0 : WB_BYTES] = b->off_map == WB_OFF_MAP_WRAPS ? row[left ? b->width - 1 : 0]
-                                                                : b->off_map == WB_OFF_MAP_PAINTED;
-    return wb_bytes_load(cells + !left);
+    const uint8_t off_map = b->off_map == WB_OFF_MAP_WRAPS ? row[left ? b->width - 1 : 0]
+                                                           : b->off_map == WB_OFF_MAP_PAINTED;
+    const wb_bytes cells = wb_bytes_load(row + x);
+    return left ? wb_bytes_from_left(cells, off_map) : wb_bytes_from_right(cells, off_map);
 }
 
 /* An index past 15 is made to give 0, and so does rank 0. */
@@ -59,26 +58,23 @@ WB_INLINE void write_frames(const band *b, uint8_t *to, wb_bytes ranks, unsigned
     wb_bytes_store(to, frames);
 }
 
-/* An empty neighbour is -1, and takes its weight off the 15 of a full mask. */
+/* Flags are 0 or 1, so they can be shifted as whole lanes. */
+WB_INLINE wb_bytes weigh(wb_bytes cells, int shift) {
+    const wb_bytes flags = wb_bytes_flags(cells);
+    return shift == 1 ? flags + flags : (wb_bytes)((wb_lanes)flags << shift);
+}
+
 WB_INLINE void edge16(const band *b, size_t x, place at, bool is_custom) {
-    wb_bytes north = (wb_bytes)(wb_bytes_load(b->rows[0] + x) == 0);
-    wb_bytes own = (wb_bytes)(wb_bytes_load(b->rows[1] + x) == 0);
-#pragma GCC unroll 8
-    for (size_t y = 0; y < BAND; y++) {
-        const wb_bytes south = (wb_bytes)(wb_bytes_load(b->rows[y + 2] + x) == 0);
-        wb_bytes sum = south + south + (wb_bytes)(beside(b, b->rows[y + 1], x, at, false) == 0);
-        sum += sum + (wb_bytes)(beside(b, b->rows[y + 1], x, at, true) == 0);
-        sum += sum + north;
-        write_frames(b, b->frames[y] + x, (sum + 16) & ~own, is_custom ? 1 : 0);
-        north = own;
-        own = south;
-    }
+    const wb_bytes mask =
+        weigh(wb_bytes_load(b->rows[0] + x), 0) | weigh(beside(b, b->rows[1], x, at, true), 1) |
+        weigh(beside(b, b->rows[1], x, at, false), 2) | weigh(wb_bytes_load(b->rows[2] + x), 3);
+    const wb_bytes is_empty = (wb_bytes)(wb_bytes_load(b->rows[1] + x) == 0);
+    write_frames(b, b->frames[0] + x, (mask + 1) & ~is_empty, is_custom ? 1 : 0);
 }
 
 WB_INLINE wb_bytes three_cells(const band *b, const uint8_t *row, size_t x, place at) {
-    wb_bytes sum = wb_bytes_flags(beside(b, row, x, at, false));
-    sum += sum + wb_bytes_flags(wb_bytes_load(row + x));
-    return sum + sum + wb_bytes_flags(beside(b, row, x, at, true));
+    return weigh(beside(b, row, x, at, true), 0) | weigh(wb_bytes_load(row + x), 1) |
+           weigh(beside(b, row, x, at, false), 2);
 }
 
 #define LOOK_UP(table, indices) wb_bytes_look_up(wb_bytes_table(table), indices)
@@ -89,11 +85,10 @@ WB_INLINE void blob47(const band *b, size_t x, place at, bool is_custom) {
 #pragma GCC unroll 8
     for (size_t y = 0; y < BAND; y++) {
         const wb_bytes below = three_cells(b, b->rows[y + 2], x, at);
-        const wb_bytes low = above & LOOK_UP(MIDDLE_FOR_LOW, own);
-        const wb_bytes high = LOOK_UP(OUTER_ROW, below) & LOOK_UP(MIDDLE_FOR_HIGH, own);
-        write_frames(b, b->frames[y] + x,
-                     LOOK_UP(LOW_PART, low) + LOOK_UP(HIGH_PART, high) + LOOK_UP(MIDDLE_PART, own),
-                     is_custom ? 3 : 0);
+        const wb_bytes middle = LOOK_UP(MIDDLE_ROW, own);
+        const wb_bytes ranks = LOOK_UP(ABOVE_PART, above & middle) + LOOK_UP(MIDDLE_PART, own) +
+                               LOOK_UP(BELOW_PART, LOOK_UP(OUTER_ROW, below) & middle);
+        write_frames(b, b->frames[y] + x, ranks, is_custom ? 3 : 0);
         above = LOOK_UP(OUTER_ROW, own);
         own = below;
     }
@@ -110,6 +105,7 @@ WB_INLINE void tile_vector(const band *b, size_t x, place at, wb_tile_scheme sch
 /* The last vector overlaps the one before it. */
 WB_INLINE void tile_band(const band *b, wb_tile_scheme scheme, bool is_custom) {
     tile_vector(b, 0, AT_LEFT, scheme, is_custom);
+#pragma GCC unroll 2
     for (size_t x = WB_BYTES; x + WB_BYTES < b->width; x += WB_BYTES)
         tile_vector(b, x, INSIDE, scheme, is_custom);
     tile_vector(b, b->width - WB_BYTES, AT_RIGHT, scheme, is_custom);
@@ -130,13 +126,14 @@ WB_INLINE void tile_rows(const tiling *t, size_t top, size_t bottom, wb_tile_sch
     band b = {.width = job->grid.width, .off_map = job->tileset->off_map};
     for (size_t i = 0; i < 3; i++)
         b.by_rank[i] = wb_bytes_table(job->tileset->by_rank + 1 + 16 * i);
-    for (size_t next = top; next < bottom; next += BAND) {
-        const size_t y = WB_MIN(next, bottom - BAND);
+    const size_t rows = scheme == WB_EDGE16 ? 1 : BAND;
+    for (size_t next = top; next < bottom; next += rows) {
+        const size_t y = WB_MIN(next, bottom - rows);
 #pragma GCC unroll 10
-        for (size_t i = 0; i < BAND + 2; i++)
+        for (size_t i = 0; i < rows + 2; i++)
             b.rows[i] = row_at(t, y + i - 1);
 #pragma GCC unroll 8
-        for (size_t i = 0; i < BAND; i++)
+        for (size_t i = 0; i < rows; i++)
             b.frames[i] = job->frames + (y + i) * job->frame_stride;
         tile_band(&b, scheme, is_custom);
     }
@@ -149,7 +146,7 @@ static void tile_strip(void *argument, size_t strip) {
     const size_t bottom = wb_share_start(job->grid.height, strip + 1, t->strips);
     const bool is_custom = job->tileset->is_custom;
     const bool is_edge16 = job->tileset->scheme == WB_EDGE16;
-    if (job->grid.width <= WB_BYTES || bottom - top < BAND ||
+    if (job->grid.width <= WB_BYTES || (!is_edge16 && bottom - top < BAND) ||
         !(WB_BYTES_LOOK_UP_AT_ONCE || (is_edge16 && !is_custom))) {
         for (size_t y = top; y < bottom; y++)
             wb_autotile_table_span(job, (wb_cell){0, (uint32_t)y}, job->grid.width,
@@ -167,7 +164,7 @@ static void tile_strip(void *argument, size_t strip) {
 
 static wb_status run(wb_context *context, const wb_autotile_job *job) {
     tiling t = {job, NULL, wb_autotile_strips(context, job)};
-    if (job->tileset->off_map != WB_OFF_MAP_WRAPS && job->grid.height >= BAND) {
+    if (job->tileset->off_map != WB_OFF_MAP_WRAPS) {
         uint8_t *row = wb_scratch(context, OFF_MAP_ROW, job->grid.width);
         if (!row)
             return WB_OUT_OF_MEMORY;

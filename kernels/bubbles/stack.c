@@ -32,14 +32,6 @@ WB_INLINE size_t erase(const board *b, size_t count, uint8_t colour, bool by_col
 #pragma GCC unroll 6
         for (size_t k = 0; k < 6; k++) {
             const size_t cell = from + offsets[k];
-#ifdef BRANCHLESS
-            if (!by_colour) {
-                stack[count] = (uint32_t)cell;
-                count += cells[cell] != 0;
-                cells[cell] = 0;
-                continue;
-            }
-#endif
             if (by_colour ? cells[cell] == colour : cells[cell]) {
                 cells[cell] = 0;
                 stack[count++] = (uint32_t)cell;

@@ -18,7 +18,8 @@
  *   wb_lanes_equal(a, b)          the mask of equal lanes
  *   wb_lanes_below(a, b)          the mask of lanes where a is less
  *   wb_bytes_equal(a, b)          the mask of equal bytes
- *   wb_bytes_flags(v)             1 where v is not zero, else 0
+ *   wb_bytes_min(a, b)            the lesser
+ *   wb_bytes_from_left(v, first)  byte k is v[k - 1]; and wb_bytes_from_right(v, last), v[k + 1]
  *   wb_bytes_of_bits(word, i)     byte k is bit i + k, where i is a multiple of WB_BYTES
  *   wb_bytes_table(bytes)         a table of 16 bytes
  *   wb_bytes_look_up(table, v)    table[v] where v is under 16, and 0 where it is 128 or more
@@ -75,6 +76,11 @@ WB_INLINE wb_bytes wb_bytes_load(const uint8_t *from) {
 
 WB_INLINE void wb_bytes_store(uint8_t *to, wb_bytes bytes) {
     memcpy(to, &bytes, sizeof bytes);
+}
+
+/* 1 where a byte is not zero, else 0. */
+WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
+    return wb_bytes_min(bytes, (wb_bytes){0} + 1);
 }
 
 WB_INLINE wb_lanes wb_lanes_splat(uint32_t value) {

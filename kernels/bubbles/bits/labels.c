@@ -84,6 +84,9 @@ wb_status flood_by_labels(wb_context *context, bits_state *state, const planes *
         return WB_OUT_OF_MEMORY;
     memset(r.is_reached, false, (size_t)result.count + 1);
     mark_reached(&r);
-    wb_parallel_for(context, r.strips, write_strip, &r);
+    if (r.count == result.count)
+        memcpy(p->reached, p->open, boards->height * p->stride * sizeof *p->open);
+    else
+        wb_parallel_for(context, r.strips, write_strip, &r);
     return WB_OK;
 }

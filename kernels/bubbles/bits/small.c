@@ -1,12 +1,21 @@
-/* Boards of a few words. A step of the flood moves every reached bubble to its six neighbours with
- * four shifts, and each word of a vector is another board's. */
+/* Boards of a few words: packing them, and writing their fates. */
 #include "bubbles/bits/bits.h"
+
+#define BITS uint64_t
+#define FOR_BITS(name) name##_one
+#define ANY(bits) (bits)
+#define NONZERO(bits) (-(uint64_t)((bits) != 0))
+#include "bubbles/bits/small_flood.h"
+
+#define BITS wb_words
+#define FOR_BITS(name) name##_many
+#define ANY(bits) wb_words_any(bits)
+#define NONZERO(bits) ((wb_words)((bits) != 0))
+#include "bubbles/bits/small_flood.h" /* NOLINT(readability-duplicate-include) */
 
 /* Boards are packed, flooded and written a block at a time, so that no vector is loaded straight
  * after its words were stored one by one. */
 enum { BLOCK = 32 };
-
-typedef uint64_t block_bits[MOST_SMALL_WORDS][BLOCK];
 
 small_shape small_shape_of(const wb_boards *boards) {
     small_shape s = {boards->width, boards->height, boards->stagger, .words = 0};
@@ -52,70 +61,17 @@ WB_INLINE const uint8_t *gapless(const small_shape *s, const uint8_t *cells, siz
     return spare;
 }
 
-/* What the cells of a word touch in their own rows, and in those above and below. */
-typedef struct touch {
-    wb_words beside, across;
-} touch;
+/* A board's words are `step` apart. The first become what drops, and the last what pops. */
+typedef struct board_bits {
+    uint64_t *bubbles, *alike, *shot;
+    size_t step;
+} board_bits;
 
-WB_INLINE touch touch_of(const small_shape *s, wb_words cells, unsigned word) {
-    const wb_words right = cells << 1 & s->from_left;
-    const wb_words left = cells >> 1 & s->from_right;
-    const uint64_t shifted = s->shifted[word % 2];
-    return (touch){left | right, cells | (right & shifted) | (left & ~shifted)};
-}
-
-/* Only straight down and down the slopes, which is half the work of a full step, and reaches most
- * of what hangs from the top. */
-WB_INLINE void pour(const small_shape *s, const wb_words *open, wb_words *reached, unsigned words) {
-    const wb_words width = (wb_words){0} + s->width;
-#pragma GCC unroll 4
-    for (unsigned k = 0; k < words; k++) {
-        if (k > 0)
-            reached[k] |=
-                touch_of(s, reached[k - 1], k - 1).across >> (s->word_cells - width) & open[k];
-        const wb_words down_right = open[k] & (s->from_left & s->shifted[k % 2]) << s->width;
-        const wb_words down_left = open[k] & (s->from_right & ~s->shifted[k % 2]) << s->width;
-        const unsigned rows = WB_MIN(s->rows_per_word, s->height - k * s->rows_per_word);
-        for (unsigned row = 1; row < rows; row++) {
-            const wb_words down = reached[k] << width;
-            reached[k] |= (down & open[k]) | (down << 1 & down_right) |
-                          (reached[k] << (width - 1) & down_left);
-        }
-    }
-}
-
-WB_INLINE void flood(const small_shape *s, const wb_words *open, wb_words *reached,
-                     unsigned words) {
-    const wb_words width = (wb_words){0} + s->width;
-    const wb_words to_last_row = s->word_cells - width;
-    for (wb_words gained = ~(wb_words){0}; wb_words_any(gained);) {
-        gained = (wb_words){0};
-        wb_words from_above = {0};
-        touch own = touch_of(s, reached[0], 0);
-#pragma GCC unroll 4
-        for (unsigned k = 0; k < words; k++) {
-            const touch below = k + 1 < words ? touch_of(s, reached[k + 1], k + 1) : (touch){0};
-            const wb_words fresh = (own.beside | own.across << width | own.across >> width |
-                                    from_above | below.across << to_last_row) &
-                                   (open[k] & ~reached[k]);
-            reached[k] |= fresh;
-            gained |= fresh;
-            from_above = own.across >> to_last_row;
-            own = below;
-        }
-    }
-}
-
-typedef struct block {
-    block_bits open, alike, shot; /* the first becomes what drops, and the last what pops */
-    uint64_t anchors[MOST_SMALL_WORDS];
+WB_INLINE void pack_board(const small_shape *s, const wb_bubbles_job *job, size_t board,
+                          board_bits to, unsigned words, bool shots) {
     uint8_t spare[MOST_SMALL_WORDS * 64];
-} block;
-
-WB_INLINE void pack_board(const small_shape *s, const wb_bubbles_job *job, size_t board, block *b,
-                          size_t lane, unsigned words, bool shots) {
     const uint8_t *cells =
-        gapless(s, wb_board_row(&job->boards, board, 0), job->boards.stride, b->spare, words);
+        gapless(s, wb_board_row(&job->boards, board, 0), job->boards.stride, spare, words);
     const wb_shot shot = shots ? job->shots[board] : (wb_shot){0};
     const unsigned place = shot.colour ? shot.cell.y * s->width + shot.cell.x : UINT32_MAX;
 #pragma GCC unroll 4
@@ -123,143 +79,142 @@ WB_INLINE void pack_board(const small_shape *s, const wb_bubbles_job *job, size_
         const window w = window_of(s, k, words);
         const unsigned bit = place - k * s->word_cells;
         const uint64_t placed = shots ? (uint64_t)(bit < s->word_cells) << bit % 64 : 0;
-        b->open[k][lane] = (wb_pack_64(cells + w.start) >> w.back & w.cells) | placed;
+        to.bubbles[k * to.step] = (wb_pack_64(cells + w.start) >> w.back & w.cells) | placed;
         if (shots) {
-            b->alike[k][lane] =
+            to.alike[k * to.step] =
                 (pack_colour(cells + w.start, shot.colour) >> w.back & w.cells) | placed;
-            b->shot[k][lane] = placed;
+            to.shot[k * to.step] = placed;
         }
     }
 }
 
-/* All ones for the boards whose group has three bubbles or more. */
-WB_INLINE wb_words is_large_group(const wb_words *group, unsigned words) {
-    _Static_assert(WB_POPPING_GROUP == 3, "counts to three");
-    wb_words one = {0};
-    wb_words two = {0};
-    wb_words three = {0};
-#pragma GCC unroll 4
-    for (unsigned k = 0; k < words; k++) {
-        const wb_words but_one = group[k] & (group[k] - 1);
-        const wb_words has_one = (wb_words)(group[k] != 0);
-        const wb_words has_two = (wb_words)(but_one != 0);
-        three |= (wb_words)((but_one & (but_one - 1)) != 0) | (has_two & one) | (has_one & two);
-        two |= has_two | (has_one & one);
-        one |= has_one;
-    }
-    return three;
-}
-
-/* One board is in every word of the vector. */
-WB_INLINE wb_words lanes_of(const uint64_t *bits, bool alone) {
-    return alone ? (wb_words){0} + *bits : wb_words_load(bits);
-}
-
-WB_INLINE void play_vector(const small_shape *s, block *b, size_t lane, unsigned words, bool shots,
-                           bool alone) {
-    wb_words open[MOST_SMALL_WORDS];
-    wb_words reached[MOST_SMALL_WORDS];
-    wb_words pops = {0};
-    if (shots) {
-#pragma GCC unroll 4
-        for (unsigned k = 0; k < words; k++) {
-            open[k] = lanes_of(&b->alike[k][lane], alone);
-            reached[k] = lanes_of(&b->shot[k][lane], alone);
-        }
-        flood(s, open, reached, words);
-        pops = is_large_group(reached, words);
-    }
-#pragma GCC unroll 4
-    for (unsigned k = 0; k < words; k++) {
-        open[k] = lanes_of(&b->open[k][lane], alone);
-        if (shots) {
-            wb_words_store(&b->shot[k][lane], reached[k] & pops);
-            open[k] &= ~(reached[k] & pops);
-        }
-        reached[k] = open[k] & b->anchors[k];
-    }
-    pour(s, open, reached, words);
-    flood(s, open, reached, words);
-#pragma GCC unroll 4
-    for (unsigned k = 0; k < words; k++)
-        wb_words_store(&b->open[k][lane], open[k] ^ reached[k]);
-}
-
-WB_INLINE uint64_t window_bits(const small_shape *s, block_bits bits, unsigned k, size_t lane,
+WB_INLINE uint64_t window_bits(const small_shape *s, const uint64_t *word, size_t step,
                                unsigned back) {
-    return back ? bits[k][lane] << back | bits[k - 1][lane] >> (s->word_cells - back)
-                : bits[k][lane];
+    return back ? *word << back | *(word - step) >> (s->word_cells - back) : *word;
 }
 
-WB_INLINE void write_board(const small_shape *s, const wb_bubbles_job *job, size_t board, block *b,
-                           size_t lane, unsigned words, bool shots) {
+WB_INLINE void write_board(const small_shape *s, const wb_bubbles_job *job, size_t board,
+                           board_bits from, unsigned words, bool shots) {
     const size_t cells = (size_t)s->width * s->height;
+    uint8_t spare[64];
     wb_bubble_tally tally = {0};
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
-        tally.dropped += wb_popcount(b->open[k][lane]);
-        tally.popped += shots ? wb_popcount(b->shot[k][lane]) : 0;
+        const size_t at = k * from.step;
+        tally.dropped += wb_popcount(from.bubbles[at]);
+        tally.popped += shots ? wb_popcount(from.shot[at]) : 0;
         const window w = window_of(s, k, words);
         if (job->fates)
-            write_fates(words > 1 ? job->fates + board * cells + w.start : b->spare,
-                        window_bits(s, b->open, k, lane, w.back),
-                        shots ? window_bits(s, b->shot, k, lane, w.back) : 0, shots);
+            write_fates(words > 1 ? job->fates + board * cells + w.start : spare,
+                        window_bits(s, from.bubbles + at, from.step, w.back),
+                        shots ? window_bits(s, from.shot + at, from.step, w.back) : 0, shots);
     }
     if (job->fates && words == 1)
-        memcpy(job->fates + board * cells, b->spare, cells);
+        memcpy(job->fates + board * cells, spare, cells);
     if (job->tallies)
         job->tallies[board] = tally;
 }
 
-WB_INLINE void pack_anchors(const small_shape *s, const uint8_t *anchors, block *b,
+WB_INLINE void pack_anchors(const small_shape *s, const uint8_t *given, uint64_t *anchors,
                             unsigned words) {
-    const uint8_t *cells = anchors ? gapless(s, anchors, s->width, b->spare, words) : NULL;
+    uint8_t spare[64];
+    const uint8_t *cells = given ? gapless(s, given, s->width, spare, words) : NULL;
+#pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
         const window w = window_of(s, k, words);
-        b->anchors[k] = cells    ? wb_pack_64(cells + w.start) >> w.back
-                        : k == 0 ? wb_low_bits(s->width)
-                                 : 0;
+        anchors[k] = cells    ? wb_pack_64(cells + w.start) >> w.back
+                     : k == 0 ? wb_low_bits(s->width)
+                              : 0;
     }
 }
 
-/* The copies tell the compiler that writing fates changes neither shape nor job. */
-WB_INLINE void play(const small_shape *shape, const wb_bubbles_job *given, size_t first, size_t end,
-                    bool one_by_one, unsigned words, bool shots) {
+WB_INLINE void play_one(const small_shape *s, const wb_bubbles_job *job, size_t board,
+                        unsigned words, bool shots) {
+    uint64_t anchors[MOST_SMALL_WORDS];
+    uint64_t bubbles[MOST_SMALL_WORDS];
+    uint64_t alike[MOST_SMALL_WORDS];
+    uint64_t shot[MOST_SMALL_WORDS];
+    pack_anchors(s, job->boards.anchors, anchors, words);
+    pack_board(s, job, board, (board_bits){bubbles, alike, shot, 1}, words, shots);
+    settle_one(s, bubbles, alike, shot, anchors, words, shots);
+    write_board(s, job, board, (board_bits){bubbles, alike, shot, 1}, words, shots);
+}
+
+WB_INLINE void settle_vector(const small_shape *s, board_bits b, const uint64_t *anchors,
+                             unsigned words, bool shots) {
+    wb_words bubbles[MOST_SMALL_WORDS];
+    wb_words alike[MOST_SMALL_WORDS];
+    wb_words shot[MOST_SMALL_WORDS];
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < words; k++) {
+        bubbles[k] = wb_words_load(b.bubbles + k * b.step);
+        if (shots) {
+            alike[k] = wb_words_load(b.alike + k * b.step);
+            shot[k] = wb_words_load(b.shot + k * b.step);
+        }
+    }
+    settle_many(s, bubbles, alike, shot, anchors, words, shots);
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < words; k++) {
+        wb_words_store(b.bubbles + k * b.step, bubbles[k]);
+        if (shots)
+            wb_words_store(b.shot + k * b.step, shot[k]);
+    }
+}
+
+typedef uint64_t block_bits[MOST_SMALL_WORDS * BLOCK];
+
+WB_INLINE board_bits lane_of(block_bits *block, size_t lane) {
+    return (board_bits){block[0] + lane, block[1] + lane, block[2] + lane, BLOCK};
+}
+
+/* At most a block, of whole vectors. The copies tell the compiler that writing fates changes
+ * neither shape nor job. */
+WB_INLINE void play_block(const small_shape *shape, const wb_bubbles_job *given, size_t first,
+                          size_t count, unsigned words, bool shots) {
     const small_shape s = *shape;
     const wb_bubbles_job job = *given;
-    block b;
-    pack_anchors(&s, job.boards.anchors, &b, words);
-    while (!one_by_one && end - first >= WB_WORDS) {
-        const size_t count = WB_MIN((end - first) / WB_WORDS * WB_WORDS, BLOCK);
-        for (size_t lane = 0; lane < count; lane++)
-            pack_board(&s, &job, first + lane, &b, lane, words, shots);
-        for (size_t lane = 0; lane < count; lane += WB_WORDS)
-            play_vector(&s, &b, lane, words, shots, false);
-        for (size_t lane = 0; lane < count; lane++)
-            write_board(&s, &job, first + lane, &b, lane, words, shots);
-        first += count;
-    }
-    for (; first < end; first++) {
-        pack_board(&s, &job, first, &b, 0, words, shots);
-        play_vector(&s, &b, 0, words, shots, true);
-        write_board(&s, &job, first, &b, 0, words, shots);
-    }
+    uint64_t anchors[MOST_SMALL_WORDS];
+    block_bits block[3];
+    pack_anchors(&s, job.boards.anchors, anchors, words);
+    for (size_t lane = 0; lane < count; lane++)
+        pack_board(&s, &job, first + lane, lane_of(block, lane), words, shots);
+    for (size_t lane = 0; lane < count; lane += WB_WORDS)
+        settle_vector(&s, lane_of(block, lane), anchors, words, shots);
+    for (size_t lane = 0; lane < count; lane++)
+        write_board(&s, &job, first + lane, lane_of(block, lane), words, shots);
 }
 
-/* A constant count of words keeps a board in registers. */
+typedef struct player {
+    void (*one)(const small_shape *s, const wb_bubbles_job *job, size_t board);
+    void (*block)(const small_shape *s, const wb_bubbles_job *job, size_t first, size_t count);
+} player;
+
+/* A constant count of words keeps a board in registers. The classic sizes have two. */
 #define PLAYER(name, words, shots)                                                                 \
-    static __attribute__((noinline)) void name(const small_shape *s, const wb_bubbles_job *job,    \
-                                               size_t first, size_t end, bool one_by_one) {        \
-        play(s, job, first, end, one_by_one, words, shots);                                        \
+    static void name##_one(const small_shape *s, const wb_bubbles_job *job, size_t board) {        \
+        play_one(s, job, board, words, shots);                                                     \
+    }                                                                                              \
+    static void name##_block(const small_shape *s, const wb_bubbles_job *job, size_t first,        \
+                             size_t count) {                                                       \
+        play_block(s, job, first, count, words, shots);                                            \
     }
-PLAYER(anchor_two_words, 2, false)
-PLAYER(shoot_two_words, 2, true)
-PLAYER(anchor_any, s->words, false)
-PLAYER(shoot_any, s->words, true)
+PLAYER(anchor_two, 2, false)
+PLAYER(shoot_two, 2, true)
+PLAYER(anchor_any, WB_MAX(s->words, 1), false)
+PLAYER(shoot_any, WB_MAX(s->words, 1), true)
 
 void small_boards_play(const small_shape *shape, const wb_bubbles_job *job, size_t first,
                        size_t end, bool one_by_one) {
-    (shape->words == 2 ? job->shots ? shoot_two_words : anchor_two_words
-     : job->shots      ? shoot_any
-                       : anchor_any)(shape, job, first, end, one_by_one);
+    static const player players[2][2] = {
+        {{anchor_any_one, anchor_any_block}, {shoot_any_one, shoot_any_block}},
+        {{anchor_two_one, anchor_two_block}, {shoot_two_one, shoot_two_block}}};
+    const player *p = &players[shape->words == 2][job->shots != NULL];
+    while (!one_by_one && end - first >= WB_WORDS) {
+        const size_t count = WB_MIN((end - first) / WB_WORDS * WB_WORDS, BLOCK);
+        p->block(shape, job, first, count);
+        first += count;
+    }
+    for (; first < end; first++)
+        p->one(shape, job, first);
 }

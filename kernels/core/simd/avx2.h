@@ -110,8 +110,20 @@ WB_INLINE uint64_t wb_bytes_equal(wb_bytes a, wb_bytes b) {
     return (uint32_t)_mm256_movemask_epi8((__m256i)(a == b));
 }
 
-WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
-    return (wb_bytes)_mm256_min_epu8((__m256i)bytes, _mm256_set1_epi8(1));
+WB_INLINE wb_bytes wb_bytes_min(wb_bytes a, wb_bytes b) {
+    return (wb_bytes)_mm256_min_epu8((__m256i)a, (__m256i)b);
+}
+
+WB_INLINE wb_bytes wb_bytes_from_left(wb_bytes bytes, uint8_t first) {
+    const __m256i before =
+        _mm256_permute2x128_si256(_mm256_set1_epi8((char)first), (__m256i)bytes, 0x20);
+    return (wb_bytes)_mm256_alignr_epi8((__m256i)bytes, before, 15);
+}
+
+WB_INLINE wb_bytes wb_bytes_from_right(wb_bytes bytes, uint8_t last) {
+    const __m256i after =
+        _mm256_permute2x128_si256((__m256i)bytes, _mm256_set1_epi8((char)last), 0x21);
+    return (wb_bytes)_mm256_alignr_epi8(after, (__m256i)bytes, 1);
 }
 
 WB_INLINE wb_bytes wb_bytes_table(const uint8_t *sixteen) {
@@ -126,7 +138,7 @@ WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
 WB_INLINE wb_bytes wb_bytes_of_bits(uint64_t word, unsigned first) {
     const wb_words sources = ((wb_words){0, 1, 2, 3} + first / 8) * 0x0101010101010101;
     const wb_bytes spread = wb_bytes_look_up((wb_bytes)((wb_words){0} + word), (wb_bytes)sources);
-    return wb_bytes_flags(spread & (wb_bytes)((wb_words){0} + 0x8040201008040201));
+    return wb_bytes_min(spread & (wb_bytes)((wb_words){0} + 0x8040201008040201), (wb_bytes){0} + 1);
 }
 
 #endif

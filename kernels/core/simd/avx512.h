@@ -105,8 +105,18 @@ WB_INLINE uint64_t wb_bytes_equal(wb_bytes a, wb_bytes b) {
     return _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b);
 }
 
-WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
-    return (wb_bytes)_mm512_min_epu8((__m512i)bytes, _mm512_set1_epi8(1));
+WB_INLINE wb_bytes wb_bytes_min(wb_bytes a, wb_bytes b) {
+    return (wb_bytes)_mm512_min_epu8((__m512i)a, (__m512i)b);
+}
+
+WB_INLINE wb_bytes wb_bytes_from_left(wb_bytes bytes, uint8_t first) {
+    const __m512i before = _mm512_alignr_epi64((__m512i)bytes, _mm512_set1_epi8((char)first), 6);
+    return (wb_bytes)_mm512_alignr_epi8((__m512i)bytes, before, 15);
+}
+
+WB_INLINE wb_bytes wb_bytes_from_right(wb_bytes bytes, uint8_t last) {
+    const __m512i after = _mm512_alignr_epi64(_mm512_set1_epi8((char)last), (__m512i)bytes, 2);
+    return (wb_bytes)_mm512_alignr_epi8(after, (__m512i)bytes, 1);
 }
 
 WB_INLINE wb_bytes wb_bytes_table(const uint8_t *sixteen) {

@@ -59,6 +59,10 @@ WB_INLINE void wb_stream_fence(void) {
     _mm_sfence();
 }
 
+WB_INLINE wb_bytes wb_bytes_min(wb_bytes a, wb_bytes b) {
+    return (wb_bytes)_mm_min_epu8((__m128i)a, (__m128i)b);
+}
+
 #else
 
 WB_INLINE unsigned wb_popcount(uint64_t word) {
@@ -102,6 +106,12 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
 
 WB_INLINE void wb_stream_fence(void) {}
 
+WB_INLINE wb_bytes wb_bytes_min(wb_bytes a, wb_bytes b) {
+    for (int i = 0; i < 16; i++)
+        a[i] = WB_MIN(a[i], b[i]);
+    return a;
+}
+
 #endif
 
 /* Only 0 borrows its way to a top bit that it did not have. */
@@ -115,10 +125,6 @@ WB_INLINE unsigned wb_lanes_below(wb_lanes a, wb_lanes b) {
 
 WB_INLINE bool wb_words_any(wb_words words) {
     return wb_lanes_equal((wb_lanes)words, (wb_lanes){0}) != 15;
-}
-
-WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
-    return (wb_bytes)(bytes == 0) + 1;
 }
 
 #define WB_BYTES_LOOK_UP_AT_ONCE false

@@ -55,4 +55,12 @@ WB_INLINE wb_bytes wb_bytes_of_bits(uint64_t word, unsigned first) {
     return (wb_bytes)((wb_bytes)(copies & 0x8040201008040201) != 0) & 1;
 }
 
+WB_INLINE wb_bytes wb_bytes_from_left(wb_bytes bytes, uint8_t first) {
+    return (wb_bytes)((wb_words)bytes << 8 | (wb_words){first, bytes[7]});
+}
+
+WB_INLINE wb_bytes wb_bytes_from_right(wb_bytes bytes, uint8_t last) {
+    return (wb_bytes)((wb_words)bytes >> 8 | (wb_words){bytes[8], last} << 56);
+}
+
 #endif

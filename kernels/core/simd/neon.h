@@ -73,8 +73,8 @@ WB_INLINE uint64_t wb_bytes_equal(wb_bytes a, wb_bytes b) {
     return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
 }
 
-WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
-    return (wb_bytes)vminq_u8((uint8x16_t)bytes, vdupq_n_u8(1));
+WB_INLINE wb_bytes wb_bytes_min(wb_bytes a, wb_bytes b) {
+    return (wb_bytes)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
 #define WB_BYTES_LOOK_UP_AT_ONCE true

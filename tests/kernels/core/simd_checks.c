@@ -59,6 +59,9 @@ static void check_bytes(uint64_t *seed) {
         const wb_bytes found = wb_bytes_look_up(wb_bytes_table(bytes + 1), indices);
         for (unsigned i = 0; i < WB_BYTES; i++) {
             assert_int_equal(wb_bytes_flags(loaded)[i], loaded[i] != 0);
+            assert_int_equal(wb_bytes_from_left(loaded, 200)[i], i ? loaded[i - 1] : 200);
+            assert_int_equal(wb_bytes_from_right(loaded, 200)[i],
+                             i + 1 < WB_BYTES ? loaded[i + 1] : 200);
             assert_int_equal(wb_bytes_of_bits(expected, first)[i], loaded[i] != 0);
             assert_int_equal(wb_bytes_equal(loaded, (wb_bytes){0} + 128) >> i & 1,
                              loaded[i] == 128);

@@ -1,0 +1,59 @@
+/* The spec `autotile` from outside, and its checker. */
+#include "specs/autotile/autotile.h"
+#include "support/workspace.h"
+
+static void assert_frames(const char *options, const uint8_t *right) {
+    write_text("a.map", "height 2\nwidth 3\nmap\n...\n..@\n");
+    expect(0, "worldbench solve autotile a.map %s --out a.png", options);
+    expect(0, "worldbench solve autotile a.map %s --out a.npy", options);
+    g_autofree char *file = read_text("a.npy");
+    assert_memory_equal(file + 128, right, 6);
+}
+
+static void solve_writes_the_frames(void **state) {
+    (void)state;
+    assert_frames("", (uint8_t[]){13, 15, 3, 6, 4, 0});
+    assert_frames("--set off_map=painted", (uint8_t[]){16, 16, 8, 16, 12, 0});
+    assert_frames("--set scheme=blob47", (uint8_t[]){35, 30, 3, 8, 5, 0});
+}
+
+/* The peer too, where it is installed. */
+static void every_kernel_passes(void **state) {
+    (void)state;
+    assert_contains(
+        expect(0, "worldbench check --spec autotile --world spiral --set width=70 --set height=9 "
+                  "--set scheme=edge16,blob47 --set off_map=empty,painted,wrapped "
+                  "--set frames=reversed --set brush=2 --threads 1 --isa avx512")
+            ->out,
+        " 0 failed, 0 skipped");
+    expect(0, "worldbench check --spec autotile --set width=0,1 --set height=3 --kernel auto");
+}
+
+static bool accepts(wb_frame_change first, wb_frame_change second) {
+    const array mirror = {(uint8_t[]){1, 0}, 1, 2, 1};
+    return autotile_check_changes(
+        &mirror, (wb_frame_changes){(wb_frame_change[]){first, second}, 2}, 2, NULL);
+}
+
+static void the_checker_catches_wrong_answers(void **state) {
+    (void)state;
+    const wb_frame_change left = {{0, 0}, 1, 5};
+    assert_true(accepts(left, (wb_frame_change){{1, 0}, 0, 3}));
+    assert_false(accepts(left, left));
+    assert_false(accepts(left, (wb_frame_change){{1, 0}, 0, 0}));
+    assert_false(accepts(left, (wb_frame_change){{2, 0}, 0, 3}));
+    const array right = {(uint8_t[]){5, 3}, 1, 2, 1};
+    assert_false(autotile_check_changes(&right, (wb_frame_changes){0}, 1, NULL));
+    g_autoptr(GError) error = NULL;
+    assert_false(autotile_check_cells(&right, (uint8_t[]){5, 1}, "frame", &error));
+    assert_string_equal(error->message, "cell (1, 0) has frame 1, not 3");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(solve_writes_the_frames),
+        workspace_test(every_kernel_passes),
+        cmocka_unit_test(the_checker_catches_wrong_answers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
