@@ -78,9 +78,9 @@ bool npy_is_whole(const npy_array *a, const char *path, GError **error) {
 }
 
 static double half_value(uint64_t bits) {
-    const int exponent = bits >> 10 & 31;
+    const int exponent = (int)(bits >> 10 & 31);
     const double fraction = (double)(bits & 1023);
-    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+    const double size = exponent == 31 ? (fraction > 0 ? NAN : INFINITY)
                         : exponent     ? ldexp(1024 + fraction, exponent - 25)
                                        : ldexp(fraction, -24);
     return bits >> 15 ? -size : size;

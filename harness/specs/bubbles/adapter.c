@@ -67,9 +67,10 @@ static bool make_answer(const json_t *values, const bundle *world, bundle *answe
     options.kernel = "reference";
     g_autoptr(wb_bubbles) solver = NULL;
     const array *a = answer->arrays;
-    return bubbles_add_output(answer, &boards, error) &&
-           bubbles_add_output(answer, &boards, error) &&
-           succeeded(wb_bubbles_create(&options, &solver), error) &&
+    for (int phase = 0; phase < 2; phase++)
+        if (!bubbles_add_output(answer, &boards, error))
+            return false;
+    return succeeded(wb_bubbles_create(&options, &solver), error) &&
            succeeded(wb_bubbles_anchor(solver, &boards, a[0].data, a[1].data), error) &&
            succeeded(wb_bubbles_shoot(solver, &boards, world->arrays[SHOTS].data, boards.count,
                                       a[2].data, a[3].data),

@@ -17,7 +17,7 @@ static bool allocate(wb_context *context, const wb_bubbles_job *job, planes *p) 
     *p = (planes){&job->boards, .words = wb_ceil_div(job->boards.width, 64)};
     p->stride = p->words + 1;
     const size_t size = plane_words(p);
-    uint64_t *words = wb_scratch(context, BITS_PLANES, (job->shots ? 3 : 2) * size * sizeof *words);
+    uint64_t *words = wb_scratch(context, BITS_PLANES, 3 * size * sizeof *words);
     p->pending = wb_scratch(context, BITS_PENDING, size * sizeof *p->pending);
     p->is_pending = wb_scratch(context, BITS_IS_PENDING, size);
     if (!words || !p->pending || !p->is_pending)
@@ -25,7 +25,7 @@ static bool allocate(wb_context *context, const wb_bubbles_job *job, planes *p) 
     p->is_pending += p->stride + MARGIN;
     p->open = words + p->stride + MARGIN;
     p->reached = p->open + size;
-    p->popped = job->shots ? p->reached + size : NULL;
+    p->popped = p->reached + size;
     clear(p, p->open);
     return true;
 }

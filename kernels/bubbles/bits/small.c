@@ -45,7 +45,7 @@ WB_INLINE window window_of(const small_shape *s, unsigned word, unsigned words) 
     const unsigned start = word * s->word_cells;
     const unsigned count = word + 1 < words ? s->word_cells : s->width * s->height - start;
     const unsigned back = word + 1 < words || word == 0 ? 0 : 64 - count;
-    return (window){start - back, back, UINT64_MAX >> (64 - count)};
+    return (window){start - back, back, UINT64_MAX >> (64 - count) % 64};
 }
 
 /* The cells without gaps, and at least 64 bytes of them. */

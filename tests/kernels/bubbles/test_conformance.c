@@ -80,7 +80,8 @@ typedef struct team {
 static int gather(void **state) {
     team *t = *state = calloc(1, sizeof *t);
     t->set = kernels_of("bubbles", 0);
-    assert_string_equal(t->set.kernels[0]->name, "reference");
+    assert_ptr_equal(t->set.kernels[0],
+                     wb_find_kernel(wb_builtin_kernels(), "bubbles", "reference", WB_ISA_BASELINE));
     for (size_t k = 0; k < t->set.count; k++)
         t->solvers[k] = solver_for(t->set.kernels[k], 3, &t->book);
     return 0;
