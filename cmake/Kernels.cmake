@@ -13,7 +13,8 @@ endif()
 
 # Whatever is timed gets these, plain kernels and peer wrappers too. Aligned loops keep a kernel's
 # speed from changing with its address.
-set(WB_TIMED_FLAGS -ffp-contract=off -fno-math-errno -falign-loops=64 -falign-functions=64)
+set(WB_TIMED_FLAGS -ffp-contract=off -fno-math-errno -fno-trapping-math
+                   -falign-loops=64 -falign-functions=64)
 
 # Makes `target` see core/simd.h as the instruction set `isa`.
 function(wb_compile_for_isa target isa)

@@ -4,15 +4,18 @@ find_library(NETPBM_LIBRARY netpbm REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(wb_datasets STATIC
-  boards.c bundle.c grid.c world.c
-  support/errors.c support/files.c support/lines.c support/params.c
-  support/splitter.c support/table.c
-  generators/board.c generators/caves.c generators/maze.c generators/noise.c generators/patterns.c
-  generators/station.c
+  boards.c bundle.c grid.c units.c world.c
+  support/errors.c support/files.c support/lines.c support/params.c support/splitter.c
+  support/table.c
+  generators/board.c generators/caves.c generators/crowds.c generators/maze.c generators/noise.c
+  generators/patterns.c generators/station.c
   readers/movingai.c readers/netpbm.c readers/npy.c readers/npy_array.c readers/png.c
+  readers/unit_files.c
   traces/generated.c traces/trace.c
   writers/grid_formats.c writers/grid_thumbnail.c writers/hexes.c writers/labels_png.c
-  writers/npy.c writers/png.c)
+  writers/npy.c writers/png.c writers/scatter.c)
+# A seed gives the same units on a CPU that could fuse a product and a sum.
+target_compile_options(wb_datasets PRIVATE -ffp-contract=off)
 target_include_directories(wb_datasets PUBLIC .)
 target_compile_definitions(wb_datasets PUBLIC _GNU_SOURCE)
 target_link_libraries(wb_datasets PUBLIC worldbench PkgConfig::BASE m

@@ -12,12 +12,22 @@ static char *describe(const bundle *world) {
     return g_strdup_printf("%zu of %ux%u", boards.count, boards.width, boards.height);
 }
 
+bool write_boards_npy(FILE *file, const void *content, GError **error) {
+    (void)error;
+    const wb_boards *boards = content;
+    write_npy_header(file, "|u1", boards->count > 1 ? boards->count : 0, boards->height,
+                     boards->width);
+    fwrite(boards->cells, 1, boards->count * boards->height * boards->width, file);
+    return true;
+}
+
 static bool save(const bundle *world, const char *path, GError **error) {
-    static const file_format formats[] = {{".npy", write_npy}, {".png", write_hexes}, {0}};
+    static const file_format formats[] = {{".npy", write_boards_npy}, {".png", write_hexes}, {0}};
     file_writer *writer = file_writer_for(path, formats, "boards are", error);
     const hex_picture drawn = {boards_view(world), NULL, PICTURE_SIDE};
-    return writer && file_write(path, writer,
-                                writer == write_npy ? (const void *)world->arrays : &drawn, error);
+    return writer &&
+           file_write(path, writer, writer == write_hexes ? (const void *)&drawn : &drawn.boards,
+                      error);
 }
 
 static bool write_thumbnail(FILE *file, const bundle *world) {

@@ -10,6 +10,7 @@
 extern const world_kind boards_kind;
 
 enum { BOARDS_CELLS = GRID_CELLS, BOARDS_EACH, BOARDS_ARRAYS };
+enum { MOST_BOARDS = 1 << 24 };
 
 /* Turns a world of one grid into `count` boards, which must divide its rows. */
 bool boards_from_grid(bundle *world, size_t count, GError **error);
@@ -20,6 +21,10 @@ static inline wb_boards boards_view(const bundle *world) {
     return (wb_boards){cells->data, (uint32_t)cells->columns, (uint32_t)(cells->rows / count),
                        .count = count};
 }
+
+/* A file_writer for a wb_boards without gaps: an array of two dimensions for one board, else three.
+ */
+bool write_boards_npy(FILE *file, const void *content, GError **error);
 
 /* Boards to draw as hexes, with a wb_bubble_fate for each cell or NULL. */
 typedef struct hex_picture {

@@ -5,17 +5,20 @@
 #include <string.h>
 #include <unistd.h>
 
-extern const world_source noise_generator, caves_generator, station_generator, maze_generator,
-    spiral_generator, serpentine_generator, board_generator, checker_generator, empty_generator,
-    full_generator;
-extern const world_source movingai_reader, png_reader, pbm_reader, pgm_reader, npy_reader;
+#define SOURCES(X)                                                                                 \
+    X(noise_generator)                                                                             \
+    X(caves_generator)                                                                             \
+    X(station_generator)                                                                           \
+    X(maze_generator) X(spiral_generator) X(serpentine_generator) X(checker_generator)             \
+        X(empty_generator) X(full_generator) X(board_generator) X(uniform_generator)               \
+            X(clusters_generator) X(armies_generator) X(pile_generator) X(islands_generator)       \
+                X(movingai_reader) X(png_reader) X(pbm_reader) X(pgm_reader) X(unit_array_reader)  \
+                    X(npy_boards_reader) X(npy_reader) X(unit_table_reader)
 
-const world_source *const world_sources[] = {
-    &noise_generator,  &caves_generator,      &station_generator, &maze_generator,
-    &spiral_generator, &serpentine_generator, &checker_generator, &empty_generator,
-    &full_generator,   &board_generator,      &movingai_reader,   &png_reader,
-    &pbm_reader,       &pgm_reader,           &npy_reader,        NULL,
-};
+#define DECLARE(source) extern const world_source source;
+#define ADDRESS(source) &(source),
+SOURCES(DECLARE)
+const world_source *const world_sources[] = {SOURCES(ADDRESS) NULL};
 
 const world_source *world_generator_named(const char *name) {
     for (const world_source *const *source = world_sources; *source; source++)
@@ -26,26 +29,45 @@ const world_source *world_generator_named(const char *name) {
 
 const world_source *world_reader_for(const char *path) {
     for (const world_source *const *source = world_sources; *source; source++)
-        if ((*source)->read && has_extension(path, (*source)->name))
+        if ((*source)->read && has_extension(path, (*source)->name) &&
+            (!(*source)->claims || (*source)->claims(path)))
             return *source;
     return NULL;
+}
+
+/* A file that no reader claims goes to one that can say what is wrong with it. */
+static const world_source *best_reader(const char *path, const world_kind *const *wanted) {
+    const world_source *best = NULL;
+    int best_fit = -1;
+    for (const world_source *const *each = world_sources; *each; each++) {
+        const world_source *source = *each;
+        if (!source->read || !has_extension(path, source->name))
+            continue;
+        const bool is_wanted = wanted && (source->kind == wanted[0] || source->kind == wanted[1]);
+        const int fit = 2 * is_wanted + (!source->claims || source->claims(path));
+        best = fit > best_fit ? source : best;
+        best_fit = MAX(fit, best_fit);
+    }
+    return best;
 }
 
 static GPtrArray *source_names(bool readers) {
     GPtrArray *names = g_ptr_array_new();
     for (const world_source *const *source = world_sources; *source; source++)
-        if (((*source)->read != NULL) == readers)
+        if (((*source)->read != NULL) == readers &&
+            !g_ptr_array_find_with_equal_func(names, (*source)->name, g_str_equal, NULL))
             g_ptr_array_add(names, (char *)(*source)->name);
     return names;
 }
 
-const world_source *world_source_for(const char *name_or_path, GError **error) {
+const world_source *world_source_for(const char *name_or_path, const world_kind *const *wanted,
+                                     GError **error) {
     const world_source *source = world_generator_named(name_or_path);
     if (source)
         return source;
     const bool readable = access(name_or_path, R_OK) == 0;
     const int cause = errno;
-    source = readable ? world_reader_for(name_or_path) : NULL;
+    source = readable ? best_reader(name_or_path, wanted) : NULL;
     if (source)
         return source;
 

@@ -25,6 +25,8 @@ typedef struct world_source {
     bool seed_matters;
     bool (*generate)(const json_t *params, bundle *world, GError **error);
     bool (*read)(const char *path, const json_t *params, bundle *world, GError **error);
+    /* Whether a file with the reader's extension looks like its own. NULL if any does. */
+    bool (*claims)(const char *path);
 } world_source;
 
 /* Ends with NULL. */
@@ -33,11 +35,13 @@ extern const world_source *const world_sources[];
 /* The generator of this name, or else NULL. */
 const world_source *world_generator_named(const char *name);
 
-/* The reader for this path's extension, or else NULL. */
+/* The first reader for this path's extension that claims the file, or else NULL. */
 const world_source *world_reader_for(const char *path);
 
-/* Either, for what a user typed. A file must exist. */
-const world_source *world_source_for(const char *name_or_path, GError **error);
+/* Either, for what a user typed. A file must exist. `wanted` is NULL, or two kinds of which the
+ * second may be NULL; a reader of one of those is taken whatever the file looks like. */
+const world_source *world_source_for(const char *name_or_path, const world_kind *const *wanted,
+                                     GError **error);
 
 /* `params` holds every parameter of the source. Clear the bundle even after a failure. */
 bool world_make(const world_source *source, const char *path, const json_t *params, bundle *world,

@@ -5,7 +5,8 @@ set(WB_PLAIN_SOURCES
     compartments/lists.c compartments/map.c compartments/query.c compartments/settle.c
     compartments/snapshot.c compartments/stacks.c compartments/chunked/cut.c
     compartments/chunked/links.c compartments/chunked/tower.c
-    bubbles/bubbles.c autotile/autotile.c autotile/edit.c)
+    bubbles/bubbles.c autotile/autotile.c autotile/edit.c
+    neighbors/in_order.c neighbors/layout.c neighbors/neighbors.c neighbors/plain.c)
 
 wb_kernel(wb_label_reference label/reference.c)
 wb_kernel(wb_label_scanline label/scanline.c)
@@ -41,6 +42,15 @@ wb_kernel(wb_autotile_table autotile/table.c)
 wb_kernel(wb_autotile_simd SIMD autotile/simd.c)
 wb_kernel(wb_autotile_auto SIMD)
 wb_kernel(wb_autotile_floor SIMD autotile/floor.c)
+
+wb_kernel(wb_neighbors_reference neighbors/reference.c)
+wb_kernel(wb_neighbors_hash neighbors/hash.c)
+wb_kernel(wb_neighbors_grid neighbors/grid.c)
+wb_kernel(wb_neighbors_sweep neighbors/sweep.c)
+wb_kernel(wb_neighbors_simd SIMD neighbors/simd/kernels.c neighbors/simd/build.c
+          neighbors/simd/pairs.c neighbors/simd/queries.c neighbors/simd/within.c
+          neighbors/simd/nearest.c)
+wb_kernel(wb_neighbors_auto SIMD)
 
 # Packing scalars into vectors for a single update costs a tenth of the time with statistics.
 set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -18,8 +18,12 @@ wb_test(compartments_conformance kernels/compartments/test_conformance.c
 wb_test(compartments_api kernels/compartments/test_api.c)
 wb_test(bubbles_conformance kernels/bubbles/test_conformance.c)
 wb_test(autotile_conformance kernels/autotile/test_conformance.c)
+foreach(test conformance api)
+  wb_test(neighbors_${test} kernels/neighbors/test_${test}.c kernels/neighbors/trial.c)
+  target_compile_options(test_neighbors_${test} PRIVATE -ffp-contract=off)
+endforeach()
 # More threads than cores must not spin.
-set_tests_properties(label_conformance bubbles_conformance autotile_conformance
+set_tests_properties(label_conformance bubbles_conformance autotile_conformance neighbors_conformance
                      PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 wb_test(simd kernels/core/test_simd.c)

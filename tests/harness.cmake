@@ -10,10 +10,9 @@ foreach(plugin faulty faulty_compartments future_abi)
   set_target_properties(${plugin} PROPERTIES PREFIX "")
 endforeach()
 
-foreach(test datasets/generators datasets/readers datasets/table harness/autotile
-             harness/bubbles harness/commands
-             harness/compare harness/compartments harness/gate
-             harness/history harness/label_checker harness/plan harness/report
+foreach(test datasets/generators datasets/readers datasets/table harness/autotile harness/bubbles
+             harness/commands harness/compare harness/compartments harness/gate harness/history
+             harness/label_checker harness/neighbors harness/plan harness/report
              harness/report_formats harness/run harness/sequential harness/statistics
              harness/terminal harness/topology)
   cmake_path(GET test FILENAME name)

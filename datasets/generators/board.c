@@ -26,7 +26,7 @@ const world_source board_generator = {
         (const param[]){{"width", PARAM_INTEGER, "9", "columns", .most = WB_MAX_CELLS},
                         {"height", PARAM_INTEGER, "12", "rows", .most = WB_MAX_CELLS},
                         SEED_PARAM,
-                        {"count", PARAM_INTEGER, "1", "boards in a batch", 1, .most = 1 << 24},
+                        {"count", PARAM_INTEGER, "1", "boards in a batch", 1, .most = MOST_BOARDS},
                         {"colours", PARAM_INTEGER, "5", "colours of bubble", 1, .most = 255},
                         {"fill", PARAM_REAL, "0.7", "share of cells with a bubble", .most = 1},
                         {0}},

@@ -1,5 +1,5 @@
-/* A NumPy array as a grid. */
-#include "grid.h"
+/* A NumPy array as a grid, or as a batch of boards. */
+#include "boards.h"
 #include "readers/npy_array.h"
 
 #include <string.h>
@@ -17,28 +17,46 @@ static void convert(const npy_array *a, size_t y, size_t x, uint8_t *cells) {
     }
 }
 
-static bool read_npy(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_cells(const char *path, bool is_stacked, bundle *world, GError **error) {
     g_auto(npy_array) a = {0};
-    if (!npy_open(&a, path, error))
+    if (!npy_open(&a, path, is_stacked, error))
         return false;
-    const array *cells = grid_add(world, a.columns, a.rows, error);
+    if (a.layers == 0 || a.layers > MOST_BOARDS)
+        return fail(error, "%s: a batch has from 1 to %d boards", path, MOST_BOARDS);
+    const uint64_t rows = a.layers * MIN(a.rows, UINT64_MAX / MOST_BOARDS);
+    const array *cells = grid_add(world, a.columns, rows, error);
     if (!cells)
         g_prefix_error(error, "%s: ", path);
     if (!cells || !npy_is_whole(&a, path, error))
         return false;
-    if (a.item_bytes == 1 && a.type != 'i' && !a.by_columns) {
+    const bool is_as_stored = a.item_bytes == 1 && a.type != 'i' && !a.by_columns;
+    if (is_as_stored)
         memcpy(cells->data, a.elements, array_bytes(cells));
-        return true;
-    }
-    const size_t blocks = (a.columns + COLUMNS_AT_ONCE - 1) / COLUMNS_AT_ONCE;
-    for (size_t i = 0; i < blocks * a.rows; i++) {
-        const size_t y = a.by_columns ? i % a.rows : i / blocks;
-        const size_t x = (a.by_columns ? i / a.rows : i % blocks) * COLUMNS_AT_ONCE;
+    const size_t blocks = is_as_stored ? 0 : (a.columns + COLUMNS_AT_ONCE - 1) / COLUMNS_AT_ONCE;
+    for (size_t i = 0; i < blocks * rows; i++) {
+        const size_t y = a.by_columns ? i % rows : i / blocks;
+        const size_t x = (a.by_columns ? i / rows : i % blocks) * COLUMNS_AT_ONCE;
         convert(&a, y, x, grid_row(cells, y) + x);
     }
-    return true;
+    return !is_stacked || boards_from_grid(world, a.layers, error);
+}
+
+static bool read_grid(const char *path, const json_t *params, bundle *world, GError **error) {
+    (void)params;
+    return read_cells(path, false, world, error);
+}
+
+static bool read_boards(const char *path, const json_t *params, bundle *world, GError **error) {
+    (void)params;
+    return read_cells(path, true, world, error);
+}
+
+static bool claims_boards(const char *path) {
+    g_auto(npy_array) a = {0};
+    return npy_open(&a, path, true, NULL);
 }
 
 const world_source npy_reader = {".npy", "a 2-D NumPy array; elements other than 0 are open",
-                                 &grid_kind, .read = read_npy};
+                                 &grid_kind, .read = read_grid};
+const world_source npy_boards_reader = {".npy", "a batch of boards: a 3-D array of colours",
+                                        &boards_kind, .read = read_boards, .claims = claims_boards};

@@ -19,20 +19,22 @@ static bool parse_header(const char *header, npy_array *layout, GError **error) 
     g_auto(GStrv) type = match_value(header, "descr", "['\"]([<>|=]?)([biuf])([1248])['\"]");
     g_auto(GStrv) order = match_value(header, "fortran_order", "(True|False)");
     g_auto(GStrv) any_shape = match_value(header, "shape", "(\\([\\d\\s,L]*\\))");
-    g_auto(GStrv) shape =
-        match_value(header, "shape", "\\(\\s*(\\d+)L?\\s*,\\s*(\\d+)L?[\\s,]*\\)");
+    g_auto(GStrv) shape = match_value(
+        header, "shape", "\\(\\s*(?:(\\d+)L?\\s*,\\s*)?(\\d+)L?\\s*,\\s*(\\d+)L?[\\s,]*\\)");
     if (!order || !any_shape)
         return fail(error, "the .npy header is damaged");
     if (!type || (type[2][0] == 'f' && type[3][0] == '1'))
         return fail(error, "the elements must be booleans, or integers or floats of 1 to 8 bytes");
-    if (!shape)
-        return fail(error, "the array must have two dimensions, but the shape is %s", any_shape[1]);
+    if (!shape || (*shape[1] != 0) != layout->is_stacked)
+        return fail(error, "the array must have %s dimensions, but the shape is %s",
+                    layout->is_stacked ? "three" : "two", any_shape[1]);
+    layout->layers = layout->is_stacked ? g_ascii_strtoull(shape[1], NULL, 10) : 1;
     layout->big_endian = type[1][0] == '>';
     layout->type = type[2][0];
     layout->item_bytes = (size_t)(type[3][0] - '0');
     layout->by_columns = order[1][0] == 'T';
-    layout->rows = g_ascii_strtoull(shape[1], NULL, 10);
-    layout->columns = g_ascii_strtoull(shape[2], NULL, 10);
+    layout->rows = g_ascii_strtoull(shape[2], NULL, 10);
+    layout->columns = g_ascii_strtoull(shape[3], NULL, 10);
     return true;
 }
 
@@ -56,8 +58,8 @@ static bool find_layout(GBytes *bytes, npy_array *layout, GError **error) {
     return parse_header(header, layout, error);
 }
 
-bool npy_open(npy_array *a, const char *path, GError **error) {
-    *a = (npy_array){.file = file_read(path, error)};
+bool npy_open(npy_array *a, const char *path, bool is_stacked, GError **error) {
+    *a = (npy_array){.file = file_read(path, error), .is_stacked = is_stacked};
     if (!a->file)
         return false;
     if (find_layout(a->file, a, error))
@@ -71,7 +73,7 @@ void npy_clear(npy_array *a) {
 }
 
 bool npy_is_whole(const npy_array *a, const char *path, GError **error) {
-    const size_t needed = a->rows * a->columns * a->item_bytes;
+    const size_t needed = a->layers * a->rows * a->columns * a->item_bytes;
     return a->bytes_left >= needed ||
            fail(error, "%s: the file is cut short: it has %zu of the array's %zu bytes", path,
                 a->bytes_left, needed);
@@ -101,7 +103,7 @@ static inline double value_of(uint64_t bits, char type, size_t bytes) {
 /* A constant `bytes` makes each element one load. */
 static inline __attribute__((always_inline)) void
 read_elements(npy_array a, const uint8_t *from, size_t count, size_t bytes, double *values) {
-    const size_t step = a.by_columns ? a.rows * bytes : bytes;
+    const size_t step = a.by_columns ? a.layers * a.rows * bytes : bytes;
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = 0;
         memcpy(&bits, from + i * step, bytes);
@@ -112,7 +114,9 @@ read_elements(npy_array a, const uint8_t *from, size_t count, size_t bytes, doub
 
 void npy_read_row(const npy_array *a, size_t y, size_t x, size_t count, double *values) {
     const uint8_t *from =
-        a->elements + (a->by_columns ? x * a->rows + y : y * a->columns + x) * a->item_bytes;
+        a->elements + (a->by_columns ? (x * a->rows + y % a->rows) * a->layers + y / a->rows
+                                     : y * a->columns + x) *
+                          a->item_bytes;
     if (a->item_bytes == 1)
         read_elements(*a, from, count, 1, values);
     else if (a->item_bytes == 2)

@@ -176,6 +176,14 @@ bool table_read(const char *path, const table_format *format, void *user, GError
            fail_at_line(&row.lines, error, "a quotation mark is stray, or never closed");
 }
 
+bool table_has_columns(const char *path, const table_format *format) {
+    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    line_reader lines;
+    layout found;
+    return bytes && lines_open(&lines, path, bytes, NULL) &&
+           find_layout(&lines, format, &found, NULL);
+}
+
 /* Such as 1,234, which is a thousand times more in English than in German. */
 static bool could_be_thousands(const char *text, const char *mark) {
     const char *digits = text + strspn(text, "+-");

@@ -25,6 +25,9 @@ typedef struct table_format {
 
 bool table_read(const char *path, const table_format *format, void *user, GError **error);
 
+/* Whether the file can be read and has the required columns. */
+bool table_has_columns(const char *path, const table_format *format);
+
 /* A finite number, with a decimal point or comma. */
 bool table_number(table_row *row, size_t column, double *value, GError **error);
 bool table_whole_number(table_row *row, size_t column, double *value, GError **error);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_BOARDS = 24, BOARDS_ACROSS = 8, WIDEST_HEX = 32, NARROWEST_HEX = 2, OUTLINED_FROM = 8 };
+enum { MOST_DRAWN = 24, BOARDS_ACROSS = 8, WIDEST_HEX = 32, NARROWEST_HEX = 2, OUTLINED_FROM = 8 };
 static const double ROW_HEIGHT = 0.8660254037844386;
 
 /* Lengths are in widths of a hex. */
@@ -72,7 +72,7 @@ static void draw_row(const void *subject, size_t pixel_y, uint8_t *pixels) {
 
 bool write_hexes(FILE *file, const void *content, GError **error) {
     const hex_picture *p = content;
-    sheet s = {p, MIN(p->boards.count, MOST_BOARDS), MIN(p->boards.count, BOARDS_ACROSS),
+    sheet s = {p, MIN(p->boards.count, MOST_DRAWN), MIN(p->boards.count, BOARDS_ACROSS),
                p->boards.width + 1.5, .board_height = (p->boards.height - 1.0) * ROW_HEIGHT + 2};
     const size_t down = (s.count + s.across - 1) / s.across;
     const double width = (double)s.across * s.board_width;

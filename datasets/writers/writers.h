@@ -8,6 +8,9 @@
 /* The content is an array of unsigned integers. */
 bool write_npy(FILE *file, const void *content, GError **error);
 
+/* `type` is such as "<f4". With 0 layers there are two dimensions. */
+void write_npy_header(FILE *file, const char *type, size_t layers, size_t rows, size_t columns);
+
 /* The content is the array of a grid. Open cells are white, or `.` in a map. */
 bool write_grid_png(FILE *file, const void *content, GError **error);
 bool write_pbm(FILE *file, const void *content, GError **error);

@@ -52,7 +52,8 @@ static bool choose_kernel(const solve_options *o, const spec *chosen, spec_setup
 static json_t *solve(const solve_options *o, const char *spec_name, const char *world_name,
                      GError **error) {
     const spec *chosen = spec_named(spec_name, error);
-    const world_source *source = chosen ? world_source_for(world_name, error) : NULL;
+    const world_source *source =
+        chosen ? world_source_for(world_name, chosen->world_kinds, error) : NULL;
     g_autoptr(selection) settings = selection_new();
     if (!source || !selection_add_assignments(settings, o->assignments, error))
         return NULL;

@@ -6,7 +6,7 @@
 static bool save(const char *name, char **assignments, const char *path, GError **error) {
     if (!path)
         return fail(error, "say where to save the world with --out FILE");
-    const world_source *source = world_source_for(name, error);
+    const world_source *source = world_source_for(name, NULL, error);
     g_autoptr(selection) settings = selection_new();
     if (!source || !selection_add_assignments(settings, assignments, error))
         return false;

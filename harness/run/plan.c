@@ -85,7 +85,9 @@ static bool add_group(planner *p, plan_group draft, GError **error) {
 }
 
 static bool add_world(planner *p, const selection *s, plan_group draft, GError **error) {
-    draft.source = world_source_for(draft.path, error);
+    /* Without a spec, what a file looks like decides which specs take it. */
+    draft.source = world_source_for(
+        draft.path, selection_find(s, "spec") ? draft.spec->world_kinds : NULL, error);
     if (!draft.source)
         return false;
     if (!spec_takes(draft.spec, draft.source->kind))
@@ -106,16 +108,20 @@ static bool add_folder(planner *p, const selection *s, plan_group draft, GError 
     g_autoptr(GPtrArray) names = folder_names(draft.path);
     bool any = false;
     for (guint i = 0; i < names->len; i++) {
-        if (!world_reader_for(names->pdata[i]))
-            continue;
+
         g_autofree char *world = g_build_filename(draft.world, names->pdata[i], NULL);
         g_autofree char *path = g_build_filename(draft.path, names->pdata[i], NULL);
+        const world_source *reader = world_reader_for(path);
+        if (!reader)
+            continue;
+        any = true;
+        if (!spec_takes(draft.spec, reader->kind))
+            continue;
         plan_group member = draft;
         member.world = world;
         member.path = path;
         if (!add_world(p, s, member, error))
             return false;
-        any = true;
     }
     return any || fail(error, "%s: the folder holds no world", draft.path);
 }
@@ -146,7 +152,7 @@ static bool add_worlds(planner *p, const selection *s, const setting *worlds, pl
         if (is_file && g_file_test(path, G_FILE_TEST_IS_DIR))
             return add_folder(p, s, draft, error);
         /* A bare word is more likely a mistyped generator than a file. */
-        if (!world_source_for(strpbrk(*name, "./") ? path : *name, error))
+        if (!world_source_for(strpbrk(*name, "./") ? path : *name, NULL, error))
             return blame(worlds, error);
         if (!add_world(p, s, draft, error))
             return false;

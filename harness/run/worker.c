@@ -17,7 +17,7 @@ typedef struct worker {
     const spec *spec;
     spec_setup setup;
     GMappedFile *file;
-    bundle *worlds;
+    bundle *worlds, *answers;
     bundle sweep;
     sampler sampler;
     size_t bytes_before, bytes_after;
@@ -87,7 +87,9 @@ static bool load_worlds(worker *w, GError **error) {
         return false;
     w->setup.world_count = json_array_size(json_object_get(w->request, "inputs"));
     w->setup.worlds = w->worlds = g_new0(bundle, w->setup.world_count);
+    w->setup.answers = w->answers = g_new0(bundle, w->setup.world_count);
     for (size_t i = 0; i < w->setup.world_count; i++) {
+        w->answers[i] = input_part(w, i, "answer");
         const bundle shared = input_part(w, i, "world");
         for (const array *a = shared.arrays; a < shared.arrays + shared.count; a++) {
             array *own = bundle_add(&w->worlds[i], a->rows, a->columns, a->item_bytes, error);
@@ -143,10 +145,10 @@ static json_t *verify(worker *w, size_t index, double *nanoseconds) {
     /* A check may take memory of its own, which is not the kernel's. */
     if (!w->bytes_after)
         w->bytes_after = system_touched_bytes();
-    const bundle answer = input_part(w, index, "answer");
+
     g_autoptr(GError) error = NULL;
     if (w->setup.options.descriptor->role == WB_ROLE_FLOOR ||
-        phase->check(session, &answer, &error))
+        phase->check(session, &w->answers[index], &error))
         return NULL;
     if (index > 0)
         g_prefix_error(&error, "with the seed raised by %zu, ", index);
@@ -161,6 +163,9 @@ static json_t *start(worker *w, json_t *request) {
     g_autoptr(GError) error = NULL;
     if (!prepare(w, &error))
         return message_failure("crashed", "%s", error->message);
+    const char *declined = w->spec->declines ? w->spec->declines(w->sampler.session) : NULL;
+    if (declined)
+        return message_failure("skipped", "%s", declined);
     malloc_trim(0);
     w->bytes_before = system_touched_bytes();
     wb_status status = w->spec->create(w->sampler.session);
@@ -223,6 +228,7 @@ static void worker_clear(worker *w) {
     for (size_t i = 0; w->worlds && i < w->setup.world_count; i++)
         bundle_clear(&w->worlds[i]);
     g_free(w->worlds);
+    g_free(w->answers);
     bundle_clear(&w->sweep);
     counters_close(&w->sampler.counters);
     g_clear_pointer(&w->file, g_mapped_file_unref);

@@ -9,7 +9,8 @@
 typedef struct spec_setup {
     wb_options options; /* with the kernel's descriptor and the threads */
     const json_t *params;
-    const bundle *worlds; /* of one shape; timed calls take them in turn */
+    const bundle *worlds;  /* of one shape; timed calls take them in turn */
+    const bundle *answers; /* for sizing buffers; NULL in `solve` */
     size_t world_count;
     /* Memory for inputs and outputs, for free(). In a worker the pinned threads have touched it. */
     void *(*allocate)(size_t bytes, const wb_options *options, GError **error);
@@ -58,6 +59,8 @@ typedef struct spec {
 
     /* A session holds the caller's side: buffers, and the worlds in the form that is asked for. */
     void *(*open)(const spec_setup *setup, GError **error);
+    /* Why the kernel is not even tried on these worlds, or NULL. May be NULL. */
+    const char *(*declines)(const void *session);
     /* Makes the kernel's object. Memory touched from here on counts as the kernel's. */
     wb_status (*create)(void *session);
     void (*close)(void *session);

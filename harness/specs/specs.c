@@ -1,8 +1,9 @@
 #include "specs/spec.h"
 
-extern const spec label_spec, compartments_spec, bubbles_spec, autotile_spec;
+extern const spec label_spec, compartments_spec, bubbles_spec, autotile_spec, neighbors_spec;
 
-const spec *const specs[] = {&label_spec, &compartments_spec, &bubbles_spec, &autotile_spec, NULL};
+const spec *const specs[] = {&label_spec,    &compartments_spec, &bubbles_spec,
+                             &autotile_spec, &neighbors_spec,    NULL};
 
 const spec *spec_named(const char *name, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();

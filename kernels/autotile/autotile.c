@@ -6,7 +6,7 @@ wb_autotile_options wb_autotile_default_options(void) {
 }
 
 uint8_t wb_autotile_mask(wb_tile_scheme scheme, unsigned rank) {
-    for (unsigned mask = 0; mask < 256; mask++)
+    for (unsigned mask = 0; mask < 256 && (scheme == WB_EDGE16 || scheme == WB_BLOB47); mask++)
         if (wb_counted_mask(scheme, mask) == mask && --rank == 0)
             return (uint8_t)mask;
     return 0;

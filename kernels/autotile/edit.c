@@ -27,10 +27,14 @@ typedef struct editor {
     size_t count;
 } editor;
 
-static outline rows_of(const wb_stroke *s, const wb_grid *grid, span *spans) {
-    return (outline){
-        WB_MAX((int64_t)WB_MIN(s->from_y, s->to_y) - s->radius, 0),
-        WB_MIN((int64_t)WB_MAX(s->from_y, s->to_y) + s->radius, (int64_t)grid->height - 1), spans};
+/* The cells that a stroke could cover along one axis of the map. */
+static span reach_of(int32_t from, int32_t to, uint32_t radius, uint32_t side) {
+    return (span){WB_MAX(WB_MIN(from, to) - (int32_t)radius, 0),
+                  WB_MIN(WB_MAX(from, to) + (int32_t)radius, (int32_t)side - 1)};
+}
+
+static size_t length_of(span s) {
+    return (size_t)WB_MAX(s.right - s.left + 1, 0);
 }
 
 static int64_t steps_of(const wb_stroke *s) {
@@ -59,7 +63,10 @@ static void stamp(const outline *o, int64_t left, int64_t right, int64_t y, int6
 }
 
 static outline trace(const wb_stroke *s, const wb_grid *grid, span *spans) {
-    const outline o = rows_of(s, grid, spans);
+    const span rows = reach_of(s->from_y, s->to_y, s->radius, grid->height);
+    if (!length_of(rows) || !length_of(reach_of(s->from_x, s->to_x, s->radius, grid->width)))
+        return (outline){0, -1, spans};
+    const outline o = {rows.left, rows.right, spans};
     for (int64_t row = o.top; row <= o.bottom; row++)
         spans[row - o.top] = (span){INT32_MAX, INT32_MIN};
     const int64_t steps = steps_of(s);
@@ -149,12 +156,13 @@ static wb_status reserve(wb_autotiler *tiler, editor *e, const wb_stroke *stroke
             !is_near(s->to_x, grid->width) || !is_near(s->from_y, grid->height) ||
             !is_near(s->to_y, grid->height))
             return WB_OUT_OF_RANGE;
-        const outline o = rows_of(s, grid, NULL);
-        rows = (size_t)WB_MAX((int64_t)rows, o.bottom - o.top + 1);
+        const size_t down = length_of(reach_of(s->from_y, s->to_y, s->radius, grid->height));
+        const size_t across = length_of(reach_of(s->from_x, s->to_x, s->radius, grid->width));
+        rows = WB_MAX(rows, down);
         /* Each step adds at most a row and a column to the square round the brush. */
         const size_t side = 2 * (size_t)s->radius + 3;
-        cells = WB_MIN(cells + side * (side + 2 * (size_t)steps_of(s)),
-                       (size_t)grid->width * grid->height);
+        cells += WB_MIN(side * (side + 2 * (size_t)steps_of(s)), (down + 2) * (across + 2));
+        cells = WB_MIN(cells, (size_t)grid->width * grid->height);
     }
     wb_context *work = &tiler->instance.work;
     return WB_KEEP(work, WB_TILER_SPANS, *spans, rows) &&

@@ -1,9 +1,9 @@
 /* The SIMD primitives, for files that are compiled once for each instruction set.
  *
- * `wb_lanes` holds WB_LANES values of uint32_t. `wb_words` is the same vector as WB_WORDS values of
- * uint64_t, and `wb_bytes` as WB_BYTES of uint8_t. C's operators work lane by lane. A mask is an
- * integer with bit i for lane i, and a lane's rank is the number of mask bits below it. Each header
- * in simd/ defines:
+ * `wb_lanes` holds WB_LANES values of uint32_t, `wb_ints` of int32_t and `wb_floats` of float.
+ * `wb_words` is the same vector as WB_WORDS values of uint64_t, and `wb_bytes` as WB_BYTES of
+ * uint8_t. C's operators work lane by lane. A mask is an integer with bit i for lane i, and a
+ * lane's rank is the number of mask bits below it. Each header in simd/ defines:
  *
  *   wb_popcount(word)             the set bits of a uint64_t
  *   wb_pack_64(bytes)             bit i is whether bytes[i] is not zero
@@ -17,6 +17,10 @@
  *   wb_lanes_compress(mask, v)    the masked lanes, in order, and then unspecified ones
  *   wb_lanes_equal(a, b)          the mask of equal lanes
  *   wb_lanes_below(a, b)          the mask of lanes where a is less
+ *   wb_lanes_running_sums(v)      lane i is the sum of lanes 0 to i
+ *   wb_floats_at_most(a, b)       the mask of lanes where a <= b
+ *   wb_ints_min(a, b)             the lesser
+ *   wb_ints_least(v)              the least lane, in every lane
  *   wb_bytes_equal(a, b)          the mask of equal bytes
  *   wb_bytes_min(a, b)            the lesser
  *   wb_bytes_from_left(v, first)  byte k is v[k - 1]; and wb_bytes_from_right(v, last), v[k + 1]
@@ -66,6 +70,17 @@ WB_INLINE wb_words wb_words_load(const uint64_t *from) {
 WB_INLINE void wb_words_store(uint64_t *to, wb_words words) {
     typedef wb_words unaligned_words __attribute__((aligned(8)));
     *(unaligned_words *)to = words;
+}
+
+WB_INLINE wb_floats wb_floats_load(const float *from) {
+    wb_floats floats;
+    memcpy(&floats, from, sizeof floats);
+    return floats;
+}
+
+/* Subtracting 0 changes nothing, not even -0, so the compiler drops it. */
+WB_INLINE wb_floats wb_floats_splat(float value) {
+    return value - (wb_floats){0};
 }
 
 WB_INLINE wb_bytes wb_bytes_load(const uint8_t *from) {

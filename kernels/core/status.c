@@ -26,6 +26,8 @@ const char *wb_status_text(wb_status status) {
         return "the buffer is too small for the answer";
     case WB_DAMAGED:
         return "the saved bytes are damaged";
+    case WB_NOT_FINITE:
+        return "a coordinate is not finite, or a length is not a number from 0 up";
     }
     return "unknown status";
 }

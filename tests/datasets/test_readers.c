@@ -9,7 +9,7 @@
 static char *describe_file(const char *path) {
     g_autoptr(GError) error = NULL;
     g_auto(bundle) world = {0};
-    const world_source *source = world_source_for(path, &error);
+    const world_source *source = world_source_for(path, NULL, &error);
     if (!source || !world_make(source, path, NULL, &world, &error))
         return g_strdup(error->message);
     GString *rows = g_string_new(NULL);

@@ -19,6 +19,14 @@ static void saved_boards_keep_their_colours(void **state) {
     (void)state;
     expect(0, "worldbench world board --set colours=200 --out a.npy && "
               "worldbench world a.npy --out b.npy && cmp a.npy b.npy");
+    g_autofree char *right =
+        g_strdup(expect(0, "worldbench solve bubbles board --set count=50")->out);
+    assert_string_equal(
+        expect(
+            0,
+            "worldbench world board --set count=50 --out c.npy && worldbench solve bubbles c.npy")
+            ->out,
+        right);
     expect_refusal("worldbench solve label board", "label takes a grid, not a batch of boards");
 }
 

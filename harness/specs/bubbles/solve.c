@@ -3,7 +3,7 @@
 #include "writers/writers.h"
 
 json_t *bubbles_solve(const spec_setup *setup, const char *path, GError **error) {
-    static const file_format formats[] = {{".npy", write_npy}, {".png", write_hexes}, {0}};
+    static const file_format formats[] = {{".npy", write_boards_npy}, {".png", write_hexes}, {0}};
     file_writer *writer =
         path ? file_writer_for(path, formats, "floating bubbles are", error) : NULL;
     const wb_boards boards = bubbles_boards(setup->params, setup->worlds);
@@ -13,11 +13,13 @@ json_t *bubbles_solve(const spec_setup *setup, const char *path, GError **error)
         !succeeded(wb_bubbles_create(&setup->options, &solver), error))
         return NULL;
     const hex_picture drawn = {boards, output.arrays[0].data, PICTURE_SIDE};
+    wb_boards mask = boards;
+    mask.cells = drawn.fates;
     wb_bubble_tally *tallies = output.arrays[1].data;
     if (!succeeded(wb_bubbles_anchor(solver, &boards, path ? output.arrays[0].data : NULL, tallies),
                    error) ||
-        (path && !file_write(path, writer,
-                             writer == write_npy ? (const void *)output.arrays : &drawn, error)))
+        (path &&
+         !file_write(path, writer, writer == write_hexes ? (const void *)&drawn : &mask, error)))
         return NULL;
     json_int_t floating = 0;
     for (size_t i = 0; i < boards.count; i++)

@@ -13,6 +13,8 @@
 typedef uint32_t wb_lanes __attribute__((vector_size(32)));
 typedef uint64_t wb_words __attribute__((vector_size(32)));
 typedef uint8_t wb_bytes __attribute__((vector_size(32)));
+typedef int32_t wb_ints __attribute__((vector_size(32)));
+typedef float wb_floats __attribute__((vector_size(32)));
 #define WB_BYTES_LOOK_UP_AT_ONCE true
 
 WB_INLINE __m256i wb_table_row(const void *bytes) {
@@ -139,6 +141,28 @@ WB_INLINE wb_bytes wb_bytes_of_bits(uint64_t word, unsigned first) {
     const wb_words sources = ((wb_words){0, 1, 2, 3} + first / 8) * 0x0101010101010101;
     const wb_bytes spread = wb_bytes_look_up((wb_bytes)((wb_words){0} + word), (wb_bytes)sources);
     return wb_bytes_min(spread & (wb_bytes)((wb_words){0} + 0x8040201008040201), (wb_bytes){0} + 1);
+}
+
+WB_INLINE unsigned wb_floats_at_most(wb_floats a, wb_floats b) {
+    return (unsigned)_mm256_movemask_ps((__m256)(a <= b));
+}
+
+WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {
+    return (wb_ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
+    ints = wb_ints_min(ints, (wb_ints)_mm256_permute2x128_si256((__m256i)ints, (__m256i)ints, 1));
+    ints = wb_ints_min(ints, (wb_ints)_mm256_shuffle_epi32((__m256i)ints, 0x4E));
+    return wb_ints_min(ints, (wb_ints)_mm256_shuffle_epi32((__m256i)ints, 0xB1));
+}
+
+WB_INLINE wb_lanes wb_lanes_running_sums(wb_lanes lanes) {
+    lanes += (wb_lanes)((wb_words)lanes << 32);
+    lanes += (wb_lanes)_mm256_shuffle_epi32((__m256i)lanes, 0x55) &
+             (wb_lanes)(wb_words){0, UINT64_MAX, 0, UINT64_MAX};
+    const __m256i halves = _mm256_shuffle_epi32((__m256i)lanes, 0xFF);
+    return lanes + (wb_lanes)_mm256_permute2x128_si256(halves, halves, 0x08);
 }
 
 #endif

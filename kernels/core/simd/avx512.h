@@ -11,6 +11,8 @@
 typedef uint32_t wb_lanes __attribute__((vector_size(64)));
 typedef uint64_t wb_words __attribute__((vector_size(64)));
 typedef uint8_t wb_bytes __attribute__((vector_size(64)));
+typedef int32_t wb_ints __attribute__((vector_size(64)));
+typedef float wb_floats __attribute__((vector_size(64)));
 #define WB_BYTES_LOOK_UP_AT_ONCE true
 
 WB_INLINE unsigned wb_popcount(uint64_t word) {
@@ -129,6 +131,26 @@ WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
 
 WB_INLINE wb_bytes wb_bytes_of_bits(uint64_t word, unsigned first) {
     return (wb_bytes)_mm512_maskz_set1_epi8(word >> first, 1);
+}
+
+WB_INLINE unsigned wb_floats_at_most(wb_floats a, wb_floats b) {
+    return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_LE_OQ);
+}
+
+WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {
+    return (wb_ints)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
+    return (wb_ints){0} + _mm512_reduce_min_epi32((__m512i)ints);
+}
+
+WB_INLINE wb_lanes wb_lanes_running_sums(wb_lanes lanes) {
+    const __m512i zero = _mm512_setzero_si512();
+    lanes += (wb_lanes)_mm512_alignr_epi32((__m512i)lanes, zero, 15);
+    lanes += (wb_lanes)_mm512_alignr_epi32((__m512i)lanes, zero, 14);
+    lanes += (wb_lanes)_mm512_alignr_epi32((__m512i)lanes, zero, 12);
+    return lanes + (wb_lanes)_mm512_alignr_epi32((__m512i)lanes, zero, 8);
 }
 
 #endif

@@ -135,4 +135,17 @@ WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
     return indices;
 }
 
+WB_INLINE unsigned wb_floats_at_most(wb_floats a, wb_floats b) {
+    return wb_lanes_equal((wb_lanes)(a <= b), ~(wb_lanes){0});
+}
+
+WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {
+    return (a & (a < b)) | (b & ~(a < b));
+}
+
+WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
+    ints = wb_ints_min(ints, (wb_ints){ints[2], ints[3], ints[0], ints[1]});
+    return wb_ints_min(ints, (wb_ints){ints[1], ints[0], ints[3], ints[2]});
+}
+
 #endif

@@ -11,6 +11,8 @@
 typedef uint32_t wb_lanes __attribute__((vector_size(16)));
 typedef uint64_t wb_words __attribute__((vector_size(16)));
 typedef uint8_t wb_bytes __attribute__((vector_size(16)));
+typedef int32_t wb_ints __attribute__((vector_size(16)));
+typedef float wb_floats __attribute__((vector_size(16)));
 
 WB_INLINE wb_lanes wb_table_row(const uint32_t *row) {
     return *(const wb_lanes *)row;
@@ -61,6 +63,11 @@ WB_INLINE wb_bytes wb_bytes_from_left(wb_bytes bytes, uint8_t first) {
 
 WB_INLINE wb_bytes wb_bytes_from_right(wb_bytes bytes, uint8_t last) {
     return (wb_bytes)((wb_words)bytes >> 8 | (wb_words){bytes[8], last} << 56);
+}
+
+WB_INLINE wb_lanes wb_lanes_running_sums(wb_lanes lanes) {
+    lanes += (wb_lanes)((wb_words)lanes << 32);
+    return lanes + (wb_lanes){0, 0, lanes[1], lanes[1]};
 }
 
 #endif

@@ -83,4 +83,16 @@ WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
     return (wb_bytes)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)indices);
 }
 
+WB_INLINE unsigned wb_floats_at_most(wb_floats a, wb_floats b) {
+    return vaddvq_u32((uint32x4_t)((wb_lanes)(a <= b) & (wb_lanes){1, 2, 4, 8}));
+}
+
+WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {
+    return (wb_ints)vminq_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
+    return (wb_ints){0} + vminvq_s32((int32x4_t)ints);
+}
+
 #endif

@@ -18,7 +18,8 @@ extern "C" {
 
 #define WB_POPPING_GROUP 3
 
-/* Boards of one shape, each of at most WB_MAX_CELLS. They need no alignment or padding. */
+/* Boards of one shape, each of at most WB_MAX_CELLS. They need no alignment or padding, and may
+ * overlap. */
 typedef struct wb_boards {
     const uint8_t *cells;
     uint32_t width, height;

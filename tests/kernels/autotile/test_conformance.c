@@ -205,6 +205,12 @@ static void a_failed_call_changes_nothing(void **state) {
     }
     assert_memory_equal(cells, "\1\1\0\1", 4);
     assert_memory_equal(frames, "\5\13\0\2", 4);
+    /* A stroke that misses the map needs no room, however large both are. */
+    const wb_stroke missing = {-30000, -9000, -30000, 9000, 2000, 1};
+    assert_int_equal(wb_autotile_edit(tiler, &(wb_canvas){cells, frames, 4096, .height = 4096},
+                                      &missing, 1, NULL),
+                     WB_OK);
+    assert_true(book.bytes_held < 200000);
     wb_autotile_destroy(tiler);
     assert_int_equal(book.bytes_held, 0);
     options.scheme = (wb_tile_scheme)48;

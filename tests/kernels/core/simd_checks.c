@@ -70,6 +70,27 @@ static void check_bytes(uint64_t *seed) {
     }
 }
 
+static void check_numbers(uint64_t *seed) {
+    wb_ints a;
+    wb_ints b;
+    int32_t least = INT32_MAX;
+    for (unsigned lane = 0; lane < WB_LANES; lane++) {
+        a[lane] = (int32_t)(test_random(seed) % 40) - 20;
+        b[lane] = (int32_t)(test_random(seed) % 5) - 2;
+        least = WB_MIN(least, a[lane]);
+    }
+    const unsigned at_most = wb_floats_at_most(__builtin_convertvector(a, wb_floats),
+                                               __builtin_convertvector(b, wb_floats));
+    uint32_t sum = 0;
+    for (unsigned lane = 0; lane < WB_LANES; lane++) {
+        sum += (uint32_t)a[lane];
+        assert_int_equal(wb_lanes_running_sums((wb_lanes)a)[lane], sum);
+        assert_int_equal(wb_ints_min(a, b)[lane], WB_MIN(a[lane], b[lane]));
+        assert_int_equal(wb_ints_least(a)[lane], least);
+        assert_int_equal(at_most >> lane & 1, a[lane] <= b[lane]);
+    }
+}
+
 static void check_stores(void) {
     for (unsigned count = 0; count <= WB_LANES; count++) {
         _Alignas(64) uint32_t out[4 + WB_LANES + 1] = {0};
@@ -96,7 +117,9 @@ void WB_PER_ISA(check_primitives)(void) {
         check_masked(mask, a, b);
     for (unsigned mask = 0; mask < 1U << WB_WORDS; mask++)
         check_words(mask);
-    for (int round = 0; round < 200; round++)
+    for (int round = 0; round < 200; round++) {
         check_bytes(&seed);
+        check_numbers(&seed);
+    }
     check_stores();
 }

@@ -1,0 +1,139 @@
+/* Units from a table with the columns x, y and perhaps team, or from a NumPy array with those two
+ * or three. Without teams, units are on two by turns. */
+#include "readers/npy_array.h"
+#include "support/table.h"
+#include "units.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_TEAMS = 256 };
+
+typedef struct roster {
+    GArray *positions, *teams;
+    GHashTable *team_numbers; /* from 1, by name */
+} roster;
+
+static void roster_clear(roster *r) {
+    g_array_unref(r->positions);
+    g_array_unref(r->teams);
+    g_hash_table_unref(r->team_numbers);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(roster, roster_clear)
+
+static roster roster_new(void) {
+    return (roster){g_array_new(FALSE, FALSE, sizeof(wb_vec2)), g_array_new(FALSE, FALSE, 1),
+                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+}
+
+/* Teams are numbered as they first appear, whatever the letter case of their names. */
+static bool number_team(roster *r, const char *name, uint8_t *team, GError **error) {
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(r->team_numbers, name));
+    if (!number) {
+        char *lower = g_ascii_strdown(name, -1);
+        number = GPOINTER_TO_UINT(g_hash_table_lookup(r->team_numbers, lower));
+        number = number ? number : g_hash_table_size(r->team_numbers) + 1;
+        g_hash_table_insert(r->team_numbers, lower, GUINT_TO_POINTER(number));
+    }
+    *team = (uint8_t)(number - 1);
+    return number <= MOST_TEAMS ||
+           fail(error, "there are more than the limit of %d teams", MOST_TEAMS);
+}
+
+static bool enlist(roster *r, double x, double y, uint8_t team, GError **error) {
+    const guint unit = r->positions->len;
+
+    if (unit == WB_MAX_UNITS)
+        return fail(error, "there are more than the limit of %u units", WB_MAX_UNITS);
+    /* Anything less rounds to a finite float. */
+    if (!(fabs(x) < 0x1.FFFFFFp127 && fabs(y) < 0x1.FFFFFFp127))
+        return fail(error, "unit %u is at (%g, %g), which is not finite as float32", unit, x, y);
+
+    g_array_append_vals(r->positions, &(wb_vec2){(float)x, (float)y}, 1);
+    g_array_append_val(r->teams, team);
+    return true;
+}
+
+static bool muster(const roster *r, bundle *world, GError **error) {
+    if (!units_add(world, r->positions->len, error))
+        return false;
+    if (r->positions->len) {
+        memcpy(world->arrays[UNITS_POSITIONS].data, r->positions->data,
+               r->positions->len * sizeof(wb_vec2));
+        memcpy(world->arrays[UNITS_TEAMS].data, r->teams->data, r->teams->len);
+    }
+    return true;
+}
+
+static bool take_row(void *user, table_row *row, GError **error) {
+    roster *r = user;
+    double x;
+    double y;
+    g_autoptr(GError) cause = NULL;
+    if (!table_number(row, 0, &x, &cause) || !table_number(row, 1, &y, &cause))
+        return fail(error, "%s (unit %u)", cause->message, r->positions->len);
+    uint8_t team = r->positions->len % 2;
+    return ((!row->fields[2] || number_team(r, row->fields[2], &team, &cause)) &&
+            enlist(r, x, y, team, &cause)) ||
+           fail_at_line(&row->lines, error, "%s", cause->message);
+}
+
+static const table_format FORMAT = {{"x", "y", "team"}, 2, take_row};
+
+static bool read_table(const char *path, const json_t *params, bundle *world, GError **error) {
+    (void)params;
+    g_auto(roster) r = roster_new();
+    return table_read(path, &FORMAT, &r, error) && muster(&r, world, error);
+}
+
+/* A trace has x and y too. */
+static bool claims_table(const char *path) {
+    return table_has_columns(path, &FORMAT) &&
+           !table_has_columns(path, &(table_format){{"op", "x", "y"}, 3, NULL});
+}
+
+static bool read_rows(const npy_array *a, roster *r, GError **error) {
+    for (size_t i = 0; i < a->rows; i++) {
+        double values[3] = {0};
+        npy_read_row(a, i, 0, a->columns, values);
+        if (!(values[2] >= 0 && values[2] < MOST_TEAMS && values[2] == floor(values[2])))
+            return fail(error,
+                        "unit %zu has team %g; a third column must be whole numbers from 0 to %d",
+                        i, values[2], MOST_TEAMS - 1);
+        if (!enlist(r, values[0], values[1], (uint8_t)(a->columns == 3 ? (size_t)values[2] : i % 2),
+                    error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_array(const char *path, const json_t *params, bundle *world, GError **error) {
+    (void)params;
+    g_auto(npy_array) a = {0};
+    if (!npy_open(&a, path, false, error))
+        return false;
+    if (a.columns != 2 && a.columns != 3)
+        return fail(error, "%s: units have 2 or 3 columns (x, y, team), not %" G_GUINT64_FORMAT,
+                    path, a.columns);
+    if (a.rows > WB_MAX_UNITS)
+        return fail(error, "%s: there are more than the limit of %u units", path, WB_MAX_UNITS);
+    g_auto(roster) r = roster_new();
+    if (!npy_is_whole(&a, path, error))
+        return false;
+    if (read_rows(&a, &r, error))
+        return muster(&r, world, error);
+    g_prefix_error(error, "%s: ", path);
+    return false;
+}
+
+static bool claims_array(const char *path) {
+    g_auto(npy_array) a = {0};
+    return npy_open(&a, path, false, NULL) && a.type == 'f' && (a.columns == 2 || a.columns == 3) &&
+           a.rows > 3;
+}
+
+const world_source unit_table_reader = {".csv", "units, with the columns x, y and perhaps team",
+                                        &units_kind, .read = read_table, .claims = claims_table};
+const world_source unit_array_reader = {".npy",
+                                        "units: an array with the columns x, y and perhaps team",
+                                        &units_kind, .read = read_array, .claims = claims_array};

@@ -1,0 +1,117 @@
+/* A unit is paired with those after it in its own row of cells, and with those in the next row.
+ * Cells go by where the units were built, and distances by where they are now. */
+#include "neighbors/in_order.h"
+#include "neighbors/simd/collect.h"
+
+enum { BATCH = 128 };
+
+typedef struct pairing {
+    const sorted_grid *grid;
+    float limit, reach;
+} pairing;
+
+/* The keys of a batch's stretches. A unit is awkward if its cells run past the end of a folded
+ * table, or rounding has put a further row in reach. */
+typedef struct stretches {
+    uint32_t own_last[BATCH], next_first[BATCH], next_last[BATCH], is_awkward[BATCH];
+} stretches;
+
+WB_INLINE void find_stretches(const wb_layout *layout, const float *xs, const float *ys,
+                              size_t count, float reach, bool folded, stretches *restrict s) {
+    for (size_t i = 0; i < count; i++) {
+        const int32_t left = wb_cell_on(layout->x, xs[i] - reach, folded);
+        const uint32_t columns = (uint32_t)(wb_cell_on(layout->x, xs[i] + reach, folded) - left);
+        const int32_t row = wb_cell_on(layout->y, ys[i], folded);
+        const uint32_t own_first = wb_key(layout, left, row);
+        s->own_last[i] = own_first + columns;
+        s->next_first[i] = (own_first + layout->row_step) & layout->key_mask;
+        s->next_last[i] = s->next_first[i] + columns;
+        s->is_awkward[i] = (wb_cell_on(layout->y, ys[i] + reach, folded) - row > 1) |
+                           (folded && (s->own_last[i] | s->next_last[i]) > layout->key_mask);
+    }
+}
+
+static void collect_pairs(void *argument, uint32_t first, uint32_t end) {
+    flush_if_full(argument, true);
+    collect(argument, first, end, WB_LANES, true);
+}
+
+/* Returns the new count of the stage. */
+static __attribute__((noinline)) size_t pair_awkward(const pairing *p, collector c, uint32_t unit) {
+    const sorted_grid *g = p->grid;
+    const wb_layout *layout = &g->layout;
+    const wb_vec2 at = {g->built_xs[unit], g->built_ys[unit]};
+    const int32_t left = wb_cell_on(layout->x, at.x - p->reach, layout->folded);
+    const int32_t right = wb_cell_on(layout->x, at.x + p->reach, layout->folded);
+    const int32_t row = wb_cell_on(layout->y, at.y, layout->folded);
+    const int32_t bottom = wb_cell_on(layout->y, at.y + p->reach, layout->folded);
+    const uint32_t last = wb_key(layout, right, row);
+    const bool wraps = last < wb_key_at(layout, at, layout->folded);
+    collect_pairs(&c, unit + 1, wraps ? g->count : g->ends[last]);
+    if (wraps)
+        collect_pairs(&c, 0, g->ends[last]);
+    if (bottom > row)
+        wb_window_visit(layout, g->ends,
+                        (wb_window){wb_key(layout, left, row + 1), (uint32_t)(right - left),
+                                    (uint32_t)(bottom - row - 1)},
+                        layout->folded, collect_pairs, &c);
+    return c.count;
+}
+
+static void pair_units(void *argument, size_t first, size_t end, wb_sink *sink) {
+    const pairing *p = argument;
+    const sorted_grid *g = p->grid;
+    const wb_layout layout = g->layout;
+    const uint32_t *ends = g->ends;
+    stage staged;
+    staged.sink = sink;
+    collector c = {g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
+    for (; first < end; first += BATCH) {
+        const size_t count = WB_MIN(end - first, BATCH);
+        stretches s;
+        if (layout.folded)
+            find_stretches(&layout, g->built_xs + first, g->built_ys + first, count, p->reach, true,
+                           &s);
+        else
+            find_stretches(&layout, g->built_xs + first, g->built_ys + first, count, p->reach,
+                           false, &s);
+        for (size_t i = 0, unit = first; i < count; i++, unit++) {
+            c.x = wb_floats_splat(c.xs[unit]);
+            c.y = wb_floats_splat(c.ys[unit]);
+            c.asker = wb_lanes_splat(c.ids[unit]);
+            flush_if_full(&c, true);
+            if (__builtin_expect(s.is_awkward[i], 0)) {
+                c.count = pair_awkward(p, c, (uint32_t)unit);
+                continue;
+            }
+            collect(&c, (uint32_t)unit + 1, ends[s.own_last[i]], 8, true);
+            collect(&c, (ends - 1)[s.next_first[i]], ends[s.next_last[i]], 16, true);
+        }
+    }
+    flush_stage(&staged, c.count, true);
+}
+
+/* With no bound on the reach, each unit is paired with all that are after it. */
+static void pair_all(void *argument, size_t first, size_t end, wb_sink *sink) {
+    const pairing *p = argument;
+    const sorted_grid *g = p->grid;
+    stage staged;
+    staged.sink = sink;
+    collector c = {g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
+    for (size_t unit = first; unit < end; unit++) {
+        c.x = wb_floats_splat(c.xs[unit]);
+        c.y = wb_floats_splat(c.ys[unit]);
+        c.asker = wb_lanes_splat(c.ids[unit]);
+        collect_pairs(&c, (uint32_t)unit + 1, g->count);
+    }
+    flush_stage(&staged, c.count, true);
+}
+
+wb_status grid_pairs(void *state, float radius, wb_sink *pairs) {
+    const sorted_grid *g = state;
+    pairing p = {g, radius * radius, wb_reach(radius) + (g->xs == g->built_xs ? 0 : 2 * g->slack)};
+    const wb_producer producer = {p.reach <= g->side ? pair_units : pair_all, NULL, &p, g->count,
+                                  sizeof(wb_pair)};
+    return wb_produce_in_order(g->context, GRID_OUTPUT, &producer,
+                               useful_shares(g->context, g->count), pairs);
+}
