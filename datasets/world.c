@@ -9,11 +9,17 @@
     X(noise_generator)                                                                             \
     X(caves_generator)                                                                             \
     X(station_generator)                                                                           \
-    X(maze_generator) X(spiral_generator) X(serpentine_generator) X(checker_generator)             \
-        X(empty_generator) X(full_generator) X(board_generator) X(uniform_generator)               \
-            X(clusters_generator) X(armies_generator) X(pile_generator) X(islands_generator)       \
-                X(movingai_reader) X(png_reader) X(pbm_reader) X(pgm_reader) X(unit_array_reader)  \
-                    X(npy_boards_reader) X(npy_reader) X(unit_table_reader)
+    X(maze_generator)                                                                              \
+    X(spiral_generator)                                                                            \
+    X(serpentine_generator)                                                                        \
+    X(checker_generator)                                                                           \
+    X(empty_generator)                                                                             \
+    X(full_generator)                                                                              \
+    X(board_generator)                                                                             \
+    X(uniform_generator)                                                                           \
+    X(clusters_generator) X(armies_generator) X(pile_generator) X(islands_generator)               \
+        X(movingai_reader) X(png_reader) X(pbm_reader) X(pgm_reader) X(unit_array_reader)          \
+            X(npy_boards_reader) X(npy_reader) X(unit_table_reader)
 
 #define DECLARE(source) extern const world_source source;
 #define ADDRESS(source) &(source),

@@ -49,7 +49,7 @@ wb_kernel(wb_neighbors_grid neighbors/grid.c)
 wb_kernel(wb_neighbors_sweep neighbors/sweep.c)
 wb_kernel(wb_neighbors_simd SIMD neighbors/simd/kernels.c neighbors/simd/build.c
           neighbors/simd/pairs.c neighbors/simd/queries.c neighbors/simd/within.c
-          neighbors/simd/nearest.c)
+          neighbors/simd/nearest.c neighbors/simd/refine.c)
 wb_kernel(wb_neighbors_auto SIMD)
 
 # Packing scalars into vectors for a single update costs a tenth of the time with statistics.

@@ -56,13 +56,29 @@ WB_INLINE wb_bounds wb_bounds_join(wb_bounds a, wb_bounds b) {
                        WB_MAX(a.high_x, b.high_x), WB_MAX(a.high_y, b.high_y)};
 }
 
+/* Eight boxes side by side vectorize without pulling x and y apart. */
 WB_INLINE wb_bounds wb_bounds_of(const wb_vec2 *points, size_t count) {
-    wb_bounds all = WB_NO_BOUNDS;
-    for (size_t i = 0; i < count; i++) {
-        const int32_t x = wb_ordered(points[i].x);
-        const int32_t y = wb_ordered(points[i].y);
-        all = wb_bounds_join(all, (wb_bounds){x, y, x, y});
+    enum { WIDTH = 8 };
+    int32_t low[2 * WIDTH];
+    int32_t high[2 * WIDTH];
+    for (size_t k = 0; k < 2 * WIDTH; k++) {
+        low[k] = INT32_MAX;
+        high[k] = INT32_MIN;
     }
+    for (; count >= WIDTH; count -= WIDTH, points += WIDTH) {
+#pragma GCC unroll 1
+        for (size_t k = 0; k < 2 * WIDTH; k++) {
+            const int32_t value = wb_ordered(((const float *)points)[k]);
+            low[k] = WB_MIN(low[k], value);
+            high[k] = WB_MAX(high[k], value);
+        }
+    }
+    wb_bounds all = WB_NO_BOUNDS;
+    for (size_t k = 0; k < 2 * WIDTH; k += 2)
+        all = wb_bounds_join(all, (wb_bounds){low[k], low[k + 1], high[k], high[k + 1]});
+    for (const wb_vec2 *p = points; p < points + count; p++)
+        all = wb_bounds_join(all, (wb_bounds){wb_ordered(p->x), wb_ordered(p->y), wb_ordered(p->x),
+                                              wb_ordered(p->y)});
     return all;
 }
 
@@ -105,17 +121,23 @@ WB_INLINE uint32_t wb_key_at(const wb_layout *layout, wb_vec2 point, bool folded
                   wb_cell_on(layout->y, point.y, folded));
 }
 
-/* The cells within reach of a point: those of the first row, and how many rows and columns more. */
+/* The cells within reach of a box or a point: those of the first row, and how many rows and columns
+ * more. */
 typedef struct wb_window {
     uint32_t key, more_columns, more_rows;
 } wb_window;
 
-WB_INLINE wb_window wb_window_at(const wb_layout *layout, wb_vec2 point, float reach, bool folded) {
-    const int32_t left = wb_cell_on(layout->x, point.x - reach, folded);
-    const int32_t top = wb_cell_on(layout->y, point.y - reach, folded);
+WB_INLINE wb_window wb_window_over(const wb_layout *layout, wb_vec2 low, wb_vec2 high, float reach,
+                                   bool folded) {
+    const int32_t left = wb_cell_on(layout->x, low.x - reach, folded);
+    const int32_t top = wb_cell_on(layout->y, low.y - reach, folded);
     return (wb_window){wb_key(layout, left, top),
-                       (uint32_t)(wb_cell_on(layout->x, point.x + reach, folded) - left),
-                       (uint32_t)(wb_cell_on(layout->y, point.y + reach, folded) - top)};
+                       (uint32_t)(wb_cell_on(layout->x, high.x + reach, folded) - left),
+                       (uint32_t)(wb_cell_on(layout->y, high.y + reach, folded) - top)};
+}
+
+WB_INLINE wb_window wb_window_at(const wb_layout *layout, wb_vec2 point, float reach, bool folded) {
+    return wb_window_over(layout, point, point, reach, folded);
 }
 
 /* Whether no two of its cells have one key. Rows d apart are over 0.38 / d of the table apart, less

@@ -3,7 +3,8 @@
  * order of their ids whatever the threads. */
 #include "neighbors/simd/sorted.h"
 
-enum { BANDED_FROM = 24000, UNITS_PER_BAND = 2048, MOST_BANDS = 512, SLICES = 4 };
+/* With few bands, units in a row often count into the same one, and wait for each other. */
+enum { BANDED_FROM = 24000, UNITS_PER_BAND = 128, MOST_BANDS = 512, SLICES = 4 };
 
 typedef struct record {
     wb_vec2 at;
@@ -108,6 +109,7 @@ static void sort_share(void *argument, size_t share) {
 }
 
 static void sort_by_bands(builder *b) {
+
     const uint32_t last_key = b->grid->layout.keys - 1;
     while (last_key >> b->band_bits >= WB_MIN(b->job->count / UNITS_PER_BAND, MOST_BANDS))
         b->band_bits++;
@@ -162,9 +164,13 @@ static bool allocate(builder *b) {
 }
 
 wb_status grid_build(wb_context *context, const wb_neighbors_job *job, void **state) {
-    sorted_grid *g = *state = wb_scratch(context, GRID_STATE, sizeof *g);
-    if (!g)
+    const bool is_first = !*state;
+    grid_state *kept = *state = wb_scratch(context, GRID_STATE, sizeof *kept);
+    if (!kept)
         return WB_OUT_OF_MEMORY;
+    if (is_first)
+        kept->finer_context = (wb_context){context->allocator, .threads = context->threads};
+    sorted_grid *g = &kept->grid;
     *g = (sorted_grid){context, .count = job->count, job->radius, job->slack, wb_cell_side(job)};
     const bool banded = job->count >= BANDED_FROM;
     builder b;
@@ -189,6 +195,10 @@ wb_status grid_build(wb_context *context, const wb_neighbors_job *job, void **st
     return WB_OK;
 }
 
+void grid_destroy(void *state) {
+    wb_scratch_release_all(&((grid_state *)state)->finer_context);
+}
+
 typedef struct mover {
     const sorted_grid *grid;
     const wb_vec2 *positions;
@@ -208,6 +218,7 @@ static void move_share(void *argument, size_t share) {
 
 void grid_move(void *state, const wb_vec2 *positions) {
     sorted_grid *g = state;
+    g->finer = NULL;
     g->xs = g->built_ys + array_size(g->count);
     g->ys = g->xs + array_size(g->count);
     pad(g->xs + g->count);

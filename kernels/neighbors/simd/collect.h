@@ -46,14 +46,21 @@ WB_INLINE void flush_if_full(collector *c, bool pairs) {
     }
 }
 
-/* Tests `width` units from `first`, of which those in `wanted` count. */
-WB_INLINE void collect_lanes(collector *c, size_t first, unsigned wanted, unsigned width,
-                             bool pairs) {
+/* A bit for each of `width` units from `first` that is within the distance. */
+WB_INLINE unsigned test_lanes(const collector *c, size_t first, unsigned width) {
+    unsigned within = 0;
+#pragma GCC unroll 4
+    for (unsigned lane = 0; lane < width; lane += WB_LANES)
+        within |= wb_floats_at_most(distances(c->xs, c->ys, first + lane, c->x, c->y), c->limit)
+                  << lane;
+    return within;
+}
+
+WB_INLINE void keep_lanes(collector *c, size_t first, unsigned within, unsigned width, bool pairs) {
 #pragma GCC unroll 4
     for (unsigned lane = 0; lane < width; lane += WB_LANES) {
         const unsigned mask =
-            wb_floats_at_most(distances(c->xs, c->ys, first + lane, c->x, c->y), c->limit) &
-            wanted >> lane;
+            lane + WB_LANES < width ? within >> lane & first_lanes(WB_LANES) : within >> lane;
         wb_lanes_store(c->stage->found + c->count,
                        wb_lanes_compress(mask, wb_lanes_load(c->ids + first + lane)));
         if (pairs)
@@ -62,16 +69,15 @@ WB_INLINE void collect_lanes(collector *c, size_t first, unsigned wanted, unsign
     }
 }
 
-/* The first `usual` units are tested whether or not there are so many. */
-WB_INLINE void collect(collector *c, uint32_t first, uint32_t end, unsigned usual, bool pairs) {
-    const unsigned width = WB_MAX(usual, WB_LANES);
-    collect_lanes(c, first, first_lanes(end - first), width, pairs);
-    if (__builtin_expect(end - first <= width, 1))
-        return;
-    for (first += width; first < end; first += 16) {
-        flush_if_full(c, pairs);
-        collect_lanes(c, first, first_lanes(end - first), 16, pairs);
-    }
+WB_INLINE void collect_sixteen(collector *c, uint32_t first, uint32_t end, bool pairs) {
+    flush_if_full(c, pairs);
+    keep_lanes(c, first, test_lanes(c, first, 16) & first_lanes(end - first), 16, pairs);
+}
+
+/* `first` may be past the end. */
+WB_INLINE void collect_rest(collector *c, uint32_t first, uint32_t end, bool pairs) {
+    for (; first < end; first += 16)
+        collect_sixteen(c, first, end, pairs);
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "neighbors/simd/sorted.h"
 
 static const wb_neighbors_functions functions = {
-    grid_build, grid_move, grid_pairs, grid_within, grid_nearest, grid_candidates, NULL};
+    grid_build, grid_move, grid_pairs, grid_within, grid_nearest, grid_candidates, grid_destroy};
 
 const wb_kernel WB_PER_ISA(wb_neighbors_simd) = {
     .spec = "neighbors",

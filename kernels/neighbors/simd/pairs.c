@@ -32,8 +32,8 @@ WB_INLINE void find_stretches(const wb_layout *layout, const float *xs, const fl
 }
 
 static void collect_pairs(void *argument, uint32_t first, uint32_t end) {
-    flush_if_full(argument, true);
-    collect(argument, first, end, WB_LANES, true);
+
+    collect_rest(argument, first, end, true);
 }
 
 /* Returns the new count of the stage. */
@@ -58,34 +58,80 @@ static __attribute__((noinline)) size_t pair_awkward(const pairing *p, collector
     return c.count;
 }
 
+/* The usual units of a batch's two stretches. Testing them all before any is collected keeps each
+ * loop's chain of dependent steps short, so that the CPU overlaps many units. */
+typedef struct tested {
+    uint32_t own_end[BATCH], next_start[BATCH], next_end[BATCH];
+    uint32_t own[BATCH], next[BATCH]; /* a bit for each that is within the radius */
+} tested;
+
+enum { OWN_USUAL = WB_LANES > 8 ? WB_LANES : 8, NEXT_USUAL = 16 };
+
+WB_INLINE void test_batch(const pairing *p, size_t first, size_t count, bool folded,
+                          stretches *restrict s, tested *restrict t) {
+    const sorted_grid *g = p->grid;
+    const wb_layout layout = g->layout;
+    find_stretches(&layout, g->built_xs + first, g->built_ys + first, count, p->reach, folded, s);
+    const uint32_t *ends = g->ends;
+    const uint32_t mask = layout.key_mask;
+    for (size_t i = 0; i < count; i++) {
+        t->own_end[i] = ends[folded ? s->own_last[i] & mask : s->own_last[i]];
+        t->next_start[i] = (ends - 1)[s->next_first[i]];
+        t->next_end[i] = ends[folded ? s->next_last[i] & mask : s->next_last[i]];
+    }
+    collector c = {g->xs, g->ys, .limit = wb_floats_splat(p->limit)};
+    for (size_t i = 0; i < count; i++) {
+        c.x = wb_floats_splat(c.xs[first + i]);
+        c.y = wb_floats_splat(c.ys[first + i]);
+        t->own[i] = test_lanes(&c, first + i + 1, OWN_USUAL);
+        t->next[i] = test_lanes(&c, t->next_start[i], NEXT_USUAL);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t own_count = t->own_end[i] - ((uint32_t)first + i + 1);
+        const uint32_t next_count = t->next_end[i] - t->next_start[i];
+        t->own[i] &= (1U << WB_MIN(own_count, OWN_USUAL)) - 1;
+        t->next[i] &= (1U << WB_MIN(next_count, NEXT_USUAL)) - 1;
+        s->is_awkward[i] |= (uint32_t)((own_count > OWN_USUAL) | (next_count > NEXT_USUAL)) << 1;
+    }
+}
+
+WB_INLINE void stand_at(collector *c, size_t unit) {
+    c->x = wb_floats_splat(c->xs[unit]);
+    c->y = wb_floats_splat(c->ys[unit]);
+    c->asker = wb_lanes_splat(c->ids[unit]);
+}
+
 static void pair_units(void *argument, size_t first, size_t end, wb_sink *sink) {
     const pairing *p = argument;
     const sorted_grid *g = p->grid;
-    const wb_layout layout = g->layout;
-    const uint32_t *ends = g->ends;
     stage staged;
     staged.sink = sink;
     collector c = {g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
     for (; first < end; first += BATCH) {
         const size_t count = WB_MIN(end - first, BATCH);
         stretches s;
-        if (layout.folded)
-            find_stretches(&layout, g->built_xs + first, g->built_ys + first, count, p->reach, true,
-                           &s);
+        tested t;
+        if (g->layout.folded)
+            test_batch(p, first, count, true, &s, &t);
         else
-            find_stretches(&layout, g->built_xs + first, g->built_ys + first, count, p->reach,
-                           false, &s);
+            test_batch(p, first, count, false, &s, &t);
         for (size_t i = 0, unit = first; i < count; i++, unit++) {
-            c.x = wb_floats_splat(c.xs[unit]);
-            c.y = wb_floats_splat(c.ys[unit]);
-            c.asker = wb_lanes_splat(c.ids[unit]);
             flush_if_full(&c, true);
-            if (__builtin_expect(s.is_awkward[i], 0)) {
+            if (__builtin_expect(!s.is_awkward[i], 1)) {
+                c.asker = wb_lanes_splat(c.ids[unit]);
+                keep_lanes(&c, unit + 1, t.own[i], OWN_USUAL, true);
+                keep_lanes(&c, t.next_start[i], t.next[i], NEXT_USUAL, true);
+                continue;
+            }
+            stand_at(&c, unit);
+            if (s.is_awkward[i] & 1) {
                 c.count = pair_awkward(p, c, (uint32_t)unit);
                 continue;
             }
-            collect(&c, (uint32_t)unit + 1, ends[s.own_last[i]], 8, true);
-            collect(&c, (ends - 1)[s.next_first[i]], ends[s.next_last[i]], 16, true);
+            keep_lanes(&c, unit + 1, t.own[i], OWN_USUAL, true);
+            collect_rest(&c, (uint32_t)unit + 1 + OWN_USUAL, t.own_end[i], true);
+            keep_lanes(&c, t.next_start[i], t.next[i], NEXT_USUAL, true);
+            collect_rest(&c, t.next_start[i] + NEXT_USUAL, t.next_end[i], true);
         }
     }
     flush_stage(&staged, c.count, true);
@@ -99,9 +145,7 @@ static void pair_all(void *argument, size_t first, size_t end, wb_sink *sink) {
     staged.sink = sink;
     collector c = {g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
     for (size_t unit = first; unit < end; unit++) {
-        c.x = wb_floats_splat(c.xs[unit]);
-        c.y = wb_floats_splat(c.ys[unit]);
-        c.asker = wb_lanes_splat(c.ids[unit]);
+        stand_at(&c, unit);
         collect_pairs(&c, (uint32_t)unit + 1, g->count);
     }
     flush_stage(&staged, c.count, true);

@@ -23,6 +23,7 @@ enum { QUERY_BATCH = 64 };
 
 typedef struct query_batch {
     float xs[QUERY_BATCH], ys[QUERY_BATCH], radii[QUERY_BATCH];
+    float limits[QUERY_BATCH]; /* of the distance, in the window */
     uint32_t numbers[QUERY_BATCH];
     uint32_t keys[QUERY_BATCH], more_columns[QUERY_BATCH], more_rows[QUERY_BATCH];
 } query_batch;
@@ -48,7 +49,9 @@ WB_INLINE void find_windows(const sorted_grid *g, query_batch *restrict b, size_
     const wb_layout layout = g->layout;
     const float slack = slack_of(g);
     for (size_t i = 0; i < count; i++) {
-        const float reach = wb_reach(WB_MIN(b->radii[i], most)) + slack;
+        const float radius = WB_MIN(b->radii[i], most);
+        const float reach = wb_reach(radius) + slack;
+        b->limits[i] = radius * radius;
         const wb_window w = wb_window_at(&layout, (wb_vec2){b->xs[i], b->ys[i]}, reach, folded);
         b->keys[i] = w.key;
         b->more_columns[i] = w.more_columns;

@@ -21,7 +21,13 @@ typedef struct sorted_grid {
     float *xs, *ys; /* now; the same arrays until the units move */
     uint32_t *ids;
     uint8_t *teams;
+    const struct sorted_grid *finer; /* of the units as they are now, if a search has needed one */
 } sorted_grid;
+
+typedef struct grid_state {
+    sorted_grid grid;
+    wb_context finer_context;
+} grid_state;
 
 /* The buffers of the context. */
 enum {
@@ -32,16 +38,19 @@ enum {
     GRID_KEYS,
     GRID_RECORDS,
     GRID_TALLIES,
-    GRID_OUTPUT
+    GRID_OUTPUT,
+    GRID_BY_ID
 };
 
-#define grid_build WB_PER_ISA(wb_neighbors_build)
-#define grid_move WB_PER_ISA(wb_neighbors_move)
-#define grid_pairs WB_PER_ISA(wb_neighbors_pairs)
-#define grid_within WB_PER_ISA(wb_neighbors_within)
-#define grid_nearest WB_PER_ISA(wb_neighbors_nearest)
-#define grid_candidates WB_PER_ISA(wb_neighbors_candidates)
-#define grid_order_queries WB_PER_ISA(wb_neighbors_order_queries)
+#define grid_build WB_PER_ISA(wb_neighbors_grid_build)
+#define grid_destroy WB_PER_ISA(wb_neighbors_grid_destroy)
+#define grid_refine WB_PER_ISA(wb_neighbors_grid_refine)
+#define grid_move WB_PER_ISA(wb_neighbors_grid_move)
+#define grid_pairs WB_PER_ISA(wb_neighbors_grid_pairs)
+#define grid_within WB_PER_ISA(wb_neighbors_grid_within)
+#define grid_nearest WB_PER_ISA(wb_neighbors_grid_nearest)
+#define grid_candidates WB_PER_ISA(wb_neighbors_grid_candidates)
+#define grid_order_queries WB_PER_ISA(wb_neighbors_grid_order_queries)
 
 wb_status grid_build(wb_context *context, const wb_neighbors_job *job, void **state);
 void grid_move(void *state, const wb_vec2 *positions);
@@ -49,6 +58,10 @@ wb_status grid_pairs(void *state, float radius, wb_sink *pairs);
 wb_status grid_within(void *state, const wb_queries *queries, wb_span *spans, wb_sink *ids);
 wb_status grid_nearest(void *state, const wb_queries *queries, uint32_t *ids);
 wb_status grid_candidates(void *state, wb_vec2 point, float radius, wb_sink *ids);
+void grid_destroy(void *state);
+
+/* Builds the finer grid, if the units are so crowded that this many searches repay it. */
+wb_status grid_refine(sorted_grid *g, size_t queries);
 
 /* A smaller share saves less time than it takes to hand it to a waiting thread. */
 WB_INLINE size_t useful_shares(const wb_context *context, size_t count) {

@@ -56,6 +56,10 @@ static wb_vec2 in_one_spot(size_t unit, uint64_t *seed) {
     return (wb_vec2){2.5F, -0.0F};
 }
 
+static wb_vec2 in_a_pile(size_t unit, uint64_t *seed) {
+    return in_square(unit % 10 ? 0.01F : 3, seed);
+}
+
 static wb_vec2 widely_with_a_pile(size_t unit, uint64_t *seed) {
     return in_square(unit % 40 ? 50 : 0.5F, seed);
 }
@@ -95,7 +99,7 @@ static void awkward_places_and_radii(void **state) {
     (void)state;
     static placer *const placers[] = {round_the_origin, on_a_lattice,     a_stride_apart,
                                       near_a_billion,   at_coarse_places, of_any_size,
-                                      on_a_line,        in_one_spot};
+                                      on_a_line,        in_one_spot,      in_a_pile};
     static const float radii[] = {0, 1e-22F, 0.3F, 1, 5, 64, 100, 3e9F, 1.5e19F, 1e36F};
     uint64_t seed = 1;
     for (size_t p = 0; p < COUNT_OF(placers); p++) {
