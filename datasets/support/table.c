@@ -132,21 +132,23 @@ static bool take_row(const splitter *s, const layout *l, const table_format *for
                             s->filled, l->has_header ? "header" : "first", l->width);
     for (size_t column = 0; format->names[column]; column++) {
         row->fields[column] = l->places[column] ? splitter_field(s, l->places[column] - 1) : NULL;
-        if (row->fields[column] && !*row->fields[column])
+        if (column < format->required && !*row->fields[column])
             return fail_at_line(&row->lines, error, "%s is missing", format->names[column]);
     }
     return true;
 }
 
-/* A first column that is not required may hold such things as #12 or #ff0000. */
+/* A first column that is not required may hold such things as #12 or #ff0000, and any may hold a
+ * spreadsheet's #N/A or ###. */
 static bool is_comment(const line_reader *lines, const layout *l, const table_format *format) {
     if (*lines->text != '#')
         return false;
     bool starts_required = false;
     for (size_t column = 0; column < format->required; column++)
         starts_required = starts_required || l->places[column] == 1;
-    return starts_required || !memchr(lines->text, l->separator, lines->length) ||
-           lines->text[1] == ' ';
+    if (!memchr(lines->text, l->separator, lines->length) || lines->text[1] == ' ')
+        return true;
+    return starts_required && !g_ascii_isupper(lines->text[1]) && lines->text[1] != '#';
 }
 
 bool table_read(const char *path, const table_format *format, void *user, GError **error) {

@@ -56,6 +56,7 @@ static void errors_name_the_line_and_the_cause(void **state) {
         {"x,y,X\n", "t.csv:1: there are two columns named x"},
         {"x,y\n\n1\n", "t.csv:3: y is missing"},
         {"x,y\n1,5,2,5\n", "t.csv:2: this row has 4 fields, and the header has 2"},
+        {"x,y\n#N/A,2\n", "t.csv:2: x is '#N/A', not a finite number"},
         {"x,y\n1,nan\n", "t.csv:2: y is 'nan', not a finite number"},
         {"x;y\n1.234,5;2\n",
          "t.csv:2: x is '1.234,5', not a finite number without thousands marks"},

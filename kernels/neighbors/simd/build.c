@@ -53,6 +53,16 @@ WB_INLINE void sort_units(const builder *b, uint32_t first, uint32_t end, uint32
 #pragma GCC unroll 2
     for (size_t i = first; i < end; i++) {
         const record unit = banded ? records[i] : (record){positions[i], (uint32_t)i, keys[i]};
+        if (banded) {
+            /* The next band is likely to be like this one. */
+            __builtin_prefetch(records + i + (end - first));
+            __builtin_prefetch(g.ends + unit.key + key_count, 1);
+            __builtin_prefetch((i % 4 == 0   ? g.xs
+                                : i % 4 == 1 ? g.ys
+                                             : (float *)(void *)g.ids) +
+                                   i + (end - first),
+                               1);
+        }
         const uint32_t place = g.ends[unit.key]++;
         g.xs[place] = unit.at.x;
         g.ys[place] = unit.at.y;

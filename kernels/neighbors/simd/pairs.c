@@ -3,7 +3,7 @@
 #include "neighbors/in_order.h"
 #include "neighbors/simd/collect.h"
 
-enum { BATCH = 128 };
+enum { BATCH = 128, KEYS_AHEAD = 1024 };
 
 typedef struct pairing {
     const sorted_grid *grid;
@@ -68,7 +68,7 @@ typedef struct tested {
 enum { OWN_USUAL = WB_LANES > 8 ? WB_LANES : 8, NEXT_USUAL = 16 };
 
 WB_INLINE void test_batch(const pairing *p, size_t first, size_t count, bool folded,
-                          stretches *restrict s, tested *restrict t) {
+                          const char *output, stretches *restrict s, tested *restrict t) {
     const sorted_grid *g = p->grid;
     const wb_layout layout = g->layout;
     find_stretches(&layout, g->built_xs + first, g->built_ys + first, count, p->reach, folded, s);
@@ -81,6 +81,9 @@ WB_INLINE void test_batch(const pairing *p, size_t first, size_t count, bool fol
     }
     collector c = {g->xs, g->ys, .limit = wb_floats_splat(p->limit)};
     for (size_t i = 0; i < count; i++) {
+        /* This loop has loads to spare, and the others would wait for memory. */
+        __builtin_prefetch(output + 64 * i, 1);
+        __builtin_prefetch(ends + s->next_first[i] + KEYS_AHEAD);
         c.x = wb_floats_splat(c.xs[first + i]);
         c.y = wb_floats_splat(c.ys[first + i]);
         t->own[i] = test_lanes(&c, first + i + 1, OWN_USUAL);
@@ -111,10 +114,13 @@ static void pair_units(void *argument, size_t first, size_t end, wb_sink *sink) 
         const size_t count = WB_MIN(end - first, BATCH);
         stretches s;
         tested t;
+        const char *output = sink->count < sink->capacity
+                                 ? (const char *)((wb_pair *)sink->items + sink->count)
+                                 : (const char *)&staged;
         if (g->layout.folded)
-            test_batch(p, first, count, true, &s, &t);
+            test_batch(p, first, count, true, output, &s, &t);
         else
-            test_batch(p, first, count, false, &s, &t);
+            test_batch(p, first, count, false, output, &s, &t);
         for (size_t i = 0, unit = first; i < count; i++, unit++) {
             flush_if_full(&c, true);
             if (__builtin_expect(!s.is_awkward[i], 1)) {
