@@ -19,8 +19,10 @@
     X(uniform_generator)                                                                           \
     X(clusters_generator)                                                                          \
     X(armies_generator)                                                                            \
-    X(pile_generator) X(islands_generator) X(movingai_reader) X(png_reader) X(pbm_reader)          \
-        X(pgm_reader) X(unit_array_reader) X(npy_boards_reader) X(npy_reader) X(unit_table_reader)
+    X(pile_generator)                                                                              \
+    X(islands_generator)                                                                           \
+    X(movingai_reader) X(png_reader) X(pbm_reader) X(pgm_reader) X(unit_array_reader)              \
+        X(npy_boards_reader) X(npy_reader) X(unit_table_reader)
 
 #define DECLARE(source) extern const world_source source;
 #define ADDRESS(source) &(source),

@@ -132,7 +132,7 @@ static bool take_row(const splitter *s, const layout *l, const table_format *for
                             s->filled, l->has_header ? "header" : "first", l->width);
     for (size_t column = 0; format->names[column]; column++) {
         row->fields[column] = l->places[column] ? splitter_field(s, l->places[column] - 1) : NULL;
-        if (column < format->required && !*row->fields[column])
+        if (column < format->required && row->fields[column] && !*row->fields[column])
             return fail_at_line(&row->lines, error, "%s is missing", format->names[column]);
     }
     return true;

@@ -41,7 +41,7 @@ template <typename Tree> class TreePeer {
 
     size_t team_count = 0;
 
-    float slack = 0, moved = 0, radius = 0;
+    float slack = 0, moved = 0, usual_radius = 0;
     std::vector<Unit> sorted;
     std::vector<uint32_t> keys, places;
 
@@ -69,7 +69,7 @@ template <typename Tree> class TreePeer {
             TreePeer &peer = of(*state);
             peer.slack = job->slack;
             peer.moved = 0;
-            peer.radius = job->radius;
+            peer.usual_radius = job->radius;
             peer.all.units.resize(job->count);
             for (uint32_t id = 0; id < job->count; id++)
                 peer.all.units[id] = {job->positions[id], id,
@@ -215,9 +215,9 @@ template <typename Tree> class TreePeer {
     static wb_status nearest(void *state, const wb_queries *queries, uint32_t *ids) {
         TreePeer &peer = of(state);
         return peer.each_query(*queries, [&](const Unit &asker, float range) {
-            const bool starts_close = !Tree::NARROWS && peer.radius < range;
+            const bool starts_close = !Tree::NARROWS && peer.usual_radius < range;
             const uint32_t close =
-                starts_close ? peer.nearest_to(asker, peer.radius).id : WB_NO_UNIT;
+                starts_close ? peer.nearest_to(asker, peer.usual_radius).id : WB_NO_UNIT;
             ids[asker.id] = close != WB_NO_UNIT ? close : peer.nearest_to(asker, range).id;
         });
     }

@@ -134,7 +134,8 @@ wb_status wb_neighbors_move(wb_neighbors *index, const wb_vec2 *positions, size_
     const float limit = index->largest_step * index->largest_step;
     const wb_vec2 *built = index->built;
     if (!ALL_FINE(index, count,
-                  is_finite(positions[i]) & (wb_distance(positions[i], built[i]) <= limit)))
+                  (unsigned)is_finite(positions[i]) &
+                      (wb_distance(positions[i], built[i]) <= limit)))
         return is_finite(positions[index->culprit]) ? WB_OUT_OF_RANGE : WB_NOT_FINITE;
     index->kernel.move(index->state, positions);
     return WB_OK;

@@ -15,10 +15,10 @@ typedef struct stage {
 } stage;
 
 typedef struct collector {
-    const float *xs, *ys;
-    const uint32_t *ids;
     wb_floats x, y, limit;
     wb_lanes asker;
+    const float *xs, *ys;
+    const uint32_t *ids;
     stage *stage;
     size_t count;
 } collector;

@@ -65,7 +65,7 @@ typedef struct tested {
     uint32_t own[BATCH], next[BATCH]; /* a bit for each that is within the radius */
 } tested;
 
-enum { OWN_USUAL = WB_LANES > 8 ? WB_LANES : 8, NEXT_USUAL = 16 };
+enum { OWN_USUAL = (8 + WB_LANES - 1) / WB_LANES * WB_LANES, NEXT_USUAL = 16 };
 
 WB_INLINE void test_batch(const pairing *p, size_t first, size_t count, bool folded,
                           const char *output, stretches *restrict s, tested *restrict t) {
@@ -79,7 +79,7 @@ WB_INLINE void test_batch(const pairing *p, size_t first, size_t count, bool fol
         t->next_start[i] = (ends - 1)[s->next_first[i]];
         t->next_end[i] = ends[folded ? s->next_last[i] & mask : s->next_last[i]];
     }
-    collector c = {g->xs, g->ys, .limit = wb_floats_splat(p->limit)};
+    collector c = {.xs = g->xs, g->ys, .limit = wb_floats_splat(p->limit)};
     for (size_t i = 0; i < count; i++) {
         /* This loop has loads to spare, and the others would wait for memory. */
         __builtin_prefetch(output + 64 * i, 1);
@@ -109,7 +109,8 @@ static void pair_units(void *argument, size_t first, size_t end, wb_sink *sink) 
     const sorted_grid *g = p->grid;
     stage staged;
     staged.sink = sink;
-    collector c = {g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
+    collector c = {
+        .xs = g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
     for (; first < end; first += BATCH) {
         const size_t count = WB_MIN(end - first, BATCH);
         stretches s;
@@ -149,7 +150,8 @@ static void pair_all(void *argument, size_t first, size_t end, wb_sink *sink) {
     const sorted_grid *g = p->grid;
     stage staged;
     staged.sink = sink;
-    collector c = {g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
+    collector c = {
+        .xs = g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
     for (size_t unit = first; unit < end; unit++) {
         stand_at(&c, unit);
         collect_pairs(&c, (uint32_t)unit + 1, g->count);

@@ -99,7 +99,7 @@ WB_INLINE void answer(const asking *a, size_t first, size_t end, wb_sink *sink, 
     stage staged;
     staged.sink = sink;
     stretches s;
-    s.collector = (collector){g->xs, g->ys, g->ids, .stage = &staged};
+    s.collector = (collector){.xs = g->xs, g->ys, g->ids, .stage = &staged};
     for (uint32_t start = base; first < end; first += QUERY_BATCH) {
         const uint32_t count = (uint32_t)WB_MIN(end - first, QUERY_BATCH);
         load_batch(&a->list, first, count, INFINITY, folded, &s.batch);

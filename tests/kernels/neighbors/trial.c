@@ -110,7 +110,7 @@ static void try_within(const trial *t, wb_neighbors *index, const wb_vec2 *point
     assert_int_equal(wb_neighbors_within(index, &queries, spans, ids, count, &count), WB_OK);
     mix(hash, spans, 2 * t->count);
     mix(hash, ids, count);
-    uint8_t *times = calloc(t->count, 1);
+    uint8_t *times = calloc(t->count + 1, 1);
     for (size_t i = 0; i < t->count; i += every) {
         for (size_t k = 0; k < spans[i].count; k++)
             times[ids[spans[i].first + k]]++;
