@@ -4,14 +4,15 @@ find_library(NETPBM_LIBRARY netpbm REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(wb_datasets STATIC
-  boards.c bundle.c grid.c units.c world.c
+  boards.c bundle.c grid.c plans.c solids.c units.c world.c
   support/errors.c support/files.c support/lines.c support/params.c support/splitter.c
   support/table.c
   generators/board.c generators/caves.c generators/crowds.c generators/maze.c generators/noise.c
-  generators/patterns.c generators/station.c
+  generators/patterns.c generators/plans.c generators/solids.c generators/station.c
   readers/movingai.c readers/netpbm.c readers/npy.c readers/npy_array.c readers/png.c
-  readers/unit_files.c
+  readers/plan_table.c readers/quake.c readers/unit_files.c
   traces/generated.c traces/trace.c
+  writers/canvas.c writers/meshes.c writers/pieces.c
   writers/grid_formats.c writers/grid_thumbnail.c writers/hexes.c writers/labels_png.c
   writers/npy.c writers/png.c writers/scatter.c)
 # A seed gives the same units on a CPU that could fuse a product and a sum.

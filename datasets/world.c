@@ -5,24 +5,16 @@
 #include <string.h>
 #include <unistd.h>
 
+/* clang-format off */
 #define SOURCES(X)                                                                                 \
-    X(noise_generator)                                                                             \
-    X(caves_generator)                                                                             \
-    X(station_generator)                                                                           \
-    X(maze_generator)                                                                              \
-    X(spiral_generator)                                                                            \
-    X(serpentine_generator)                                                                        \
-    X(checker_generator)                                                                           \
-    X(empty_generator)                                                                             \
-    X(full_generator)                                                                              \
-    X(board_generator)                                                                             \
-    X(uniform_generator)                                                                           \
-    X(clusters_generator)                                                                          \
-    X(armies_generator)                                                                            \
-    X(pile_generator)                                                                              \
-    X(islands_generator)                                                                           \
-    X(movingai_reader) X(png_reader) X(pbm_reader) X(pgm_reader) X(unit_array_reader)              \
-        X(npy_boards_reader) X(npy_reader) X(unit_table_reader)
+    X(noise_generator) X(caves_generator) X(station_generator) X(maze_generator)                   \
+    X(spiral_generator) X(serpentine_generator) X(checker_generator) X(empty_generator)            \
+    X(full_generator) X(board_generator)                                                           \
+    X(uniform_generator) X(clusters_generator) X(armies_generator) X(pile_generator)               \
+    X(islands_generator) X(solids_generator) X(plans_generator)                                    \
+    X(movingai_reader) X(quake_reader) X(png_reader) X(pbm_reader) X(pgm_reader)                   \
+    X(unit_array_reader) X(npy_boards_reader) X(npy_reader) X(unit_table_reader) X(plan_reader)
+/* clang-format on */
 
 #define DECLARE(source) extern const world_source source;
 #define ADDRESS(source) &(source),
@@ -36,16 +28,9 @@ const world_source *world_generator_named(const char *name) {
     return NULL;
 }
 
-const world_source *world_reader_for(const char *path) {
-    for (const world_source *const *source = world_sources; *source; source++)
-        if ((*source)->read && has_extension(path, (*source)->name) &&
-            (!(*source)->claims || (*source)->claims(path)))
-            return *source;
-    return NULL;
-}
-
-/* A file that no reader claims goes to one that can say what is wrong with it. */
-static const world_source *best_reader(const char *path, const world_kind *const *wanted) {
+/* Without `needs_claim`, any file goes to a reader that can say what is wrong with it. */
+static const world_source *best_reader(const char *path, const world_kind *const *wanted,
+                                       bool needs_claim) {
     const world_source *best = NULL;
     int best_fit = -1;
     for (const world_source *const *each = world_sources; *each; each++) {
@@ -53,11 +38,16 @@ static const world_source *best_reader(const char *path, const world_kind *const
         if (!source->read || !has_extension(path, source->name))
             continue;
         const bool is_wanted = wanted && (source->kind == wanted[0] || source->kind == wanted[1]);
-        const int fit = 2 * is_wanted + (!source->claims || source->claims(path));
+        const bool claims = !source->claims || source->claims(path);
+        const int fit = needs_claim && !claims ? -1 : 2 * is_wanted + claims;
         best = fit > best_fit ? source : best;
         best_fit = MAX(fit, best_fit);
     }
     return best;
+}
+
+const world_source *world_reader_for(const char *path, const world_kind *const *wanted) {
+    return best_reader(path, wanted, true);
 }
 
 static GPtrArray *source_names(bool readers) {
@@ -76,7 +66,7 @@ const world_source *world_source_for(const char *name_or_path, const world_kind 
         return source;
     const bool readable = access(name_or_path, R_OK) == 0;
     const int cause = errno;
-    source = readable ? best_reader(name_or_path, wanted) : NULL;
+    source = readable ? best_reader(name_or_path, wanted, false) : NULL;
     if (source)
         return source;
 

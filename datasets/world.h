@@ -35,11 +35,12 @@ extern const world_source *const world_sources[];
 /* The generator of this name, or else NULL. */
 const world_source *world_generator_named(const char *name);
 
-/* The first reader for this path's extension that claims the file, or else NULL. */
-const world_source *world_reader_for(const char *path);
+/* A reader for this path's extension that claims the file, or else NULL. `wanted` is NULL, or two
+ * kinds to prefer, of which the second may be NULL. */
+const world_source *world_reader_for(const char *path, const world_kind *const *wanted);
 
-/* Either, for what a user typed. A file must exist. `wanted` is NULL, or two kinds of which the
- * second may be NULL; a reader of one of those is taken whatever the file looks like. */
+/* Either, for what a user typed. A file must exist. A reader of a wanted kind is taken whatever the
+ * file looks like. */
 const world_source *world_source_for(const char *name_or_path, const world_kind *const *wanted,
                                      GError **error);
 

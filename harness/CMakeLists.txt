@@ -38,7 +38,9 @@ add_library(wb_harness STATIC
   specs/bubbles/adapter.c specs/bubbles/checker.c specs/bubbles/solve.c
   specs/autotile/adapter.c specs/autotile/checker.c specs/autotile/solve.c
   specs/neighbors/adapter.c specs/neighbors/answer.c specs/neighbors/battle.c
-  specs/neighbors/checker.c specs/neighbors/solve.c)
+  specs/neighbors/checker.c specs/neighbors/solve.c
+  specs/hull/adapter.c specs/hull/answer.c specs/hull/checker.c specs/hull/solve.c
+  specs/decompose/adapter.c specs/decompose/checker.c specs/decompose/solve.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(wb_harness PRIVATE ${WB_TIMED_FLAGS})

@@ -1,12 +1,16 @@
 set(WB_PLAIN_SOURCES
-    core/grid.c core/instance.c core/isa.c core/options.c core/parallel.c core/scratch.c core/sort.c core/status.c
+    core/batch.c core/grid.c core/instance.c
+    core/isa.c core/options.c core/parallel.c core/scratch.c core/sort.c core/status.c
     core/topology.c label/label.c label/regions.c label/two_pass.c
     compartments/edit.c compartments/flat.c compartments/gas.c compartments/ledger.c
     compartments/lists.c compartments/map.c compartments/query.c compartments/settle.c
     compartments/snapshot.c compartments/stacks.c compartments/chunked/cut.c
     compartments/chunked/links.c compartments/chunked/tower.c
     bubbles/bubbles.c autotile/autotile.c autotile/edit.c
-    neighbors/in_order.c neighbors/layout.c neighbors/neighbors.c neighbors/plain.c)
+    neighbors/in_order.c neighbors/layout.c neighbors/neighbors.c neighbors/plain.c
+    hull/box.c hull/cone.c hull/diagnose.c hull/hull.c hull/mesh.c hull/solid.c
+    decompose/crossings.c decompose/cuts.c decompose/decompose.c decompose/extrude.c
+    decompose/outline.c)
 
 wb_kernel(wb_label_reference label/reference.c)
 wb_kernel(wb_label_scanline label/scanline.c)
@@ -49,8 +53,19 @@ wb_kernel(wb_neighbors_grid neighbors/grid.c)
 wb_kernel(wb_neighbors_sweep neighbors/sweep.c)
 wb_kernel(wb_neighbors_simd SIMD neighbors/simd/kernels.c neighbors/simd/build.c
           neighbors/simd/pairs.c neighbors/simd/queries.c neighbors/simd/within.c
-          neighbors/simd/nearest.c neighbors/simd/refine.c)
+          neighbors/simd/nearest.c neighbors/simd/regrid.c)
 wb_kernel(wb_neighbors_auto SIMD)
+
+wb_kernel(wb_hull_reference hull/reference.c)
+wb_kernel(wb_hull_quickhull hull/quickhull.c)
+wb_kernel(wb_hull_clip SIMD hull/clip.c)
+wb_kernel(wb_hull_auto SIMD)
+
+wb_kernel(wb_decompose_reference decompose/ears.c)
+wb_kernel(wb_decompose_hertel_mehlhorn)
+wb_kernel(wb_decompose_optimal decompose/optimal.c)
+wb_kernel(wb_decompose_reflex SIMD decompose/reflex.c)
+wb_kernel(wb_decompose_auto SIMD)
 
 # Packing scalars into vectors for a single update costs a tenth of the time with statistics.
 set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

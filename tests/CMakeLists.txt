@@ -22,8 +22,11 @@ foreach(test conformance api)
   wb_test(neighbors_${test} kernels/neighbors/test_${test}.c kernels/neighbors/trial.c)
   target_compile_options(test_neighbors_${test} PRIVATE -ffp-contract=off)
 endforeach()
+wb_test(hull_conformance kernels/hull/test_conformance.c)
+wb_test(decompose_conformance kernels/decompose/test_conformance.c)
 # More threads than cores must not spin.
 set_tests_properties(label_conformance bubbles_conformance autotile_conformance neighbors_conformance
+                     hull_conformance decompose_conformance
                      PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 wb_test(simd kernels/core/test_simd.c)

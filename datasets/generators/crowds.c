@@ -1,5 +1,4 @@
-/* Units in the plane, scaled so that each has about `neighbours` others within a radius of 1. They
- * use only arithmetic and square roots, which round the same way on every machine. */
+/* Units in the plane, scaled so that each has about `neighbours` others within a radius of 1.  */
 #include "generators/generator.h"
 #include "units.h"
 
@@ -20,16 +19,11 @@ typedef struct placing {
     size_t team;
 } placing;
 
-/* From -1/2 to 1/2. */
-static double even(random_stream *stream) {
-    return (double)(random_next(stream) >> 11) / 0x1p53 - 0.5;
-}
-
 /* Nearly normal, with a deviation of 1. */
 static double bell(random_stream *stream) {
     double sum = 0;
     for (int i = 0; i < 12; i++)
-        sum += even(stream);
+        sum += random_even(stream);
     return sum;
 }
 
@@ -39,8 +33,8 @@ static double side_for(const crowd *c, size_t units) {
 }
 
 static placing in_square(random_stream *stream, double side) {
-    const double x = even(stream) * side;
-    return (placing){x, even(stream) * side, 0};
+    const double x = random_even(stream) * side;
+    return (placing){x, random_even(stream) * side, 0};
 }
 
 /* Units of one group are not together in the list, as in a game they would not be. */
@@ -74,9 +68,9 @@ static placing armies(crowd *c, size_t unit) {
     const size_t rank = unit / 2 / files;
     const double spacing = side_for(c, 1) * sqrt(c->neighbours / (c->neighbours + 1));
     const double along =
-        ((double)(unit / 2 % files) - (double)files / 2 + 0.6 * even(&c->stream)) * spacing;
+        ((double)(unit / 2 % files) - (double)files / 2 + 0.6 * random_even(&c->stream)) * spacing;
     const double back =
-        (((double)rank + 0.6 * even(&c->stream)) * spacing + 1) * (unit % 2 ? 1 : -1);
+        (((double)rank + 0.6 * random_even(&c->stream)) * spacing + 1) * (unit % 2 ? 1 : -1);
     return (placing){0.8 * along - 0.6 * back, 0.6 * along + 0.8 * back, 1 + unit % 2};
 }
 

@@ -1,11 +1,12 @@
-/* What the grid generators share. They use integers alone, so a seed gives the same world on every
- * machine. */
+/* What the generators share. They use only arithmetic and square roots, so a seed gives the same
+ * world on every machine. */
 #ifndef DATASETS_GENERATORS_GENERATOR_H
 #define DATASETS_GENERATORS_GENERATOR_H
 
 #include "grid.h"
 
 #include <string.h>
+#include <worldbench/geometry.h>
 
 /* clang-format off */
 #define SEED_PARAM {"seed", PARAM_INTEGER, "1", "picks one of the random worlds", .most = UINT32_MAX}
@@ -52,6 +53,27 @@ static inline random_stream second_random_from(const json_t *params) {
 /* `bound` is at most 2^32. */
 static inline size_t random_below(random_stream *stream, size_t bound) {
     return (size_t)((random_next(stream) >> 32) * bound >> 32);
+}
+
+/* From -1/2 to 1/2. */
+static inline double random_even(random_stream *stream) {
+    return (double)(random_next(stream) >> 11) / 0x1p53 - 0.5;
+}
+
+/* The direction `turns` of the way round a square from its lower right corner, counter-clockwise.
+ * Unlike sines, this rounds the same way everywhere. `turns` is from 0 up to 1. */
+static inline wb_point2 direction_at(double turns) {
+    const int side = (int)(turns * 4);
+    const double along = 2 * (turns * 4 - side) - 1;
+    const double out = (side < 2 ? 1 : -1) / sqrt(1 + along * along);
+    return side % 2 ? (wb_point2){-along * out, out} : (wb_point2){out, along * out};
+}
+
+/* Where member i of a batch stands, in a square that grows from a corner. */
+static inline wb_point2 place_in_batch(size_t i) {
+    const double ring = floor(sqrt((double)i));
+    const double along = (double)i - ring * ring;
+    return along < ring ? (wb_point2){ring, along} : (wb_point2){along - ring, ring};
 }
 
 /* A probability in units of 2^-32. The product is exact. */

@@ -1,6 +1,7 @@
 /* The grid maps of the Moving AI Lab's pathfinding benchmarks (Sturtevant, 2012): the lines
  * `type`, `height`, `width` and `map`, and then a character for each cell. */
 #include "grid.h"
+#include "solids.h"
 #include "support/files.h"
 #include "support/lines.h"
 
@@ -78,11 +79,17 @@ static bool read_row(const line_reader *lines, uint8_t *restrict row, size_t wid
     return true;
 }
 
+static bool claims(const char *path) {
+    return !quake_reader.claims(path);
+}
+
 static bool read_map(const char *path, const json_t *params, bundle *world, GError **error) {
     (void)params;
     g_autoptr(GBytes) bytes = file_read(path, error);
     line_reader lines;
     header h = {0};
+    if (!claims(path))
+        return fail(error, "%s: this is a Quake map, which holds solids and not a grid", path);
     if (!bytes || !lines_open(&lines, path, bytes, error) || !read_header(&lines, &h, error))
         return false;
     array *cells = grid_add(world, h.width, h.height, error);
@@ -103,4 +110,4 @@ static bool read_map(const char *path, const json_t *params, bundle *world, GErr
 }
 
 const world_source movingai_reader = {".map", "a Moving AI map; . G and S are open", &grid_kind,
-                                      .read = read_map};
+                                      .read = read_map, .claims = claims};

@@ -26,11 +26,14 @@ static roster roster_new(void) {
                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
 
-/* Teams are numbered as they first appear, whatever the letter case of their names. */
+/* Teams are numbered as they first appear, whatever the letter case of their names or the form of
+ * their numbers. */
 static bool number_team(roster *r, const char *name, uint8_t *team, GError **error) {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(r->team_numbers, name));
     if (!number) {
-        char *lower = g_ascii_strdown(name, -1);
+        char *end;
+        const double value = g_ascii_strtod(name, &end);
+        char *lower = *name && !*end ? g_strdup_printf("%.17g", value) : g_ascii_strdown(name, -1);
         number = GPOINTER_TO_UINT(g_hash_table_lookup(r->team_numbers, lower));
         number = number ? number : g_hash_table_size(r->team_numbers) + 1;
         g_hash_table_insert(r->team_numbers, lower, GUINT_TO_POINTER(number));
@@ -86,10 +89,11 @@ static bool read_table(const char *path, const json_t *params, bundle *world, GE
     return table_read(path, &FORMAT, &r, error) && muster(&r, world, error);
 }
 
-/* A trace has x and y too. */
+/* Traces and lists of plans have x and y too. */
 static bool claims_table(const char *path) {
     return table_has_columns(path, &FORMAT) &&
-           !table_has_columns(path, &(table_format){{"op", "x", "y"}, 3, NULL});
+           !table_has_columns(path, &(table_format){{"op", "x", "y"}, 3, NULL}) &&
+           !table_has_columns(path, &(table_format){{"plan", "x", "y"}, 3, NULL});
 }
 
 static bool read_rows(const npy_array *a, roster *r, GError **error) {

@@ -3,7 +3,7 @@
 #define DATASETS_SUPPORT_ERRORS_H
 
 #include <glib.h>
-#include <stdbool.h>
+#include <worldbench/core.h>
 
 void set_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -15,5 +15,9 @@ void set_unknown_name_error(GError **error, const char *what, const char *name,
 #define fail(...) (set_error(__VA_ARGS__), false)
 #define fail_unknown(...) (set_unknown_name_error(__VA_ARGS__), false)
 #define fail_errno(error, path) fail(error, "%s: %s", path, g_strerror(errno))
+
+static inline bool succeeded(wb_status status, GError **error) {
+    return status == WB_OK || fail(error, "%s", wb_status_text(status));
+}
 
 #endif

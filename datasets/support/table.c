@@ -46,8 +46,20 @@ static bool is_bare_row(const splitter *s, const table_format *format, layout *f
         return false;
     for (size_t column = 0; column < s->filled; column++)
         found->places[column] = column + 1;
-    const char *number = splitter_field(s, format->required - 1);
-    return *number && !number[strspn(number, "0123456789+-.,eE")];
+    for (size_t column = format->required - 2; column < s->filled; column++) {
+        const char *field = splitter_field(s, column);
+        const bool is_number = *field && !field[strspn(field, "0123456789+-.,eE")];
+        const double value = g_ascii_strtod(field, NULL);
+        /* A fraction in a further column shows that the first is an index. */
+        if (column < format->required ? !is_number : is_number && value != floor(value))
+            return false;
+    }
+    return true;
+}
+
+static bool has_width(const splitter *s, const table_format *format, layout *found) {
+    (void)format;
+    return s->starts->len == found->width;
 }
 
 typedef bool line_test(const splitter *, const table_format *, layout *);
@@ -67,17 +79,20 @@ static bool passes(const line_reader *lines, const table_format *format, line_te
     }
 }
 
-/* Such a comment counts only if the first row fits it. */
+/* Such a comment counts only if the first row fits it, with whatever separator. */
 static bool has_header_as_comment(line_reader lines, const line_reader *first_row,
                                   const table_format *format, layout *found) {
-    while (lines_next(&lines) && lines.number < first_row->number) {
-        if (!passes(&lines, format, is_header, found))
-            continue;
-        g_auto(splitter) s = splitter_new(found->separator);
-        if (splitter_take(&s, first_row) == SPLIT_ROW && s.starts->len == found->width)
+    while (lines_next(&lines) && lines.number < first_row->number)
+        if (passes(&lines, format, is_header, found) && passes(first_row, format, has_width, found))
             return true;
-    }
     return false;
+}
+
+/* pandas names columns 0, 1 and so on, which could also be a row. */
+static bool may_be_numbered_header(line_reader lines) {
+    g_autofree char *first = g_strndup(lines.text, lines.length);
+    return (g_str_equal(first, "0,1") || g_str_equal(first, "0,1,2")) && lines_next(&lines) &&
+           memchr(lines.text, '.', lines.length);
 }
 
 static bool next_uncommented(line_reader *lines) {
@@ -112,8 +127,9 @@ static bool find_layout(line_reader *lines, const table_format *format, layout *
                fail_at_line(lines, error, "the header comes after a row, on line %zu", stray_row);
     }
     ahead = *lines;
-    if (next_uncommented(&ahead) && (has_header_as_comment(*lines, &ahead, format, found) ||
-                                     passes(&ahead, format, is_bare_row, found))) {
+    if (next_uncommented(&ahead) &&
+        (has_header_as_comment(*lines, &ahead, format, found) ||
+         (passes(&ahead, format, is_bare_row, found) && !may_be_numbered_header(ahead)))) {
         lines->next = ahead.untrimmed;
         lines->number = ahead.number - 1;
         return true;
@@ -127,7 +143,7 @@ static bool find_layout(line_reader *lines, const table_format *format, layout *
 
 static bool take_row(const splitter *s, const layout *l, const table_format *format, table_row *row,
                      GError **error) {
-    if (s->filled > l->width)
+    if (s->filled > l->width || (l->separator == ' ' && s->filled < l->width))
         return fail_at_line(&row->lines, error, "this row has %zu fields, and the %s has %zu",
                             s->filled, l->has_header ? "header" : "first", l->width);
     for (size_t column = 0; format->names[column]; column++) {

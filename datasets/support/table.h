@@ -19,7 +19,7 @@ typedef struct table_row {
 
 typedef struct table_format {
     const char *names[TABLE_MAX_COLUMNS + 1]; /* ends with NULL */
-    size_t required;                          /* the first so many; the last of them is a number */
+    size_t required; /* the first so many; the last two of them are numbers */
     bool (*take_row)(void *user, table_row *row, GError **error);
 } table_format;
 

@@ -86,6 +86,14 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
     return chosen->solve(&setup, o->out, error);
 }
 
+/* 15 digits give back 0.1 as it was typed, but some numbers need all 17. */
+static void print_json(const json_t *summary) {
+    g_autofree char *brief = json_dumps(summary, JSON_REAL_PRECISION(15));
+    g_autoptr(json_t) read_back = json_loads(brief, 0, NULL);
+    json_dumpf(summary, stdout, JSON_REAL_PRECISION(json_equal(summary, read_back) ? 15 : 17));
+    putchar('\n');
+}
+
 static void print_member(const char *key, json_t *value) {
     const size_t length = json_array_size(value);
     while (json_array_size(value) > LONGEST_PRINTED_ARRAY)
@@ -114,8 +122,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     if (!summary)
         return EXIT_BAD_INPUT;
     if (o.json) {
-        json_dumpf(summary, stdout, JSON_REAL_PRECISION(15));
-        putchar('\n');
+        print_json(summary);
         return EXIT_FINE;
     }
     const char *key;

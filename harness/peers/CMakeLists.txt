@@ -40,12 +40,20 @@ if(STB_INCLUDE)
   target_compile_definitions(peer_stb PRIVATE "STB_SIZES=${sizes}")
 endif()
 
-foreach(peer nanoflann:nanoflann.hpp rtree:boost/geometry/index/rtree.hpp)
+# Each has a name, a header, perhaps the folder that holds it, and perhaps a library.
+foreach(peer nanoflann:nanoflann.hpp rtree:boost/geometry/index/rtree.hpp cgal:CGAL/partition_2.h
+             qhull:libqhull_r/qhull_ra.h:.:qhull_r voro:voro++.hh:voro++:voro++
+             bullet:LinearMath/btConvexHullComputer.h:bullet:LinearMath)
   string(REPLACE ":" ";" peer ${peer})
-  list(POP_FRONT peer name header)
-  find_path(${name}_INCLUDE ${header})
+  list(POP_FRONT peer name header folder library)
+  find_path(${name}_INCLUDE ${header} PATH_SUFFIXES ${folder})
   if(${name}_INCLUDE)
     wb_peer(${name} ${name}.cpp)
     target_include_directories(peer_${name} SYSTEM PRIVATE ${${name}_INCLUDE})
+    target_link_libraries(peer_${name} PRIVATE ${library})
   endif()
 endforeach()
+if(TARGET peer_cgal)
+  # Its interval arithmetic changes the rounding mode.
+  target_compile_options(peer_cgal PRIVATE -frounding-math)
+endif()

@@ -1,5 +1,6 @@
 // nanoflann's k-d tree, with leaves of 32, a result set that does not allocate, and the points
 // copied into the tree's order so that a leaf is read in one piece.
+#include "peer.h"
 #include "tree_peer.h"
 
 #include <nanoflann.hpp>
@@ -88,19 +89,9 @@ class KdTree {
 
 const wb_neighbors_functions functions = TreePeer<KdTree>::functions();
 
-const wb_kernel kernel = {
-    "neighbors",
-    "nanoflann",
-    "nanoflann's k-d tree, queried in its own order",
-    WB_ISA_BASELINE,
-    WB_ROLE_PEER,
-    WB_SERIAL,
-    0,
-    &functions,
-};
-
-const wb_kernel *const kernels[] = {&kernel};
+const wb_kernel kernel = serial_peer("neighbors", "nanoflann",
+                                     "nanoflann's k-d tree, queried in its own order", &functions);
 
 } // namespace
 
-const wb_plugin worldbench_plugin = {WB_PLUGIN_ABI, {kernels, 1}};
+PEER_PLUGIN(&kernel);

@@ -1,5 +1,6 @@
 // Boost.Geometry's R-tree, packed in bulk and asked for boxes through an iterator that does not
 // allocate.
+#include "peer.h"
 #include "tree_peer.h"
 
 #define BOOST_ALLOW_DEPRECATED_HEADERS
@@ -61,19 +62,10 @@ class RTree {
 
 const wb_neighbors_functions functions = TreePeer<RTree>::functions();
 
-const wb_kernel kernel = {
-    "neighbors",
-    "rtree",
-    "Boost's R-tree, packed in bulk and queried in its own order",
-    WB_ISA_BASELINE,
-    WB_ROLE_PEER,
-    WB_SERIAL,
-    0,
-    &functions,
-};
-
-const wb_kernel *const kernels[] = {&kernel};
+const wb_kernel kernel =
+    serial_peer("neighbors", "rtree", "Boost's R-tree, packed in bulk and queried in its own order",
+                &functions);
 
 } // namespace
 
-const wb_plugin worldbench_plugin = {WB_PLUGIN_ABI, {kernels, 1}};
+PEER_PLUGIN(&kernel);

@@ -63,6 +63,9 @@ template <typename Tree> class TreePeer {
     }
 
     static wb_status build(wb_context * /*context*/, const wb_neighbors_job *job, void **state) {
+        // Their own tests of distance fail once a square overflows.
+        if (job->radius > 1e18F)
+            return WB_UNSUPPORTED;
         return guarded([&] {
             if (*state == nullptr)
                 *state = new TreePeer;

@@ -84,10 +84,13 @@ static bool add_group(planner *p, plan_group draft, GError **error) {
            fail(error, "the run has more than the limit of %d cases", MOST_CASES);
 }
 
+/* Without a spec, what a file looks like decides which specs take it. */
+static const world_kind *const *wanted_kinds(const selection *s, const spec *chosen) {
+    return selection_find(s, "spec") ? chosen->world_kinds : NULL;
+}
+
 static bool add_world(planner *p, const selection *s, plan_group draft, GError **error) {
-    /* Without a spec, what a file looks like decides which specs take it. */
-    draft.source = world_source_for(
-        draft.path, selection_find(s, "spec") ? draft.spec->world_kinds : NULL, error);
+    draft.source = world_source_for(draft.path, wanted_kinds(s, draft.spec), error);
     if (!draft.source)
         return false;
     if (!spec_takes(draft.spec, draft.source->kind))
@@ -111,7 +114,7 @@ static bool add_folder(planner *p, const selection *s, plan_group draft, GError 
 
         g_autofree char *world = g_build_filename(draft.world, names->pdata[i], NULL);
         g_autofree char *path = g_build_filename(draft.path, names->pdata[i], NULL);
-        const world_source *reader = world_reader_for(path);
+        const world_source *reader = world_reader_for(path, wanted_kinds(s, draft.spec));
         if (!reader)
             continue;
         any = true;

@@ -88,8 +88,4 @@ static inline const char *spec_missing_mode(const spec *s, const wb_kernel *kern
 bool spec_make_world(const spec *s, const world_source *source, const char *path,
                      const json_t *params, bundle *world, GError **error);
 
-static inline bool succeeded(wb_status status, GError **error) {
-    return status == WB_OK || fail(error, "%s", wb_status_text(status));
-}
-
 #endif

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define WB_INLINE static inline __attribute__((always_inline))
 #define WB_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -17,6 +18,15 @@ WB_INLINE size_t wb_ceil_div(size_t value, size_t divisor) {
 /* Where share `part` of `total` starts when it is split into `parts` nearly equal ones. */
 WB_INLINE size_t wb_share_start(size_t total, size_t part, size_t parts) {
     return (size_t)((uint64_t)total * part / parts);
+}
+
+/* The power of two that brings a positive number to between 1 and 2. */
+WB_INLINE double wb_normalizer(double size) {
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    bits = (UINT64_C(2046) << 52) - (bits & UINT64_C(0x7FF) << 52);
+    memcpy(&size, &bits, sizeof size);
+    return size;
 }
 
 /* `mask` must not be 0. */

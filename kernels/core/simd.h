@@ -44,6 +44,8 @@
 
 #include WB_SIMD_HEADER
 
+typedef double wb_doubles __attribute__((vector_size(sizeof(wb_words))));
+
 #define WB_WORDS (WB_LANES / 2)
 #define WB_BYTES (WB_LANES * 4)
 #define WB_STREAM_ALIGNMENT 16

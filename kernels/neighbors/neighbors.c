@@ -27,6 +27,7 @@ wb_status wb_neighbors_create(const wb_options *options, wb_neighbors **index) {
     if (made) {
         made->kernel = *(const wb_neighbors_functions *)made->instance.kernel->functions;
         made->culprit = WB_NO_UNIT;
+        made->radius = INFINITY;
     }
     return status;
 }
@@ -160,10 +161,10 @@ wb_status wb_neighbors_pairs(wb_neighbors *index, float radius, wb_pair *pairs, 
         return WB_INVALID_ARGUMENT;
     if (!(radius >= 0))
         return WB_NOT_FINITE;
-    if (index->count == 0)
-        return WB_OK;
     if (radius > index->radius)
         return WB_OUT_OF_RANGE;
+    if (index->count == 0)
+        return WB_OK;
     return close_sink(&sink, index->kernel.pairs(index->state, radius, &sink), count);
 }
 

@@ -40,6 +40,8 @@ static void ordinary_files_give_the_same_rows(void **state) {
         "#,x,y\n1,1.5,2\n2,-3,4\n",
         "# x and y count from 0\n# x,y\nx,y\n1.5,2\n#7,7\n-3,4\n",
         "# first x, then y\n\n1.5,2\n-3,4\n",
+        "# id y x\n7,2,1.5\n8,4,-3\n",
+        "Units, 2024\nx,y\n1.5,2\n-3,4\n",
         "# y x\n2 1.5\n4 -3\n",
         "x,y,note\n1.5,2,a 5\" door\n-3,4,\n",
     };
@@ -53,6 +55,9 @@ static void errors_name_the_line_and_the_cause(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {"a,b\n1,2\n", "t.csv:1: there is no header with the columns x,y"},
+        {"0,1.5,2.5\n", "t.csv:1: there is no header with the columns x,y"},
+        {"0,1\n1.5,2.5\n", "t.csv:1: there is no header with the columns x,y"},
+        {"unit id x y\n7 1 2\n", "t.csv:2: this row has 3 fields, and the header has 4"},
         {"x,y,X\n", "t.csv:1: there are two columns named x"},
         {"x,y\n\n1\n", "t.csv:3: y is missing"},
         {"x,y\n1,5,2,5\n", "t.csv:2: this row has 4 fields, and the header has 2"},

@@ -179,7 +179,7 @@ wb_status grid_build(wb_context *context, const wb_neighbors_job *job, void **st
     if (!kept)
         return WB_OUT_OF_MEMORY;
     if (is_first)
-        kept->finer_context = (wb_context){context->allocator, .threads = context->threads};
+        kept->second_context = (wb_context){context->allocator, .threads = context->threads};
     sorted_grid *g = &kept->grid;
     *g = (sorted_grid){context, .count = job->count, job->radius, job->slack, wb_cell_side(job)};
     const bool banded = job->count >= BANDED_FROM;
@@ -206,7 +206,7 @@ wb_status grid_build(wb_context *context, const wb_neighbors_job *job, void **st
 }
 
 void grid_destroy(void *state) {
-    wb_scratch_release_all(&((grid_state *)state)->finer_context);
+    wb_scratch_release_all(&((grid_state *)state)->second_context);
 }
 
 typedef struct mover {
@@ -228,7 +228,7 @@ static void move_share(void *argument, size_t share) {
 
 void grid_move(void *state, const wb_vec2 *positions) {
     sorted_grid *g = state;
-    g->finer = NULL;
+    g->second = NULL;
     g->xs = g->built_ys + array_size(g->count);
     g->ys = g->xs + array_size(g->count);
     pad(g->xs + g->count);

@@ -1,11 +1,11 @@
 /* A search starts close by, and widens only while it finds nothing. Behind the lines, a whole batch
- * of queries is dismissed at once. In a pile, the search starts in a second grid with finer cells.
+ * of queries is dismissed at once. Where the cells do not suit, it starts in a second grid.
  */
 #include "neighbors/simd/seeker.h"
 
 typedef struct seeking {
-    query_list list; /* its grid is the one to start in */
-    const sorted_grid *grid;
+    query_list list;         /* its grid is the one to start in */
+    const sorted_grid *grid; /* the one with the larger cells, to widen in */
     uint32_t *ids;
     size_t shares;
 } seeking;
@@ -101,9 +101,9 @@ static void seek_share(void *argument, size_t share) {
 
 wb_status grid_nearest(void *state, const wb_queries *queries, uint32_t *ids) {
     sorted_grid *g = state;
-    const wb_status status = grid_refine(g, queries->count);
-    seeking task = {{g->finer ? g->finer : g, queries, NULL},
-                    g,
+    const wb_status status = grid_regrid(g, queries);
+    seeking task = {{g->second ? g->second : g, queries, NULL},
+                    g->second && g->second->radius > g->radius ? g->second : g,
                     ids,
                     useful_shares(g->context, queries->count)};
     if (status != WB_OK || !grid_order_queries(&task.list))

@@ -21,12 +21,12 @@ typedef struct sorted_grid {
     float *xs, *ys; /* now; the same arrays until the units move */
     uint32_t *ids;
     uint8_t *teams;
-    const struct sorted_grid *finer; /* of the units as they are now, if a search has needed one */
+    const struct sorted_grid *second; /* of the units as they are now, if a search has needed one */
 } sorted_grid;
 
 typedef struct grid_state {
     sorted_grid grid;
-    wb_context finer_context;
+    wb_context second_context;
 } grid_state;
 
 /* The buffers of the context. */
@@ -44,7 +44,7 @@ enum {
 
 #define grid_build WB_PER_ISA(wb_neighbors_grid_build)
 #define grid_destroy WB_PER_ISA(wb_neighbors_grid_destroy)
-#define grid_refine WB_PER_ISA(wb_neighbors_grid_refine)
+#define grid_regrid WB_PER_ISA(wb_neighbors_grid_regrid)
 #define grid_move WB_PER_ISA(wb_neighbors_grid_move)
 #define grid_pairs WB_PER_ISA(wb_neighbors_grid_pairs)
 #define grid_within WB_PER_ISA(wb_neighbors_grid_within)
@@ -60,8 +60,8 @@ wb_status grid_nearest(void *state, const wb_queries *queries, uint32_t *ids);
 wb_status grid_candidates(void *state, wb_vec2 point, float radius, wb_sink *ids);
 void grid_destroy(void *state);
 
-/* Builds the finer grid, if the units are so crowded that this many searches repay it. */
-wb_status grid_refine(sorted_grid *g, size_t queries);
+/* Builds the second grid, if these searches for the nearest repay it. */
+wb_status grid_regrid(sorted_grid *g, const wb_queries *queries);
 
 /* A smaller share saves less time than it takes to hand it to a waiting thread. */
 WB_INLINE size_t useful_shares(const wb_context *context, size_t count) {

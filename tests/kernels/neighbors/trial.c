@@ -35,7 +35,8 @@ trial trial_new(size_t count, placer *place, float radius, float step, uint64_t 
                malloc(count * sizeof(float)),
                radius,
                step,
-               count < 1000 && test_random(seed) % 4 == 0 ? INFINITY : 7 * radius};
+               count < 1000 && test_random(seed) % 4 == 0 ? INFINITY
+                                                          : 7 * radius + (float)(count % 2)};
     const uint32_t rarity = test_random(seed) % 2 ? 3 : 60;
     for (size_t i = 0; i < count; i++) {
         t.built[i] = place(i, seed);

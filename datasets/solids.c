@@ -1,0 +1,65 @@
+#include "solids.h"
+
+#include "writers/writers.h"
+
+/* Give one of the two. The solids last as long as *hull. */
+static const wb_solid *solve(const wb_clouds *clouds, const wb_volumes *volumes, wb_hull **hull,
+                             GError **error) {
+    const wb_solid *solids = NULL;
+    return succeeded(wb_hull_create(NULL, hull), error) &&
+                   succeeded(clouds ? wb_hull_of_points(*hull, clouds, &solids)
+                                    : wb_hull_of_planes(*hull, volumes, &solids),
+                             error)
+               ? solids
+               : NULL;
+}
+
+static bool add_other_form(bundle *world, const wb_clouds *clouds, const wb_volumes *volumes,
+                           size_t count, GError **error) {
+    g_autoptr(wb_hull) hull = NULL;
+    const wb_solid *solids = solve(clouds, volumes, &hull, error);
+    g_autoptr(GArray) parts =
+        g_array_new(FALSE, FALSE, clouds ? sizeof(wb_plane) : sizeof(wb_point3));
+    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (size_t i = 0; solids && i < count; i++) {
+        for (uint32_t face = 0; clouds && face < solids[i].face_count; face++)
+            g_array_append_val(parts, solids[i].faces[face].plane);
+        if (volumes)
+            g_array_append_vals(parts, solids[i].corners, solids[i].corner_count);
+        g_array_append_val(ends, parts->len);
+    }
+    return solids && bundle_add_copy(world, parts, error) && bundle_add_copy(world, ends, error);
+}
+
+bool solids_add_planes_of(bundle *world, wb_clouds clouds, GError **error) {
+    return add_other_form(world, &clouds, NULL, clouds.count, error);
+}
+
+bool solids_add_corners_of(bundle *world, wb_volumes volumes, GError **error) {
+    return add_other_form(world, NULL, &volumes, volumes.count, error);
+}
+
+static char *describe(const bundle *world) {
+    const size_t count = volumes_view(world).count;
+    return g_strdup_printf("%zu solid%s", count, count == 1 ? "" : "s");
+}
+
+static bool save(const bundle *world, const char *path, GError **error) {
+    file_writer *writer = mesh_writer_for(path, error);
+    const wb_volumes volumes = volumes_view(world);
+    g_autoptr(wb_hull) hull = NULL;
+    const meshes all = {writer ? solve(NULL, &volumes, &hull, error) : NULL, volumes.count,
+                        PICTURE_SIDE};
+    return all.solids && file_write(path, writer, &all, error);
+}
+
+static bool write_thumbnail(FILE *file, const bundle *world) {
+    enum { SIDE = 160, MOST_SOLIDS = 2000 };
+    wb_volumes volumes = volumes_view(world);
+    volumes.count = MIN(volumes.count, MOST_SOLIDS);
+    g_autoptr(wb_hull) hull = NULL;
+    const meshes drawn = {solve(NULL, &volumes, &hull, NULL), volumes.count, SIDE};
+    return drawn.solids && drawn.count && write_meshes_png(file, &drawn, NULL);
+}
+
+const world_kind solids_kind = {"list of solids", describe, save, write_thumbnail};

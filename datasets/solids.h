@@ -1,0 +1,47 @@
+/* The world kind `solids`: convex volumes as planes and the ends of each one's planes. A world may
+ * go on to hold them as points and ends too. */
+#ifndef DATASETS_SOLIDS_H
+#define DATASETS_SOLIDS_H
+
+#include "support/files.h"
+#include "world.h"
+
+#include <worldbench/hull.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_hull, wb_hull_destroy)
+
+extern const world_kind solids_kind;
+extern const world_source quake_reader;
+
+enum { SOLIDS_PLANES, SOLIDS_PLANE_ENDS, SOLIDS_POINTS, SOLIDS_POINT_ENDS, SOLIDS_ARRAYS };
+
+static inline wb_volumes volumes_view(const bundle *world) {
+    const array *ends = &world->arrays[SOLIDS_PLANE_ENDS];
+    return (wb_volumes){world->arrays[SOLIDS_PLANES].data, ends->data, ends->rows};
+}
+
+static inline wb_clouds clouds_view(const bundle *world) {
+    const array *ends = &world->arrays[SOLIDS_POINT_ENDS];
+    return (wb_clouds){world->arrays[SOLIDS_POINTS].data, ends->data, ends->rows};
+}
+
+/* Adds two arrays: the planes of the solids of these clouds, or the corners of these volumes. */
+bool solids_add_planes_of(bundle *world, wb_clouds clouds, GError **error);
+bool solids_add_corners_of(bundle *world, wb_volumes volumes, GError **error);
+
+typedef struct meshes {
+    const wb_solid *solids;
+    size_t count;
+    size_t longest_side; /* of a picture, in pixels */
+} meshes;
+
+/* writers/meshes.c: each is a file_writer for `meshes`. */
+bool write_obj(FILE *file, const void *content, GError **error);
+bool write_meshes_png(FILE *file, const void *content, GError **error);
+
+static inline file_writer *mesh_writer_for(const char *path, GError **error) {
+    static const file_format formats[] = {{".obj", write_obj}, {".png", write_meshes_png}, {0}};
+    return file_writer_for(path, formats, "solids are", error);
+}
+
+#endif

@@ -1,0 +1,53 @@
+/* An outline with cuts across it, as rings of sides. Side i starts as the outline's edge from point
+ * i. A cut adds two sides, whose numbers differ in the last bit. */
+#ifndef WB_DECOMPOSE_CUTS_H
+#define WB_DECOMPOSE_CUTS_H
+
+#include "core/bits.h"
+
+#include <worldbench/decompose_kernel.h>
+
+typedef struct wb_side {
+    uint16_t from, next, previous;
+    uint16_t is_gone;
+} wb_side;
+
+typedef struct wb_cuts {
+    const wb_point2 *points;
+    wb_side *sides;
+    uint32_t first, end; /* of the cuts' sides */
+    void *spare;         /* the rest of the outline's scratch, aligned to 64 */
+} wb_cuts;
+
+wb_cuts wb_cuts_start(const wb_outline *outline);
+
+/* Takes out each cut without which both its ends are still convex (Hertel and Mehlhorn, 1983). */
+void wb_cuts_prune(const wb_cuts *cuts);
+
+/* Gives the rings as a kernel must. */
+uint32_t wb_cuts_finish(const wb_cuts *cuts, uint32_t *corners, uint32_t *ends);
+
+WB_INLINE wb_point2 wb_start_of_side(const wb_cuts *cuts, uint32_t side) {
+    return cuts->points[cuts->sides[side].from];
+}
+
+WB_INLINE void wb_join_sides(wb_side *sides, uint32_t first, uint32_t second) {
+    sides[first].next = (uint16_t)second;
+    sides[second].previous = (uint16_t)first;
+}
+
+/* Cuts between the starts of two sides of one ring. Returns the new side that leads to `to`. */
+WB_INLINE uint32_t wb_cuts_add(wb_cuts *cuts, uint32_t from, uint32_t to) {
+    wb_side *sides = cuts->sides;
+    const uint32_t cut = cuts->end;
+    cuts->end += 2;
+    sides[cut] = (wb_side){sides[from].from, (uint16_t)to, sides[from].previous, 0};
+    sides[cut + 1] = (wb_side){sides[to].from, (uint16_t)from, sides[to].previous, 0};
+    wb_join_sides(sides, sides[from].previous, cut);
+    wb_join_sides(sides, sides[to].previous, cut + 1);
+    sides[to].previous = (uint16_t)cut;
+    sides[from].previous = (uint16_t)(cut + 1);
+    return cut;
+}
+
+#endif

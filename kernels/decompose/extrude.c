@@ -1,0 +1,42 @@
+/* From pieces to volumes. */
+#include "core/scratch.h"
+#include "decompose/plan.h"
+
+/* The offset is taken at the same end whichever way the side runs. */
+static wb_plane wall_of(const wb_point2 *points, uint32_t from, uint32_t to) {
+    const wb_point2 at = points[WB_MIN(from, to)];
+    const wb_point3 normal = {points[to].y - points[from].y, points[from].x - points[to].x, 0};
+    return (wb_plane){normal, normal.x * at.x + normal.y * at.y};
+}
+
+wb_status wb_decompose_extrude(wb_decomposer *decomposer, const wb_plans *plans,
+                               const wb_pieces *pieces, double bottom, double top,
+                               wb_volumes *volumes) {
+    if (!decomposer || !plans || !pieces || !volumes || !(bottom < top && isfinite(top - bottom)))
+        return WB_INVALID_ARGUMENT;
+    size_t count = 0;
+    size_t walls = 0;
+    for (const wb_pieces *each = pieces; each < pieces + plans->count; count += each++->count)
+        walls += wb_start_of(each->ends, each->count);
+    wb_plane *planes = NULL;
+    uint32_t *ends = NULL;
+    if (!WB_KEEP(&decomposer->instance.work, WB_WALLS, planes, walls + 2 * count) ||
+        !WB_KEEP(&decomposer->instance.work, WB_WALL_ENDS, ends, count))
+        return WB_OUT_OF_MEMORY;
+    *volumes = (wb_volumes){planes, ends, count};
+    uint32_t used = 0;
+    for (size_t plan = 0; plan < plans->count; plan++) {
+        const wb_pieces *own = &pieces[plan];
+        for (uint32_t piece = 0; piece < own->count; piece++) {
+            planes[used++] = (wb_plane){{0, 0, -1}, -bottom};
+            planes[used++] = (wb_plane){{0, 0, 1}, top};
+            uint32_t from = own->corners[own->ends[piece] - 1];
+            for (uint32_t i = wb_start_of(own->ends, piece); i < own->ends[piece];
+                 from = own->corners[i++])
+                planes[used++] =
+                    wall_of(plans->points + wb_start_of(plans->ends, plan), from, own->corners[i]);
+            *ends++ = used;
+        }
+    }
+    return WB_OK;
+}

@@ -1,0 +1,93 @@
+/* From a user's plan to a clean outline on the lattice. */
+#include "decompose/plan.h"
+
+#include <string.h>
+
+typedef struct cleaner {
+    const wb_point2 *plan;
+    wb_point2 *points;
+    uint32_t *sources;
+    double rounding; /* how far off a line its own points may be */
+} cleaner;
+
+static bool is_same(wb_point2 a, wb_point2 b) {
+    return (a.x == b.x) & (a.y == b.y);
+}
+
+/* Whether kept point `b` lies on the way from `a` to `c`, before rounding. */
+WB_INLINE bool is_passed(const cleaner *k, uint32_t a, uint32_t b, uint32_t c) {
+    const wb_point2 p = k->plan[k->sources[a]];
+    const wb_point2 q = k->plan[k->sources[b]];
+    const wb_point2 r = k->plan[k->sources[c]];
+    return fabs(wb_turn(p, q, r)) <= k->rounding * (fabs(r.x - p.x) + fabs(r.y - p.y)) &&
+           (q.x - p.x) * (r.x - q.x) + (q.y - p.y) * (r.y - q.y) > 0;
+}
+
+static uint32_t clean_seam(const cleaner *k, uint32_t end) {
+    uint32_t first = 0;
+    while (end - first >= 3) {
+        if (is_same(k->points[end - 1], k->points[first]) || is_passed(k, end - 2, end - 1, first))
+            end--;
+        else if (is_passed(k, end - 1, first, first + 1))
+            first++;
+        else
+            break;
+    }
+    if (first) {
+        memmove(k->points, k->points + first, (end - first) * sizeof *k->points);
+        memmove(k->sources, k->sources + first, (end - first) * sizeof *k->sources);
+    }
+    return end - first;
+}
+
+static void turn_counter_clockwise(const cleaner *k, uint32_t count) {
+    int64_t area = 0;
+    for (uint32_t i = 2; i < count; i++)
+        area += (int64_t)wb_turn(k->points[0], k->points[i - 1], k->points[i]);
+    for (uint32_t i = 0, j = count - 1; area < 0 && i < j; i++, j--) {
+        const wb_point2 point = k->points[i];
+        const uint32_t source = k->sources[i];
+        k->points[i] = k->points[j];
+        k->sources[i] = k->sources[j];
+        k->points[j] = point;
+        k->sources[j] = source;
+    }
+    k->points[-1] = k->points[count - 1];
+    k->points[count] = k->points[0];
+}
+
+/* To the nearest whole number, which is all that so large a sum can hold. */
+static double rounded(double value) {
+    return value + 0x1p52 - 0x1p52;
+}
+
+wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 *points,
+                               uint32_t *sources, uint32_t *kept) {
+    wb_box box = {{INFINITY, INFINITY, 0}, {-INFINITY, -INFINITY, 0}};
+    unsigned is_valid = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        is_valid &= (unsigned)(fabs(plan[i].x) < 1e60) & (fabs(plan[i].y) < 1e60);
+        box = wb_box_with(box, (wb_point3){plan[i].x, plan[i].y, 0});
+    }
+    const double size = wb_size_of(wb_minus(box.high, box.low));
+    if (!is_valid || count < 3 || size < 1e-60)
+        return is_valid ? WB_PLAN_FLAT : WB_PLAN_INVALID;
+    const double scale = (1 << (WB_LATTICE_BITS - 1)) * wb_normalizer(size);
+    const cleaner k = {plan, points, sources,
+                       1e-15 * WB_MAX(wb_size_of(box.low), wb_size_of(box.high)) + 1e-12 * size};
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const wb_point2 point = {rounded((plan[i].x - box.low.x) * scale),
+                                 rounded((plan[i].y - box.low.y) * scale)};
+        if (end && is_same(point, points[end - 1]))
+            continue;
+        for (sources[end] = i; end >= 2 && is_passed(&k, end - 2, end - 1, end);)
+            sources[--end] = i;
+        points[end++] = point;
+    }
+    *kept = clean_seam(&k, end);
+    if (*kept < 3)
+        return WB_PLAN_FLAT;
+    turn_counter_clockwise(&k, *kept);
+    return WB_PLAN_CUT;
+}

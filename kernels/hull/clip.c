@@ -1,0 +1,89 @@
+/* Incremental clipping. The rows are taken as they come, and each is tested against every ray, a
+ * vector at a time. That is O(n^2), but with no lists to keep and few branches. */
+#include "core/simd.h"
+#include "hull/cone.h"
+
+/* Up to here the scan costs less than Quickhull's lists. */
+enum { MOST_CLIPPED = 192 };
+
+WB_INLINE wb_doubles load(const double *from) {
+    return *(const wb_doubles *)from;
+}
+
+/* Lists the triangles that the row is surely beyond, and returns how many. */
+WB_INLINE uint32_t scan(const wb_cone *c, wb_row row) {
+    const double doubt = c->doubt;
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < c->triangles; first += 64) {
+        const uint32_t size = WB_MIN(c->triangles - first, 64);
+        uint64_t beyond = 0;
+        for (uint32_t i = 0, t = first; i < size; i += WB_WORDS, t += WB_WORDS) {
+            const wb_doubles heights = (load(c->xs + t) * row.x + load(c->ys + t) * row.y) +
+                                       (load(c->zs + t) * row.z + load(c->ws + t) * row.w);
+            *(wb_doubles *)(c->heights + t) = heights;
+            beyond |= (uint64_t)wb_words_signs((wb_words)(heights > doubt)) << i;
+        }
+        for (beyond &= UINT64_MAX >> (64 - size); beyond; beyond &= beyond - 1)
+            c->beyond[count++] = first + wb_lowest_bit(beyond);
+    }
+    return count;
+}
+
+/* One that it is beyond, if it is surely beyond none. The rest are found from there. */
+static uint32_t find_doubtful(const wb_cone *c, uint32_t row) {
+    for (uint32_t t = 0; t < c->triangles; t++) {
+        if (fabs(c->heights[t]) <= c->doubt && wb_cone_exact_side(c, t, row) > 0) {
+            c->heights[t] = INFINITY;
+            c->beyond[0] = t;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+static bool clip(wb_cone *given) {
+    if (!wb_cone_start(given))
+        return false;
+    /* What lies past the last ray is scanned too, and must not be a number that slows that down. */
+    for (uint32_t t = 4; t < 2 * given->count + WB_WORDS; t++)
+        wb_cone_set_ray(given, t, (wb_row){0, 0, 0, 0});
+    for (uint32_t row = 0; row < given->count; row++) {
+        if (wb_cone_has_started_with(given, row))
+            continue;
+        uint32_t removed = scan(given, given->rows[row]);
+        if (removed == 0 && (given->is_exact || (removed = find_doubtful(given, row)) == 0))
+            continue;
+        const uint32_t length = wb_cone_find_rim(given, row, &removed);
+        if (length == 0)
+            return false;
+        wb_cone_close_hole(given, row, removed, length);
+    }
+    return true;
+}
+
+static bool solve_by_clipping(const wb_hull_job *job, wb_mesh *mesh) {
+    return wb_cone_solve(job, clip, mesh);
+}
+
+static bool solve(const wb_hull_job *job, wb_mesh *mesh) {
+    return wb_hull_of_box(job, mesh) ||
+           wb_cone_solve(job, job->count <= MOST_CLIPPED ? clip : wb_cone_quickhull, mesh);
+}
+
+const wb_kernel WB_PER_ISA(wb_hull_clip) = {
+    .spec = "hull",
+    .name = "clip",
+    .summary = "clips by each input in turn, testing a vector of corners or faces at a time",
+    .isa = WB_VARIANT_ISA,
+    .threading = WB_THREADED,
+    .functions = &(const wb_hull_functions){solve_by_clipping, solve_by_clipping},
+};
+
+const wb_kernel WB_PER_ISA(wb_hull_auto) = {
+    .spec = "hull",
+    .name = "auto",
+    .summary = "the default: a box as it is, clip up to 192 inputs, and then quickhull",
+    .isa = WB_VARIANT_ISA,
+    .threading = WB_THREADED,
+    .functions = &(const wb_hull_functions){solve, solve},
+};

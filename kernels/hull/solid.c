@@ -1,0 +1,110 @@
+/* From a kernel's corners and loops to a whole solid. */
+#include "hull/solid.h"
+
+static bool is_fair(wb_point3 p) {
+    return (fabs(p.x) < 1e60) & (fabs(p.y) < 1e60) & (fabs(p.z) < 1e60);
+}
+
+static bool is_valid(const wb_hull_job *job) {
+    unsigned valid = 1;
+    for (uint32_t i = 0; job->points && i < job->count; i++)
+        valid &= is_fair(job->points[i]);
+    for (uint32_t i = 0; job->planes && i < job->count; i++)
+        valid &= (unsigned)is_fair(job->planes[i].normal) & (fabs(job->planes[i].offset) < 1e60) &
+                 (wb_size_of(job->planes[i].normal) >= 1e-60);
+    return valid;
+}
+
+static bool is_whole(double value, double most) {
+    return fabs(value) <= most && value == (double)(int64_t)value;
+}
+
+static bool are_whole(wb_point3 p, double most) {
+    return is_whole(p.x, most) && is_whole(p.y, most) && is_whole(p.z, most);
+}
+
+bool wb_is_small_and_whole(const wb_hull_job *job) {
+    for (uint32_t i = 0; i < job->count; i++)
+        if (job->planes ? !are_whole(job->planes[i].normal, 1024) ||
+                              !is_whole(job->planes[i].offset, 131072)
+                        : !are_whole(job->points[i], 0x1p52) ||
+                              wb_size_of(wb_minus(job->points[i], job->points[0])) > 32768)
+            return false;
+    return true;
+}
+
+/* Returns twice the face's area, times its normal. Adds the edges that run up from a lower corner.
+ */
+static wb_point3 walk_face(const wb_mesh *mesh, const wb_face *face, wb_edge **edges) {
+    const uint32_t *loop = mesh->loops + face->first;
+    const wb_point3 origin = mesh->corners[loop[0]];
+    wb_point3 sum = {0, 0, 0};
+    wb_point3 last = wb_minus(mesh->corners[loop[1]], origin);
+    wb_edge *edge = *edges;
+    *edge = (wb_edge){loop[0], loop[1]};
+    edge += loop[0] < loop[1];
+    for (uint32_t i = 2; i < face->count; i++) {
+        const wb_point3 next = wb_minus(mesh->corners[loop[i]], origin);
+        sum = wb_plus(sum, wb_cross(last, next));
+        last = next;
+        *edge = (wb_edge){loop[i - 1], loop[i]};
+        edge += loop[i - 1] < loop[i];
+    }
+    *edge = (wb_edge){loop[face->count - 1], loop[0]};
+    *edges = edge + (loop[face->count - 1] < loop[0]);
+    return sum;
+}
+
+/* Returns the area of the whole surface. */
+static double measure(const wb_measures *m, const wb_hull_job *job, const wb_mesh *mesh,
+                      wb_edge *edges, wb_solid *solid) {
+    wb_edge *edge = edges;
+    double surface = 0;
+    double volume = 0;
+    double floor_area = 0;
+    for (wb_face *face = mesh->faces; face < mesh->faces + mesh->face_count; face++) {
+        const wb_point3 twice = walk_face(mesh, face, &edge);
+        const wb_point3 corner = mesh->corners[mesh->loops[face->first]];
+        const wb_plane plane = job->planes && face->source != WB_NO_SOURCE
+                                   ? job->planes[face->source]
+                                   : (wb_plane){twice, wb_dot(twice, corner)};
+        const double shrink = 1 / sqrt(wb_dot(plane.normal, plane.normal));
+        const wb_point3 normal = wb_times(plane.normal, shrink);
+        const double area = wb_dot(twice, normal) / 2;
+        face->plane = (wb_plane){normal, plane.offset * shrink};
+        face->area = area;
+        surface += fabs(area);
+        volume += wb_dot(twice, wb_minus(corner, mesh->corners[0]));
+        floor_area += wb_dot(normal, m->floor_normal) >= m->least_cosine ? area : 0;
+    }
+    *solid =
+        (wb_solid){WB_SOLID,      mesh->corner_count, mesh->face_count, (uint32_t)(edge - edges),
+                   mesh->corners, mesh->faces,        mesh->loops,      edges,
+                   volume / 6,    floor_area};
+    return surface;
+}
+
+/* A slab's volume is its thickness times half its surface. A needle's is lost in rounding. */
+static bool is_thick(const wb_solid *solid, double surface, double share) {
+    const wb_box box = wb_box_of(solid->corners, solid->corner_count);
+    const double size = wb_size_of(wb_minus(box.high, box.low));
+    return 2 * solid->volume > surface * wb_tolerance_in(box, share) + 1e-14 * size * size * size;
+}
+
+void wb_solid_make(const wb_hull_functions *kernel, const wb_measures *measures,
+                   const wb_hull_job *job, wb_mesh mesh, wb_edge *edges, wb_solid *solid) {
+    wb_solid_status status = WB_SOLID_FLAT;
+    if (!is_valid(job)) {
+        status = WB_SOLID_INVALID;
+    } else if (job->count >= 4 &&
+               (job->planes ? kernel->of_planes : kernel->of_points)(job, &mesh)) {
+        const double surface = measure(measures, job, &mesh, edges, solid);
+        if (mesh.is_exact || is_thick(solid, surface, job->tolerance))
+            return;
+    } else if (job->planes) {
+        status = wb_diagnose_planes(job);
+    } else if (job->count == 0) {
+        status = WB_SOLID_EMPTY;
+    }
+    *solid = (wb_solid){.status = status};
+}
