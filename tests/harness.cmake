@@ -11,7 +11,8 @@ foreach(plugin faulty faulty_compartments future_abi)
 endforeach()
 
 foreach(test datasets/generators datasets/readers datasets/table harness/autotile harness/bubbles
-             harness/commands harness/compare harness/compartments harness/gate harness/history
+             harness/commands harness/compare harness/compartments harness/decompose
+             harness/gate harness/history harness/hull
              harness/label_checker harness/neighbors harness/plan harness/report
              harness/report_formats harness/run harness/sequential harness/statistics
              harness/terminal harness/topology)

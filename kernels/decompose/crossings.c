@@ -56,8 +56,8 @@ static void fill_masks(const slabs *boxes, uint32_t count, uint32_t slab_count,
 bool wb_outline_find_crossing(const wb_outline *o, uint32_t *edges) {
     const uint32_t count = o->count;
     const uint32_t slab_count = count <= 24    ? 16
-                                : count <= 96  ? 32
-                                : count <= 512 ? 64
+                                : count <= 48  ? 32
+                                : count <= 128 ? 64
                                                : MOST_SLABS;
     const double scale = slab_count / ((1 << WB_LATTICE_BITS) + 1.0);
     slabs *boxes = o->scratch;

@@ -7,6 +7,7 @@
 typedef struct cutter {
     wb_cuts cuts;
     int32_t *keys;
+    uint32_t jump;
 } cutter;
 
 static void close_ring(wb_ring r) {
@@ -74,22 +75,34 @@ WB_INLINE int32_t next_reflex(wb_ring r, int32_t first, uint32_t bits) {
     return first;
 }
 
-/* A cut that mends two corners saves a piece, so those come first. */
+static void cut_pairs_first(cutter *c, wb_ring r);
+
+WB_INLINE int32_t cut_off(cutter *c, wb_ring *r, int32_t own, int32_t target) {
+    wb_ring rest;
+    own = split(c, r, own, target, &rest);
+    if (next_reflex(rest, 0, WB_REFLEX) < rest.count)
+        cut_pairs_first(c, rest);
+    return own;
+}
+
+/* A cut that mends two corners saves a piece, so those that are easily found come first. Jumping
+ * about for the rest tends to halve the piece, where going in order would pare it. */
 static void cut_pairs_first(cutter *c, wb_ring r) {
-    for (int pass = 0; pass < 2; pass++) {
-        const uint32_t bits = pass ? WB_REFLEX : WB_REFLEX | WB_TRIED;
-        for (int32_t own = 0; (own = next_reflex(r, own, bits)) < r.count;) {
-            const int32_t target =
-                wb_find_target(r, own, true, pass ? WB_MENDS_NEITHER : WB_MENDS_BOTH, c->keys);
-            if (target < 0) {
-                r.tags[own++] |= WB_TRIED;
-                continue;
-            }
-            wb_ring rest;
-            own = split(c, &r, own, target, &rest);
-            if (next_reflex(rest, 0, WB_REFLEX) < rest.count)
-                cut_pairs_first(c, rest);
-        }
+    for (int32_t own = 0; (own = next_reflex(r, own, WB_REFLEX | WB_TRIED)) < r.count;) {
+        const int32_t target = wb_find_partner(r, own, c->keys);
+        if (target < 0)
+            r.tags[own++] |= WB_TRIED;
+        else
+            own = cut_off(c, &r, own, target);
+    }
+    for (;;) {
+        c->jump += 0x9E3779B9;
+        int32_t own = next_reflex(
+            r, r.count > 32 ? (int32_t)((uint64_t)c->jump * (uint32_t)r.count >> 32) : 0,
+            WB_REFLEX);
+        if (own >= r.count && (own = next_reflex(r, 0, WB_REFLEX)) >= r.count)
+            return;
+        cut_off(c, &r, own, wb_find_target(r, own, true, c->keys));
     }
 }
 
@@ -112,7 +125,7 @@ static int32_t worst_corner(wb_ring r) {
 static void cut_worst_first(cutter *c, wb_ring r) {
     for (int32_t own; (own = worst_corner(r)) >= 0;) {
         wb_ring rest;
-        split(c, &r, own, wb_find_target(r, own, false, WB_MENDS_NEITHER, c->keys), &rest);
+        split(c, &r, own, wb_find_target(r, own, false, c->keys), &rest);
         cut_worst_first(c, rest);
     }
 }
@@ -121,7 +134,7 @@ static void cut_worst_first(cutter *c, wb_ring r) {
  * distances all have the same top bits. */
 static wb_ring start(const wb_outline *o, cutter *c) {
     const uint32_t room = 2 * o->count + (34 - (uint32_t)__builtin_clz(o->count)) * (WB_LANES + 6);
-    c->cuts = wb_cuts_start(o);
+    *c = (cutter){.cuts = wb_cuts_start(o)};
     float *floats = memset(c->cuts.spare, 0, 3 * room * sizeof *floats);
     const wb_ring r = {floats + 1, floats + room + 1, (uint32_t *)(floats + 2 * room),
                        (int32_t)o->count};

@@ -63,12 +63,13 @@ WB_INLINE wb_ints wb_indices_from(int32_t first) {
     return (wb_ints)wb_lanes_from((uint32_t)first);
 }
 
-/* Gives each corner a key as a target from corner `own`, and returns the least. */
-WB_INLINE int32_t wb_rate_targets(wb_ring r, int32_t own, bool seeks_pairs, int32_t *keys) {
+/* Gives each corner in a range a key as a target from corner `own`, and returns the least. */
+WB_INLINE int32_t wb_rate_targets(wb_ring r, int32_t own, bool seeks_pairs, int32_t first,
+                                  int32_t end, int32_t *keys) {
     const wb_offsets in = wb_offset_between(r, own - 1, own);
     const wb_offsets out = wb_offset_between(r, own, own + 1);
     wb_ints least = (wb_ints){0} + WB_NO_KEY;
-    for (int32_t i = 0; i < r.count; i += WB_LANES) {
+    for (int32_t i = first; i < end; i += WB_LANES) {
         const wb_offsets to = wb_offsets_to(r, own, i);
         const wb_ints past_in = wb_is_right_of(in, to);
         const wb_ints past_out = wb_is_right_of(out, to);
@@ -77,7 +78,7 @@ WB_INLINE int32_t wb_rate_targets(wb_ring r, int32_t own, bool seeks_pairs, int3
         const wb_ints is_convex = (wb_ints)wb_lanes_load(r.tags + i) >= 0;
         const wb_ints index = wb_indices_from(i);
         const wb_ints is_out =
-            (past_in & past_out) | (is_behind & is_convex) | (index >= r.count) | (index == own);
+            (past_in & past_out) | (is_behind & is_convex) | (index >= end) | (index == own);
         const wb_ints distance = ((wb_ints)(to.x * to.x + to.y * to.y) & -(1 << WB_INDEX_BITS)) &
                                  ((1 << WB_KIND_SHIFT) - 1);
         const wb_ints key =
@@ -143,21 +144,35 @@ WB_INLINE int32_t wb_strike_out(wb_ring r, int32_t own, int32_t target, int32_t 
     return wb_ints_least(least)[0];
 }
 
-/* The best corner that `own` sees, or -1 if there is none as good as `worst`. */
-WB_INLINE int32_t wb_find_target(wb_ring r, int32_t own, bool seeks_pairs, wb_cut_kind worst,
-                                 int32_t *keys) {
-    int32_t key = wb_rate_targets(r, own, seeks_pairs, keys);
-    while (key >> WB_KIND_SHIFT <= (int32_t)worst && key != WB_NO_KEY) {
+WB_INLINE bool wb_leads_inside(wb_ring r, int32_t own, int32_t target) {
+    const wb_point2 to = wb_corner(r, target);
+    return WB_MAX(wb_turn(wb_corner(r, own - 1), wb_corner(r, own), to),
+                  wb_turn(wb_corner(r, own), wb_corner(r, own + 1), to)) > 0;
+}
+
+/* The nearest of the next few corners either way whose cut would mend both, if `own` sees it, or
+ * -1. */
+WB_INLINE int32_t wb_find_partner(wb_ring r, int32_t own, int32_t *keys) {
+    enum { WINDOW = 8 };
+    const int32_t first = WB_MAX(0, WB_MIN(own - WINDOW / 2, r.count - WINDOW));
+    const int32_t key = wb_rate_targets(r, own, true, first, WB_MIN(first + WINDOW, r.count), keys);
+    const int32_t target = key & ((1 << WB_INDEX_BITS) - 1);
+    return key >> WB_KIND_SHIFT == WB_MENDS_BOTH && wb_leads_inside(r, own, target) &&
+                   wb_find_blocker(r, own, target) < 0
+               ? target
+               : -1;
+}
+
+/* The best corner that `own` sees. A reflex one always sees some. */
+WB_INLINE int32_t wb_find_target(wb_ring r, int32_t own, bool seeks_pairs, int32_t *keys) {
+    for (int32_t key = wb_rate_targets(r, own, seeks_pairs, 0, r.count, keys);;) {
         const int32_t target = key & ((1 << WB_INDEX_BITS) - 1);
-        const wb_point2 to = wb_corner(r, target);
-        const bool leads_inside = WB_MAX(wb_turn(wb_corner(r, own - 1), wb_corner(r, own), to),
-                                         wb_turn(wb_corner(r, own), wb_corner(r, own + 1), to)) > 0;
-        const int32_t edge = leads_inside ? wb_find_blocker(r, own, target) : own;
+        const int32_t edge =
+            wb_leads_inside(r, own, target) ? wb_find_blocker(r, own, target) : own;
         if (edge < 0)
             return target;
         key = wb_strike_out(r, own, target, edge, keys);
     }
-    return -1;
 }
 
 #endif

@@ -23,10 +23,27 @@ static bool find_sides(const wb_plane *planes, double *places, uint32_t *sources
     return found == 63 && places[0] < places[1] && places[2] < places[3] && places[4] < places[5];
 }
 
+static bool find_box(const wb_point3 *points, double *places) {
+    const wb_box box = wb_box_of(points, 8);
+    memcpy(places, (double[]){box.low.x, box.high.x, box.low.y, box.high.y, box.low.z, box.high.z},
+           6 * sizeof *places);
+    unsigned found = 0;
+    for (const wb_point3 *p = points; p < points + 8; p++) {
+        const unsigned high =
+            (p->x == box.high.x) + 2U * (p->y == box.high.y) + 4U * (p->z == box.high.z);
+        const unsigned low =
+            (p->x == box.low.x) + 2U * (p->y == box.low.y) + 4U * (p->z == box.low.z);
+        found |= (unsigned)((high ^ low) == 7) << high;
+    }
+    return found == 255;
+}
+
 bool wb_hull_of_box(const wb_hull_job *job, wb_mesh *mesh) {
     double places[6];
     uint32_t sources[6];
-    if (!job->planes || job->count != 6 || !find_sides(job->planes, places, sources))
+    memset(sources, 0xFF, sizeof sources);
+    if (job->planes ? job->count != 6 || !find_sides(job->planes, places, sources)
+                    : job->count != 8 || !find_box(job->points, places))
         return false;
     for (unsigned i = 0; i < 8; i++)
         mesh->corners[i] =

@@ -11,9 +11,10 @@ WB_INLINE wb_doubles load(const double *from) {
 }
 
 /* Lists the triangles that the row is surely beyond, and returns how many. */
-WB_INLINE uint32_t scan(const wb_cone *c, wb_row row) {
+WB_INLINE uint32_t scan(const wb_cone *c, wb_row row, bool *has_doubt) {
     const double doubt = c->doubt;
     uint32_t count = 0;
+    wb_words doubtful = {0};
     for (uint32_t first = 0; first < c->triangles; first += 64) {
         const uint32_t size = WB_MIN(c->triangles - first, 64);
         uint64_t beyond = 0;
@@ -22,10 +23,12 @@ WB_INLINE uint32_t scan(const wb_cone *c, wb_row row) {
                                        (load(c->zs + t) * row.z + load(c->ws + t) * row.w);
             *(wb_doubles *)(c->heights + t) = heights;
             beyond |= (uint64_t)wb_words_signs((wb_words)(heights > doubt)) << i;
+            doubtful |= (wb_words)((wb_doubles)((wb_words)heights & INT64_MAX) <= doubt);
         }
-        for (beyond &= UINT64_MAX >> (64 - size); beyond; beyond &= beyond - 1)
+        for (; beyond; beyond &= beyond - 1)
             c->beyond[count++] = first + wb_lowest_bit(beyond);
     }
+    *has_doubt = wb_words_signs(doubtful);
     return count;
 }
 
@@ -41,17 +44,31 @@ static uint32_t find_doubtful(const wb_cone *c, uint32_t row) {
     return 0;
 }
 
+/* A doubtful plane waits its turn once more. The walls of a prism all meet at infinity, but only
+ * until its ends are in. */
 static bool clip(wb_cone *given) {
     if (!wb_cone_start(given))
         return false;
-    /* What lies past the last ray is scanned too, and must not be a number that slows that down. */
+    /* What lies past the last ray is scanned too. */
     for (uint32_t t = 4; t < 2 * given->count + WB_WORDS; t++)
-        wb_cone_set_ray(given, t, (wb_row){0, 0, 0, 0});
+        wb_cone_set_ray(given, t, (wb_row){NAN, 0, 0, 0});
+    uint32_t *queue = given->spare[0];
+    uint32_t end = 0;
     for (uint32_t row = 0; row < given->count; row++) {
-        if (wb_cone_has_started_with(given, row))
+        queue[end] = row;
+        end += !wb_cone_has_started_with(given, row);
+    }
+    for (uint32_t i = 0, may_wait = given->job->planes && !given->is_exact ? end : 0; i < end;
+         i++) {
+        const uint32_t row = queue[i];
+        bool has_doubt;
+        uint32_t removed = scan(given, given->rows[row], &has_doubt);
+        if (i < may_wait && has_doubt) {
+            queue[end++] = row;
             continue;
-        uint32_t removed = scan(given, given->rows[row]);
-        if (removed == 0 && (given->is_exact || (removed = find_doubtful(given, row)) == 0))
+        }
+        if (removed == 0 &&
+            (given->is_exact || !has_doubt || (removed = find_doubtful(given, row)) == 0))
             continue;
         const uint32_t length = wb_cone_find_rim(given, row, &removed);
         if (length == 0)

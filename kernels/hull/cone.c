@@ -25,6 +25,22 @@ static void lay_out(wb_cone *c, char *scratch) {
         *lists[i] = take(&scratch, most * sizeof(uint32_t));
 }
 
+/* Exact arithmetic is slow, and points that are coplanar but for rounding need it all the time.
+ * Moving each by a thousandth of the tolerance ends that, and merging undoes it. */
+static void joggle(wb_cone *c) {
+    const double size = wb_size_of((wb_point3){c->largest.x, c->largest.y, c->largest.z});
+    const double reach = size * c->job->tolerance / 1024;
+    const double step = reach / 32768;
+    uint64_t bits = 1;
+    for (wb_row *row = c->rows; row < c->rows + c->count; row++) {
+        bits = bits * 6364136223846793005U + 1442695040888963407U;
+        row->x += (int16_t)(bits >> 48) * step;
+        row->y += (int16_t)(bits >> 32) * step;
+        row->z += (int16_t)(bits >> 16) * step;
+    }
+    c->largest = (wb_row){c->largest.x + reach, c->largest.y + reach, c->largest.z + reach, 1};
+}
+
 /* Points are taken from the first, and planes scaled by a power of two, to make the most of each
  * bit. */
 void wb_cone_load(wb_cone *c, const wb_hull_job *job) {
@@ -44,6 +60,9 @@ void wb_cone_load(wb_cone *c, const wb_hull_job *job) {
                            WB_MAX(largest.z, fabs(row.z)), WB_MAX(largest.w, fabs(row.w))};
     }
     c->largest = largest;
+    if (job->points && !c->is_exact)
+        joggle(c);
+    largest = c->largest;
     /* A height has 24 terms, each with under ten roundings. */
     c->doubt = c->is_exact ? 0 : 0x1p-45 * largest.x * largest.y * largest.z * largest.w + 1e-290;
 }

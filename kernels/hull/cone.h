@@ -90,6 +90,14 @@ WB_INLINE wb_row wb_ray_of(wb_row a, wb_row b, wb_row c) {
                     a.x * yw - a.y * xw + a.w * xy, a.y * xz - a.x * yz - a.z * xy};
 }
 
+/* The same for points, in half the work. */
+WB_INLINE wb_row wb_plane_through(wb_row a, wb_row b, wb_row c) {
+    const wb_point3 at = {c.x, c.y, c.z};
+    const wb_point3 n = wb_cross(wb_minus((wb_point3){a.x, a.y, a.z}, at),
+                                 wb_minus((wb_point3){b.x, b.y, b.z}, at));
+    return (wb_row){n.x, n.y, n.z, -wb_dot(n, at)};
+}
+
 WB_INLINE void wb_cone_set_ray(const wb_cone *cone, uint32_t t, wb_row ray) {
     cone->xs[t] = ray.x;
     cone->ys[t] = ray.y;
@@ -134,6 +142,7 @@ WB_INLINE void wb_cone_close_hole(wb_cone *cone, uint32_t row, uint32_t removed,
     }
     const wb_cone c = *cone;
     const wb_row apex = c.rows[row];
+    const bool of_points = c.job->points != NULL;
     for (uint32_t i = 0; i < length; i++) {
         const uint32_t t = made[i];
         const uint32_t outer = c.rim[i];
@@ -145,7 +154,9 @@ WB_INLINE void wb_cone_close_hole(wb_cone *cone, uint32_t row, uint32_t removed,
         c.twins[4 * t] = outer;
         c.twins[outer] = 4 * t;
         c.by_row[a] = 4 * t + 2;
-        wb_cone_set_ray(&c, t, wb_ray_of(c.rows[a], c.rows[b], apex));
+        wb_cone_set_ray(&c, t,
+                        of_points ? wb_plane_through(c.rows[a], c.rows[b], apex)
+                                  : wb_ray_of(c.rows[a], c.rows[b], apex));
     }
     for (uint32_t i = 0; i < length; i++) {
         const uint32_t half = 4 * made[i] + 1;

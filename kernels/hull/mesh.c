@@ -119,6 +119,7 @@ static bool drop_twins(const wb_cone *c, double tolerance) {
 
 static void grow_group(merger *m, uint32_t seed, double tolerance) {
     const wb_cone *c = m->cone;
+    uint32_t *groups = m->groups;
     const uint32_t group = m->group_count++;
     uint32_t *members = c->beyond;
     uint32_t count = 0;
@@ -129,9 +130,9 @@ static void grow_group(merger *m, uint32_t seed, double tolerance) {
         for (uint32_t k = 0; k < 3; k++) {
             const uint32_t half = 4 * members[i] + k;
             const uint32_t t = c->twins[half] / 4;
-            const bool joins =
-                (m->groups[t] == WB_NONE) & is_on(c, seed, far_row(c, half), tolerance);
-            m->groups[t] = joins ? group : m->groups[t];
+            const uint32_t joins =
+                (groups[t] == WB_NONE) & is_on(c, seed, far_row(c, half), tolerance);
+            groups[t] += (group + 1) & -joins;
             members[count] = t;
             count += joins;
         }
@@ -246,7 +247,8 @@ static bool write_merged_points(const merger *m) {
     uint32_t *borders = memset(c->rim, 0xFF, (m->group_count + 1) * sizeof *borders);
     for (uint32_t t = 0; t < c->triangles; t++)
         for (uint32_t half = 4 * t; half < 4 * t + 3; half++)
-            borders[groups[c->twins[half] / 4] != groups[t] ? groups[t] : m->group_count] = half;
+            borders[(groups[t] + 1) * (groups[c->twins[half] / 4] != groups[t])] = half;
+    borders++;
     uint32_t count = 0;
     for (uint32_t group = 0; group < m->group_count && m->group_count >= 4; group++) {
         const uint32_t first = count;

@@ -62,20 +62,25 @@ static double measure(const wb_measures *m, const wb_hull_job *job, const wb_mes
     double surface = 0;
     double volume = 0;
     double floor_area = 0;
-    for (wb_face *face = mesh->faces; face < mesh->faces + mesh->face_count; face++) {
+    wb_face *const end = mesh->faces + mesh->face_count;
+    for (wb_face *face = mesh->faces; face < end; face++) {
         const wb_point3 twice = walk_face(mesh, face, &edge);
         const wb_point3 corner = mesh->corners[mesh->loops[face->first]];
-        const wb_plane plane = job->planes && face->source != WB_NO_SOURCE
-                                   ? job->planes[face->source]
-                                   : (wb_plane){twice, wb_dot(twice, corner)};
-        const double shrink = 1 / sqrt(wb_dot(plane.normal, plane.normal));
-        const wb_point3 normal = wb_times(plane.normal, shrink);
-        const double area = wb_dot(twice, normal) / 2;
-        face->plane = (wb_plane){normal, plane.offset * shrink};
-        face->area = area;
-        surface += fabs(area);
+        face->plane = job->planes && face->source != WB_NO_SOURCE
+                          ? job->planes[face->source]
+                          : (wb_plane){twice, wb_dot(twice, corner)};
+        face->area = wb_dot(twice, face->plane.normal) / 2;
         volume += wb_dot(twice, wb_minus(corner, mesh->corners[0]));
-        floor_area += wb_dot(normal, m->floor_normal) >= m->least_cosine ? area : 0;
+    }
+    /* In a loop of their own, the roots and divisions of several faces overlap. */
+    for (wb_face *face = mesh->faces; face < end; face++) {
+        const wb_point3 normal = face->plane.normal;
+        const double length = sqrt(wb_dot(normal, normal));
+        const double shrink = 1 / length;
+        const double area = face->area *= shrink;
+        face->plane = (wb_plane){wb_times(normal, shrink), face->plane.offset * shrink};
+        surface += fabs(area);
+        floor_area += wb_dot(normal, m->floor_normal) >= m->least_cosine * length ? area : 0;
     }
     *solid =
         (wb_solid){WB_SOLID,      mesh->corner_count, mesh->face_count, (uint32_t)(edge - edges),

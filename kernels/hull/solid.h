@@ -39,7 +39,7 @@ static inline double wb_tolerance_for(const wb_point3 *corners, size_t count, do
 /* Whether the input is the small integers of the contract. */
 bool wb_is_small_and_whole(const wb_hull_job *job);
 
-/* box.c: false unless the job is the six planes of a box along the axes. */
+/* box.c: false unless the job is the six planes or eight corners of a box along the axes. */
 bool wb_hull_of_box(const wb_hull_job *job, wb_mesh *mesh);
 
 #endif

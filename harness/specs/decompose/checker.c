@@ -7,8 +7,10 @@
 typedef struct proof {
     const wb_point2 *points;
     uint32_t count;
+    uint32_t stride;   /* to the next point counter-clockwise */
     double step;       /* of the lattice, doubled */
     GHashTable *sides; /* that have not been cancelled */
+    bool *is_corner;
 } proof;
 
 static double distance(wb_point2 a, wb_point2 b) {
@@ -19,6 +21,20 @@ static void *key_of(uint32_t from, uint32_t to) {
     return GUINT_TO_POINTER(from << 16 | to);
 }
 
+/* False if it is there already. */
+static bool add_side(const proof *p, uint32_t from, uint32_t to) {
+    return g_hash_table_remove(p->sides, key_of(to, from)) ||
+           g_hash_table_add(p->sides, key_of(from, to));
+}
+
+static bool lies_on(const proof *p, uint32_t from, uint32_t to, uint32_t point) {
+    const wb_point2 a = p->points[from];
+    const wb_point2 b = p->points[to];
+    const wb_point2 at = p->points[point];
+    return fabs(wb_turn(a, b, at)) <= p->step * (fabs(b.x - a.x) + fabs(b.y - a.y)) &&
+           distance(a, at) + distance(at, b) <= distance(a, b) + 2 * p->step;
+}
+
 static bool take_piece(const proof *p, const uint32_t *corners, uint32_t count, GError **error) {
     for (uint32_t i = 0; i < count; i++)
         if (corners[i] >= p->count)
@@ -26,6 +42,7 @@ static bool take_piece(const proof *p, const uint32_t *corners, uint32_t count, 
     double turning = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t from = corners[i];
+        p->is_corner[from] = true;
         const uint32_t to = corners[(i + 1) % count];
         const wb_point2 a = p->points[corners[(i + count - 1) % count]];
         const wb_point2 b = p->points[from];
@@ -34,36 +51,50 @@ static bool take_piece(const proof *p, const uint32_t *corners, uint32_t count, 
             return fail(error, "is not convex at (%g, %g)", b.x, b.y);
         turning +=
             fabs(atan2(wb_turn(a, b, c), (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y)));
-        if (!g_hash_table_remove(p->sides, key_of(to, from)) &&
-            !g_hash_table_add(p->sides, key_of(from, to)))
+        if (!add_side(p, from, to))
             return fail(error, "overlaps another along its side from (%g, %g)", b.x, b.y);
     }
     return (count >= 3 && turning < 3 * G_PI) || fail(error, "does not go round once");
 }
 
-/* Whether a side is the outline's way between its ends. Returns how many edges it stands for. */
-static uint32_t edges_along(const proof *p, uint32_t from, uint32_t to, uint32_t stride) {
-    const wb_point2 a = p->points[from];
-    const wb_point2 b = p->points[to];
+/* How many of the outline's edges a side stands for, or 0 if it leaves the outline. */
+static uint32_t edges_along(const proof *p, uint32_t from, uint32_t to) {
     uint32_t edges = 1;
-    for (uint32_t i = (from + stride) % p->count; i != to; i = (i + stride) % p->count, edges++)
-        if (fabs(wb_turn(a, b, p->points[i])) > p->step * distance(a, b) ||
-            distance(a, p->points[i]) + distance(p->points[i], b) > distance(a, b) + 2 * p->step)
+    for (uint32_t i = from; (i = (i + p->stride) % p->count) != to; edges++)
+        if (!lies_on(p, from, to, i))
             return 0;
     return edges;
 }
 
+static bool add_in_parts(const proof *p, uint32_t from, uint32_t to) {
+    for (uint32_t i = 0; i < p->count; i++)
+        if (p->is_corner[i] && lies_on(p, from, to, i) &&
+            MIN(distance(p->points[from], p->points[i]), distance(p->points[i], p->points[to])) >
+                4 * p->step)
+            return add_in_parts(p, from, i) && add_in_parts(p, i, to);
+    return add_side(p, from, to);
+}
+
+/* A side may run past another piece's corner, and then cancels in parts. */
+static bool split_sides(const proof *p, GError **error) {
+    g_autoptr(GList) sides = g_hash_table_get_keys(p->sides);
+    for (const GList *each = sides; each; each = each->next) {
+        const uint32_t from = GPOINTER_TO_UINT(each->data) >> 16;
+        const uint32_t to = GPOINTER_TO_UINT(each->data) & 0xFFFF;
+        if (!edges_along(p, from, to) && g_hash_table_remove(p->sides, each->data) &&
+            !add_in_parts(p, from, to))
+            return fail(error, "two pieces overlap beside (%g, %g)", p->points[from].x,
+                        p->points[from].y);
+    }
+    return true;
+}
+
 static bool check_outline(const proof *p, GError **error) {
-    double area = 0;
-    for (uint32_t i = 2; i < p->count; i++)
-        area += wb_turn(p->points[0], p->points[i - 1], p->points[i]);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, p->sides);
+    g_autoptr(GList) sides = g_hash_table_get_keys(p->sides);
     uint32_t covered = 0;
-    for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
-        const uint32_t from = GPOINTER_TO_UINT(key) >> 16;
-        const uint32_t edges =
-            edges_along(p, from, GPOINTER_TO_UINT(key) & 0xFFFF, area > 0 ? 1 : p->count - 1);
+    for (const GList *each = sides; each; each = each->next) {
+        const uint32_t from = GPOINTER_TO_UINT(each->data) >> 16;
+        const uint32_t edges = edges_along(p, from, GPOINTER_TO_UINT(each->data) & 0xFFFF);
         if (edges == 0)
             return fail(error, "there is a gap or an overlap along the side from (%g, %g)",
                         p->points[from].x, p->points[from].y);
@@ -75,9 +106,14 @@ static bool check_outline(const proof *p, GError **error) {
 bool decompose_check(const wb_point2 *points, uint32_t count, const wb_pieces *pieces,
                      GError **error) {
     g_autoptr(GHashTable) sides = g_hash_table_new(NULL, NULL);
-    proof p = {points, count, 0, sides};
-    for (uint32_t i = 0; i < count; i++)
-        p.step = MAX(p.step, 0x1p-20 * distance(points[0], points[i]));
+    g_autofree bool *is_corner = g_new0(bool, count);
+    double area = 0;
+    double reach = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        area += wb_turn(points[0], points[i - 1], points[i]);
+        reach = MAX(reach, distance(points[0], points[i]));
+    }
+    const proof p = {points, count, area > 0 ? 1 : count - 1, 0x1p-20 * reach, sides, is_corner};
     for (uint32_t piece = 0; piece < pieces->count; piece++) {
         const uint32_t start = wb_start_of(pieces->ends, piece);
         if (pieces->ends[piece] < start || pieces->ends[piece] > 3 * count)
@@ -87,5 +123,5 @@ bool decompose_check(const wb_point2 *points, uint32_t count, const wb_pieces *p
             return false;
         }
     }
-    return check_outline(&p, error);
+    return split_sides(&p, error) && check_outline(&p, error);
 }

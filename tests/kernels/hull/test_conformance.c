@@ -86,6 +86,10 @@ static void assert_shape(const wb_point3 *points, const wb_plane *planes, uint32
 static void known_solids(void **state) {
     (void)state;
     assert_shape(PLANES(BOX_BUT_TOP, {{0, 0, 1}, 2}), (shape){WB_SOLID, 8, 6, 24, 12});
+    for (int top = 2; top > 0; top--)
+        assert_shape(POINTS({4, 3, 2}, {0, 0, 0}, {4, 0, 0}, {0, 3, 0}, {4, 3, 0}, {0, 0, top},
+                            {4, 0, top}, {0, 3, 2}),
+                     (shape){WB_SOLID, 8, 6, 12 + 6 * top, 12});
     /* With a plane twice, and ones that touch a corner, an edge and nothing. */
     assert_shape(PLANES({{1, 1, 1}, 9}, BOX_BUT_TOP, {{0, 0, 1}, 2}, {{0, 0, 3}, 6}, {{1, 1, 0}, 7},
                         {{1, 0, 0}, 99}),
