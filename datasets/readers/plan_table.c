@@ -52,8 +52,9 @@ static bool check_plans(const char *path, wb_plans plans, const size_t *all_line
         if (pieces[plan].status != WB_PLAN_CROSSING)
             return fail(
                 error,
-                "%s:%zu: the plan has no area: it needs three points that are not in one line",
-                path, *lines);
+                "%s:%zu: the plan has no area: it needs three points that are not in one line%s",
+                path, *lines,
+                plans.count > 1 ? " (each new name in the column plan starts another)" : "");
         g_autofree char *one = edge_text(points, lines, pieces[plan].crossing[0]);
         g_autofree char *other = edge_text(points, lines, pieces[plan].crossing[1]);
         return fail(error, "%s:%zu: the plan crosses or touches itself: %s, meets %s", path,

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { ENTITY = 1, BRUSH = 2, LONGEST_NUMBER = 64 };
+enum { ENTITY = 1, BRUSH = 2, LONGEST_NUMBER = 64, END_OF_FILE = 26 };
 
 typedef struct parser {
     line_reader lines;
@@ -19,7 +19,8 @@ typedef struct parser {
 static char peek(parser *p) {
     while (p->at < p->end && g_ascii_isspace(*p->at))
         p->at++;
-    if (p->at == p->end || *p->at == ';' || (p->end - p->at > 1 && memcmp(p->at, "//", 2) == 0))
+    if (p->at == p->end || *p->at == ';' || *p->at == END_OF_FILE ||
+        (p->end - p->at > 1 && memcmp(p->at, "//", 2) == 0))
         return '\n';
     return *p->at;
 }
@@ -69,8 +70,9 @@ static bool take_face(parser *p, GError **error) {
                 "a face starts with three points, each as ( x y z ), in numbers under 1e15");
     const wb_point3 across =
         wb_cross(wb_minus(points[0], points[1]), wb_minus(points[2], points[1]));
+    /* The games' compilers pass over a face without a plane. */
     if (wb_size_of(across) < 1e-30)
-        return fail_at_line(&p->lines, error, "the face's three points lie in one line");
+        return true;
     if (p->planes->len == WB_MAX_HULL_INPUTS / 2)
         return fail_at_line(&p->lines, error, "there are more than the limit of %u planes",
                             WB_MAX_HULL_INPUTS / 2);
@@ -88,19 +90,27 @@ static void skip_texture(parser *p) {
         const bool is_alone = p->at + 1 == p->end || g_ascii_isspace(p->at[1]);
         if (is_named ? first == '(' || first == '}' : first == '}' && is_alone)
             return;
-        is_named |= open == 0 && !(first == '(' && is_alone);
+        is_named |= open == 0 && !(first == '(' && (is_alone || p->at[1] == '('));
+        const char *quote =
+            first == '"' ? memchr(p->at + 1, '"', (size_t)(p->end - p->at - 1)) : NULL;
+        p->at = quote ? quote : p->at;
         for (; p->at < p->end && !g_ascii_isspace(*p->at); p->at++)
             open += is_named ? 0 : (size_t)((*p->at == '(') - (*p->at == ')'));
     }
 }
 
-/* A value may end in a backslash, so a quotation mark after one counts only if it ends the line. */
+/* A value may end in a backslash, so a quotation mark after one counts only if it is the line's
+ * last. It may go on to lines that do not look like a map's own. */
 static bool skip_quoted(parser *p, GError **error) {
-    for (p->at++; p->at < p->end; p->at++)
-        if (*p->at == '"' &&
-            (p->at[-1] != '\\' || !memchr(p->at + 1, '"', (size_t)(p->end - p->at - 1))))
-            return p->at++;
-    return fail_at_line(&p->lines, error, "a quotation mark is never closed");
+    const line_reader start = p->lines;
+    p->at++;
+    do
+        for (; p->at < p->end; p->at++)
+            if (*p->at == '"' &&
+                (p->at[-1] != '\\' || !memchr(p->at + 1, '"', (size_t)(p->end - p->at - 1))))
+                return p->at++;
+    while (next_line(p) && !strchr("{}(", *p->at));
+    return fail_at_line(&start, error, "a quotation mark is never closed");
 }
 
 static bool take_word(parser *p, GError **error) {
@@ -147,7 +157,7 @@ static bool take_item(parser *p, GError **error) {
 
 /* Passes over comments and a title, to the line with the first brace. */
 static bool find_start(parser *p) {
-    enum { MOST_TITLE_LINES = 3 };
+    enum { MOST_TITLE_LINES = 100 };
     for (int titles = 0; titles <= MOST_TITLE_LINES && next_line(p); titles += peek(p) != '\n')
         if (peek(p) == '{')
             return true;

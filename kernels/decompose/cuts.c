@@ -7,19 +7,23 @@ wb_cuts wb_cuts_start(const wb_outline *outline) {
         sides[i] = (wb_side){(uint16_t)i, (uint16_t)(i + 1), (uint16_t)(i - 1), i == count};
     wb_join_sides(sides, count - 1, 0);
     const uint32_t first = count + count % 2;
-    return (wb_cuts){outline->points, sides, first, first, sides + (3 * count + 8) / 8 * 8};
+    return (wb_cuts){outline->points, sides,          first,
+                     first,           outline->slack, sides + (3 * count + 8) / 8 * 8};
 }
 
-WB_INLINE double turn_without(const wb_cuts *c, uint32_t cut) {
-    const wb_side *sides = c->sides;
-    return wb_turn(wb_start_of_side(c, sides[cut].previous), wb_start_of_side(c, cut),
-                   wb_start_of_side(c, sides[sides[cut ^ 1].next].next));
+/* The outline's own corners get no slack, or a finely curved wall would pass as straight. */
+WB_INLINE bool is_needed_at_start(const wb_cuts *c, uint32_t cut) {
+    const uint32_t in = c->sides[cut].previous;
+    const uint32_t out = c->sides[cut ^ 1].next;
+    return wb_is_dent(wb_start_of_side(c, in), wb_start_of_side(c, cut),
+                      wb_start_of_side(c, c->sides[out].next),
+                      (double)(WB_MAX(in, out) >= c->first) * c->slack);
 }
 
 void wb_cuts_prune(const wb_cuts *c) {
     wb_side *sides = c->sides;
     for (uint32_t cut = c->first; cut < c->end; cut += 2) {
-        if (WB_MIN(turn_without(c, cut), turn_without(c, cut + 1)) < 0)
+        if ((unsigned)is_needed_at_start(c, cut) | is_needed_at_start(c, cut + 1))
             continue;
         wb_join_sides(sides, sides[cut].previous, sides[cut + 1].next);
         wb_join_sides(sides, sides[cut + 1].previous, sides[cut].next);

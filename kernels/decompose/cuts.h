@@ -16,7 +16,8 @@ typedef struct wb_cuts {
     const wb_point2 *points;
     wb_side *sides;
     uint32_t first, end; /* of the cuts' sides */
-    void *spare;         /* the rest of the outline's scratch, aligned to 64 */
+    float slack;
+    void *spare; /* the rest of the outline's scratch, aligned to 64 */
 } wb_cuts;
 
 wb_cuts wb_cuts_start(const wb_outline *outline);
@@ -29,6 +30,14 @@ uint32_t wb_cuts_finish(const wb_cuts *cuts, uint32_t *corners, uint32_t *ends);
 
 WB_INLINE wb_point2 wb_start_of_side(const wb_cuts *cuts, uint32_t side) {
     return cuts->points[cuts->sides[side].from];
+}
+
+/* For a corner beside a cut. One that rounding alone may have bent is straight. */
+WB_INLINE bool wb_is_dent(wb_point2 a, wb_point2 b, wb_point2 c, double slack) {
+    const double ahead = (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y);
+    const double allowed =
+        WB_MIN(slack * (fabs(c.x - a.x) + fabs(c.y - a.y)), 0x1p-15 * (ahead + fabs(ahead)));
+    return wb_turn(a, b, c) < -allowed;
 }
 
 WB_INLINE void wb_join_sides(wb_side *sides, uint32_t first, uint32_t second) {

@@ -47,10 +47,10 @@ static uint32_t cut_plan(const work *w, size_t plan, char *scratch, uint32_t *co
     const uint32_t count = w->batch.ends[plan] - start;
     wb_point2 *points = (wb_point2 *)(void *)(scratch + WB_DECOMPOSE_SCRATCH(w->batch.largest)) + 1;
     uint32_t *sources = (uint32_t *)(points + w->batch.largest + 1);
-    wb_outline outline = {points, 0, scratch};
+    wb_outline outline = {points, .scratch = scratch};
     wb_pieces *pieces = &w->pieces[plan];
     *pieces = (wb_pieces){
-        wb_outline_make(count ? w->points + start : NULL, count, points, sources, &outline.count),
+        wb_outline_make(count ? w->points + start : NULL, count, points, sources, &outline),
         .corners = corners, .ends = ends};
     uint32_t edges[2];
     if (pieces->status == WB_PLAN_CUT && wb_outline_find_crossing(&outline, edges))

@@ -2,10 +2,17 @@
 #include "core/scratch.h"
 #include "decompose/plan.h"
 
-/* The offset is taken at the same end whichever way the side runs. */
-static wb_plane wall_of(const wb_point2 *points, uint32_t from, uint32_t to) {
+/* A piece is convex on the lattice, so a side that rounding has turned takes its direction from
+ * there. The offset is taken at the same end whichever way the side runs. */
+static wb_plane wall_of(const wb_point2 *points, const wb_lattice *lattice, uint32_t from,
+                        uint32_t to) {
     const wb_point2 at = points[WB_MIN(from, to)];
-    const wb_point3 normal = {points[to].y - points[from].y, points[from].x - points[to].x, 0};
+    const wb_point2 a = wb_on_lattice(lattice, points[from]);
+    const wb_point2 b = wb_on_lattice(lattice, points[to]);
+    const wb_point3 own = {points[to].y - points[from].y, points[from].x - points[to].x, 0};
+    const wb_point3 rounded = {b.y - a.y, a.x - b.x, 0};
+    const wb_point3 normal =
+        fabs(wb_cross(own, rounded).z) <= 0x1p-18 * wb_dot(own, rounded) ? own : rounded;
     return (wb_plane){normal, normal.x * at.x + normal.y * at.y};
 }
 
@@ -27,14 +34,18 @@ wb_status wb_decompose_extrude(wb_decomposer *decomposer, const wb_plans *plans,
     uint32_t used = 0;
     for (size_t plan = 0; plan < plans->count; plan++) {
         const wb_pieces *own = &pieces[plan];
+        const uint32_t start = wb_start_of(plans->ends, plan);
+        wb_lattice lattice;
+        if (own->count == 0 || wb_lattice_for(plans->points + start, plans->ends[plan] - start,
+                                              &lattice) != WB_PLAN_CUT)
+            continue;
         for (uint32_t piece = 0; piece < own->count; piece++) {
             planes[used++] = (wb_plane){{0, 0, -1}, -bottom};
             planes[used++] = (wb_plane){{0, 0, 1}, top};
             uint32_t from = own->corners[own->ends[piece] - 1];
             for (uint32_t i = wb_start_of(own->ends, piece); i < own->ends[piece];
                  from = own->corners[i++])
-                planes[used++] =
-                    wall_of(plans->points + wb_start_of(plans->ends, plan), from, own->corners[i]);
+                planes[used++] = wall_of(plans->points + start, &lattice, from, own->corners[i]);
             *ends++ = used;
         }
     }

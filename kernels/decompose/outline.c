@@ -10,8 +10,9 @@ typedef struct cleaner {
     double rounding; /* how far off a line its own points may be */
 } cleaner;
 
+/* An edge of a few steps has no direction to speak of. */
 static bool is_same(wb_point2 a, wb_point2 b) {
-    return (a.x == b.x) & (a.y == b.y);
+    return WB_MAX(fabs(a.x - b.x), fabs(a.y - b.y)) < 4;
 }
 
 /* Whether kept point `b` lies on the way from `a` to `c`, before rounding. */
@@ -56,13 +57,7 @@ static void turn_counter_clockwise(const cleaner *k, uint32_t count) {
     k->points[count] = k->points[0];
 }
 
-/* To the nearest whole number, which is all that so large a sum can hold. */
-static double rounded(double value) {
-    return value + 0x1p52 - 0x1p52;
-}
-
-wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 *points,
-                               uint32_t *sources, uint32_t *kept) {
+wb_plan_status wb_lattice_for(const wb_point2 *plan, uint32_t count, wb_lattice *lattice) {
     wb_box box = {{INFINITY, INFINITY, 0}, {-INFINITY, -INFINITY, 0}};
     unsigned is_valid = 1;
     for (uint32_t i = 0; i < count; i++) {
@@ -70,24 +65,36 @@ wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 
         box = wb_box_with(box, (wb_point3){plan[i].x, plan[i].y, 0});
     }
     const double size = wb_size_of(wb_minus(box.high, box.low));
-    if (!is_valid || count < 3 || size < 1e-60)
-        return is_valid ? WB_PLAN_FLAT : WB_PLAN_INVALID;
-    const double scale = (1 << (WB_LATTICE_BITS - 1)) * wb_normalizer(size);
-    const cleaner k = {plan, points, sources,
-                       1e-15 * WB_MAX(wb_size_of(box.low), wb_size_of(box.high)) + 1e-12 * size};
+    *lattice =
+        (wb_lattice){{box.low.x, box.low.y},
+                     (1 << (WB_LATTICE_BITS - 1)) * wb_normalizer(size),
+                     1e-15 * WB_MAX(wb_size_of(box.low), wb_size_of(box.high)) + 1e-12 * size};
+    return !is_valid ? WB_PLAN_INVALID : count < 3 || size < 1e-60 ? WB_PLAN_FLAT : WB_PLAN_CUT;
+}
+
+wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 *points,
+                               uint32_t *sources, wb_outline *outline) {
+    wb_lattice l;
+    const wb_plan_status status = wb_lattice_for(plan, count, &l);
+    if (status != WB_PLAN_CUT)
+        return status;
+    const cleaner k = {plan, points, sources, l.rounding};
     uint32_t end = 0;
+    double moved = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const wb_point2 point = {rounded((plan[i].x - box.low.x) * scale),
-                                 rounded((plan[i].y - box.low.y) * scale)};
+        const wb_point2 point = wb_on_lattice(&l, plan[i]);
+        moved += fabs((plan[i].x - l.origin.x) * l.scale - point.x) +
+                 fabs((plan[i].y - l.origin.y) * l.scale - point.y);
         if (end && is_same(point, points[end - 1]))
             continue;
         for (sources[end] = i; end >= 2 && is_passed(&k, end - 2, end - 1, end);)
             sources[--end] = i;
         points[end++] = point;
     }
-    *kept = clean_seam(&k, end);
-    if (*kept < 3)
+    outline->count = clean_seam(&k, end);
+    outline->slack = moved > 0 ? 2 : 0;
+    if (outline->count < 3)
         return WB_PLAN_FLAT;
-    turn_counter_clockwise(&k, *kept);
+    turn_counter_clockwise(&k, outline->count);
     return WB_PLAN_CUT;
 }

@@ -16,10 +16,25 @@ struct wb_decomposer {
     wb_instance instance;
 };
 
-/* outline.c: writes the points of a wb_outline and which of the plan's each is, and returns their
- * count through *kept. */
+typedef struct wb_lattice {
+    wb_point2 origin;
+    double scale;
+    double rounding; /* how far off a line its own points may be, before they are on the lattice */
+} wb_lattice;
+
+/* outline.c */
+wb_plan_status wb_lattice_for(const wb_point2 *plan, uint32_t count, wb_lattice *lattice);
+
+/* To the nearest whole number, which is all that so large a sum can hold. */
+WB_INLINE wb_point2 wb_on_lattice(const wb_lattice *l, wb_point2 p) {
+    return (wb_point2){(p.x - l->origin.x) * l->scale + 0x1p52 - 0x1p52,
+                       (p.y - l->origin.y) * l->scale + 0x1p52 - 0x1p52};
+}
+
+/* outline.c: writes the outline's points, count and slack, and which of the plan's each point is.
+ */
 wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 *points,
-                               uint32_t *sources, uint32_t *kept);
+                               uint32_t *sources, wb_outline *outline);
 
 /* crossings.c: gives the points from which two edges that meet start. */
 bool wb_outline_find_crossing(const wb_outline *outline, uint32_t *edges);

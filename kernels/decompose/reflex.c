@@ -18,7 +18,7 @@ static void close_ring(wb_ring r) {
 }
 
 WB_INLINE wb_ring part_of(wb_ring r, int32_t first, int32_t count) {
-    return (wb_ring){r.xs + first, r.ys + first, r.tags + first, count};
+    return (wb_ring){r.xs + first, r.ys + first, r.tags + first, count, r.slack};
 }
 
 /* Writes up to a vector too many. `to` is before `from`, or clear of it. */
@@ -33,7 +33,9 @@ WB_INLINE void copy_corners(wb_ring to, wb_ring from) {
 }
 
 WB_INLINE void retag(wb_ring r, int32_t i, uint32_t side) {
-    r.tags[i] = (r.tags[i] & WB_TRIED) | side | (wb_turn_at(r, i) < 0 ? WB_REFLEX : 0);
+    r.tags[i] =
+        (r.tags[i] & WB_TRIED) | side |
+        WB_REFLEX * wb_is_dent(wb_corner(r, i - 1), wb_corner(r, i), wb_corner(r, i + 1), r.slack);
 }
 
 /* Leaves the larger part in *r and puts the other in *rest, after it. Returns where `own` now is.
@@ -137,7 +139,7 @@ static wb_ring start(const wb_outline *o, cutter *c) {
     *c = (cutter){.cuts = wb_cuts_start(o)};
     float *floats = memset(c->cuts.spare, 0, 3 * room * sizeof *floats);
     const wb_ring r = {floats + 1, floats + room + 1, (uint32_t *)(floats + 2 * room),
-                       (int32_t)o->count};
+                       (int32_t)o->count, 2 * o->slack};
     c->keys = (int32_t *)(floats + 3 * room);
     for (int32_t i = 0; i < r.count; i++) {
         const wb_point2 *p = o->points + i;

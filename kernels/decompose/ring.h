@@ -18,6 +18,7 @@ typedef struct wb_ring {
     float *xs, *ys;
     uint32_t *tags;
     int32_t count;
+    float slack;
 } wb_ring;
 
 /* A target's key is its kind, then the square of its distance, and then its index. */
@@ -39,10 +40,6 @@ WB_INLINE wb_point2 wb_corner(wb_ring r, int32_t i) {
     return (wb_point2){r.xs[i], r.ys[i]};
 }
 
-WB_INLINE double wb_turn_at(wb_ring r, int32_t i) {
-    return wb_turn(wb_corner(r, i - 1), wb_corner(r, i), wb_corner(r, i + 1));
-}
-
 /* From corner `from` to a vector of corners. */
 WB_INLINE wb_offsets wb_offsets_to(wb_ring r, int32_t from, int32_t first) {
     return (wb_offsets){wb_floats_load(r.xs + first) - r.xs[from],
@@ -59,6 +56,10 @@ WB_INLINE wb_ints wb_is_right_of(wb_offsets a, wb_offsets b) {
     return a.x * b.y < a.y * b.x;
 }
 
+WB_INLINE wb_ints wb_is_well_right_of(wb_offsets a, wb_offsets b, wb_floats margin) {
+    return a.x * b.y + margin < a.y * b.x;
+}
+
 WB_INLINE wb_ints wb_indices_from(int32_t first) {
     return (wb_ints)wb_lanes_from((uint32_t)first);
 }
@@ -71,18 +72,20 @@ WB_INLINE int32_t wb_rate_targets(wb_ring r, int32_t own, bool seeks_pairs, int3
     wb_ints least = (wb_ints){0} + WB_NO_KEY;
     for (int32_t i = first; i < end; i += WB_LANES) {
         const wb_offsets to = wb_offsets_to(r, own, i);
-        const wb_ints past_in = wb_is_right_of(in, to);
-        const wb_ints past_out = wb_is_right_of(out, to);
-        const wb_ints is_behind = wb_is_right_of(wb_offsets_to(r, own, i - 1), to) |
-                                  wb_is_right_of(to, wb_offsets_to(r, own, i + 1));
+        const wb_floats margin = r.slack * ((wb_floats)((wb_ints)to.x & INT32_MAX) +
+                                            (wb_floats)((wb_ints)to.y & INT32_MAX));
+        const wb_ints past_in = wb_is_well_right_of(in, to, margin);
+        const wb_ints past_out = wb_is_well_right_of(out, to, margin);
+        const wb_ints is_behind = wb_is_well_right_of(wb_offsets_to(r, own, i - 1), to, margin) |
+                                  wb_is_well_right_of(to, wb_offsets_to(r, own, i + 1), margin);
         const wb_ints is_convex = (wb_ints)wb_lanes_load(r.tags + i) >= 0;
         const wb_ints index = wb_indices_from(i);
-        const wb_ints is_out =
-            (past_in & past_out) | (is_behind & is_convex) | (index >= end) | (index == own);
+        const wb_ints is_out = (past_in & past_out) | (index >= end) | (index == own);
         const wb_ints distance = ((wb_ints)(to.x * to.x + to.y * to.y) & -(1 << WB_INDEX_BITS)) &
                                  ((1 << WB_KIND_SHIFT) - 1);
         const wb_ints key =
-            distance | index | ((past_in | past_out) & WB_MENDS_OTHER << WB_KIND_SHIFT) |
+            distance | index |
+            ((past_in | past_out | (is_behind & is_convex)) & WB_MENDS_OTHER << WB_KIND_SHIFT) |
             ((is_behind | is_convex | -!seeks_pairs) & WB_MENDS_OWN << WB_KIND_SHIFT);
         const wb_ints kept = (key | is_out) & WB_NO_KEY;
         memcpy(keys + i, &kept, sizeof kept);

@@ -8,8 +8,9 @@ static wb_solid_status what_is_left(const wb_hull_job *job, double furthest, dou
     wb_plane *planes = (wb_plane *)(void *)((char *)job->scratch + WB_HULL_SCRATCH(count));
     for (uint32_t i = 0; i < 6; i++) {
         const double sign = i % 2 ? -1 : 1;
-        planes[i] = (wb_plane){
-            {i / 2 == 0 ? sign : 0, i / 2 == 1 ? sign : 0, i / 2 == 2 ? sign : 0}, 4096 * furthest};
+        planes[i] =
+            (wb_plane){{i / 2 == 0 ? sign : 0, i / 2 == 1 ? sign : 0, i / 2 == 2 ? sign : 0},
+                       WB_FAR * furthest};
     }
     for (uint32_t i = 0; i < job->count; i++) {
         planes[6 + i] = job->planes[i];

@@ -47,8 +47,11 @@ static void find_weights(const wb_cone *c) {
 }
 
 /* Three planes that nearly share a line have a corner that rounding could put anywhere. */
-static bool is_sound(const wb_cone *c, uint32_t t) {
-    return c->is_exact || fabs(c->ws[t]) > 1e-7;
+static double least_sound_weight(const wb_cone *c) {
+    double heaviest = 1e-7;
+    for (uint32_t t = 0; t < c->triangles; t++)
+        heaviest = WB_MAX(heaviest, c->ws[t]);
+    return c->is_exact ? 0 : 1e-7 * heaviest;
 }
 
 /* The tolerance as a length, or NaN if the planes do not close round a solid. */
@@ -56,6 +59,7 @@ static double find_tolerance(const wb_cone *c, wb_mesh *mesh) {
     const wb_hull_job *job = c->job;
     if (job->points)
         return c->is_exact ? 0 : wb_tolerance_for(job->points, job->count, job->tolerance);
+    const double least_weight = least_sound_weight(c);
     uint32_t sound = 0;
     bool is_closed = true;
     for (uint32_t t = 0; t < c->triangles; t++) {
@@ -64,7 +68,7 @@ static double find_tolerance(const wb_cone *c, wb_mesh *mesh) {
         is_closed &= c->is_exact ? c->ws[t] > 0
                                  : reach <= WB_FAR * c->largest.w * c->ws[t] || reach <= rounding;
         mesh->corners[sound] = corner_of(c, t);
-        sound += is_sound(c, t);
+        sound += c->ws[t] > least_weight;
     }
     mesh->corner_count = sound;
     return !is_closed || sound < 4 ? NAN

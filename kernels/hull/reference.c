@@ -130,7 +130,7 @@ static bool of_points(const wb_hull_job *job, wb_mesh *mesh) {
 static bool try_planes(const finder *f, wb_plane a, wb_plane b, wb_plane c) {
     const wb_point3 across = wb_cross(b.normal, c.normal);
     const double volume = wb_dot(a.normal, across);
-    if (fabs(volume) < 1e-7)
+    if (fabs(volume) < 1e-12)
         return true;
     const wb_point3 sum = wb_plus(
         wb_times(across, a.offset),

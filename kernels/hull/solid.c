@@ -1,6 +1,8 @@
 /* From a kernel's corners and loops to a whole solid. */
 #include "hull/solid.h"
 
+static const double REMOTE = 1e12;
+
 static bool is_fair(wb_point3 p) {
     return (fabs(p.x) < 1e60) & (fabs(p.y) < 1e60) & (fabs(p.z) < 1e60);
 }
@@ -96,20 +98,55 @@ static bool is_thick(const wb_solid *solid, double surface, double share) {
     return 2 * solid->volume > surface * wb_tolerance_in(box, share) + 1e-14 * size * size * size;
 }
 
-void wb_solid_make(const wb_hull_functions *kernel, const wb_measures *measures,
-                   const wb_hull_job *job, wb_mesh mesh, wb_edge *edges, wb_solid *solid) {
-    wb_solid_status status = WB_SOLID_FLAT;
-    if (!is_valid(job)) {
-        status = WB_SOLID_INVALID;
-    } else if (job->count >= 4 &&
-               (job->planes ? kernel->of_planes : kernel->of_points)(job, &mesh)) {
+static void make(const wb_hull_functions *kernel, const wb_measures *measures,
+                 const wb_hull_job *job, wb_mesh mesh, wb_edge *edges, wb_solid *solid) {
+    wb_solid_status status = job->count ? WB_SOLID_FLAT : WB_SOLID_EMPTY;
+    if (job->count >= 4 && (job->planes ? kernel->of_planes : kernel->of_points)(job, &mesh)) {
         const double surface = measure(measures, job, &mesh, edges, solid);
         if (mesh.is_exact || is_thick(solid, surface, job->tolerance))
             return;
     } else if (job->planes) {
         status = wb_diagnose_planes(job);
-    } else if (job->count == 0) {
-        status = WB_SOLID_EMPTY;
     }
     *solid = (wb_solid){.status = status};
+}
+
+static bool is_beyond(const wb_plane *plane, double distance) {
+    return plane->offset > distance * wb_size_of(plane->normal);
+}
+
+/* A plane at FLT_MAX, for no wall at all, would leave no bits for the others. */
+static bool make_without_remote(const wb_hull_functions *kernel, const wb_measures *measures,
+                                const wb_hull_job *job, wb_mesh mesh, wb_edge *edges,
+                                wb_solid *solid) {
+    wb_hull_job near = *job;
+    wb_plane *planes =
+        (wb_plane *)(void *)((char *)job->scratch + WB_SOLID_SCRATCH(job->count)) - job->count;
+    near.planes = planes;
+    near.count = 0;
+    for (uint32_t i = 0; i < job->count; i++)
+        if (!is_beyond(&job->planes[i], REMOTE))
+            planes[near.count++] = job->planes[i];
+    make(kernel, measures, &near, mesh, edges, solid);
+    for (uint32_t i = 0; i < job->count; i++) {
+        if (!is_beyond(&job->planes[i], REMOTE))
+            continue;
+        for (uint32_t k = 0; k < solid->corner_count; k++)
+            if (wb_height_over(job->planes[i], solid->corners[k]) > 0)
+                return false;
+        for (wb_face *face = mesh.faces; face < mesh.faces + solid->face_count; face++)
+            face->source += face->source >= i && face->source != WB_NO_SOURCE;
+    }
+    return solid->status != WB_SOLID_UNBOUNDED;
+}
+
+void wb_solid_make(const wb_hull_functions *kernel, const wb_measures *measures,
+                   const wb_hull_job *job, wb_mesh mesh, wb_edge *edges, wb_solid *solid) {
+    bool has_remote = false;
+    for (uint32_t i = 0; job->planes && i < job->count; i++)
+        has_remote |= is_beyond(&job->planes[i], REMOTE);
+    if (!is_valid(job))
+        *solid = (wb_solid){.status = WB_SOLID_INVALID};
+    else if (!has_remote || !make_without_remote(kernel, measures, job, mesh, edges, solid))
+        make(kernel, measures, job, mesh, edges, solid);
 }

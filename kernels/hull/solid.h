@@ -10,7 +10,7 @@
 /* Planes that reach this many times further than the furthest of them are unbounded. */
 #define WB_FAR 1e6
 
-/* With room to solve the planes again inside a box. */
+/* With room for two copies of the planes: inside a box, and without the remote ones. */
 #define WB_SOLID_SCRATCH(count) (WB_HULL_SCRATCH((count) + 6) + ((size_t)(count) + 6) * 64)
 
 typedef struct wb_measures {

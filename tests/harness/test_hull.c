@@ -17,15 +17,16 @@ static char *brush_with(const char *texture) {
 static void every_format_of_face_gives_the_same_box(void **state) {
     (void)state;
     static const char *const textures[] = {
-        "wall 0 0 0 1 1",         "{fence [ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1",
-        "e1u1/a 0 0 0 1 1 0 4 9", "*lava 0 0 0 1 1 // ( a comment }",
-        "(odd 0 0 0 1 1",         "( ( 1 0 0 ) ( 0 1 0 ) ) base/floor 0 0 0"};
+        "wall 0 0 0 1 1",          "{fence [ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1",
+        "e1u1/a 0 0 0 1 1 0 4 9",  "*lava 0 0 0 1 1 // ( a comment }",
+        "(odd 0 0 0 1 1",          "\"my wall (old)\" 0 0 0 1 1 (0 0 0)(1 1 1)(2 2 2) none",
+        "((1 0 0) (0 1 0)) floor", "( ( 1 0 0 ) ( 0 1 0 ) ) base/floor 0 0 0"};
     for (size_t i = 0; i < COUNT_OF(textures); i++) {
         g_autofree char *brush = brush_with(textures[i]);
         g_autofree char *map = g_strdup_printf(
-            "\xEF\xBB\xBF// entity 0\n{\n\"message\" \"a { \\\"b\\\" // c\"\n\"wad\" \"c:\\\"\n"
+            "\xEF\xBB\xBF// entity 0\n{\n\"message\" \"a {\nb \\\"b\\\" // c\"\n\"wad\" \"c:\\\"\n"
             "{\npatchDef2\n{\nbase/arch\n( 3 3 0 0 0 )\n(\n( ( 1 2 3 0 0 ) )\n)\n}\n}\n%s%s%s}\n",
-            i == 5 ? "{\nbrushDef\n" : "", brush, i == 5 ? "}\n" : "");
+            i >= 6 ? "{\nbrushDef\n" : "", brush, i >= 6 ? "}\n" : "");
         write_text("a.map", map);
         assert_string_equal(expect(0, "worldbench solve hull a.map --json --out a.obj")->out,
                             "{\"solids\": 1, \"planes\": 6, \"corners\": 8, \"faces\": 6, "
@@ -39,9 +40,8 @@ static void every_format_of_face_gives_the_same_box(void **state) {
 
 static void bad_maps_are_refused_and_bad_brushes_named(void **state) {
     (void)state;
-    write_text("a.map", "{\n{\n( 0 0 0 ) ( 1 0 0 ) ( 2 0 0 ) t 0 0 0 1 1\n}\n}\n");
-    expect_refusal("worldbench solve hull a.map",
-                   "a.map:3: the face's three points lie in one line");
+    write_text("a.map", "{\n\"a\" \"b\n{\n}\n\"c\"\n}\n");
+    expect_refusal("worldbench solve hull a.map", "a.map:2: a quotation mark is never closed");
     write_text("a.map", "{\n{\n( 0 0 0 ) ( 1 0 nan ) ( 2 0 0 ) t 0 0 0 1 1\n}\n}\n");
     expect_refusal("worldbench solve hull a.map", "a.map:3: a face starts with three points");
     write_text("a.map", "{\n{\n( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) t 0 0 0 1 1\n");

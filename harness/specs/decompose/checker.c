@@ -8,7 +8,7 @@ typedef struct proof {
     const wb_point2 *points;
     uint32_t count;
     uint32_t stride;   /* to the next point counter-clockwise */
-    double step;       /* of the lattice, doubled */
+    double step;       /* by which a point may be off */
     GHashTable *sides; /* that have not been cancelled */
     bool *is_corner;
 } proof;
@@ -113,7 +113,7 @@ bool decompose_check(const wb_point2 *points, uint32_t count, const wb_pieces *p
         area += wb_turn(points[0], points[i - 1], points[i]);
         reach = MAX(reach, distance(points[0], points[i]));
     }
-    const proof p = {points, count, area > 0 ? 1 : count - 1, 0x1p-20 * reach, sides, is_corner};
+    const proof p = {points, count, area > 0 ? 1 : count - 1, 0x1p-18 * reach, sides, is_corner};
     for (uint32_t piece = 0; piece < pieces->count; piece++) {
         const uint32_t start = wb_start_of(pieces->ends, piece);
         if (pieces->ends[piece] < start || pieces->ends[piece] > 3 * count)

@@ -1,10 +1,10 @@
 /* The spec `decompose`: cut a floor plan into convex pieces, along lines between its own points.
  *
- * A plan is a simple polygon, in either winding. A point that repeats the one before, or lies on
- * the line between its neighbours, is dropped. Every decision is then exact for the points as
- * rounded to a lattice of 2^22 to 2^23 steps along the plan's longer side. So a piece is convex
- * within that step, and exactly for whole points up to 4,194,304 apart. A piece may have angles of
- * 180 degrees.
+ * A plan is a simple polygon, in either winding. A point that repeats the one before within 2^-20
+ * of the plan's longer side, or lies on the line between its neighbours, is dropped. The rest are
+ * rounded to a lattice that is four to eight times finer still, on which crossings are decided
+ * exactly. A piece is convex within that 2^-20, and exactly for whole points up to 1,048,576 apart.
+ * It may have angles of 180 degrees.
  *
  * The pieces are a kernel's own, but depend on the input alone. */
 #ifndef WORLDBENCH_DECOMPOSE_H

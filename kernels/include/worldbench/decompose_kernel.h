@@ -15,6 +15,7 @@ extern "C" {
 typedef struct wb_outline {
     const wb_point2 *points;
     uint32_t count;
+    float slack;   /* how far rounding may have bent a straight line */
     void *scratch; /* WB_DECOMPOSE_SCRATCH(count) bytes, aligned to 64 */
 } wb_outline;
 

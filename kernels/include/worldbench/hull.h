@@ -24,7 +24,9 @@ extern "C" {
 
 typedef struct wb_hull_options {
     wb_options common;
-    double tolerance; /* 0 to 0.001; default 1e-6, which suits data that were once float32 */
+    /* 0 to 0.001. The default, 1e-6, suits float32 data within ten times their size of the origin.
+     */
+    double tolerance;
     wb_point3 up;     /* default +z */
     double steepest;  /* the slope of a floor, in degrees, inclusive; 0 to 90, default 45 */
     bool walk_on_top; /* of a brush; by default one walks inside a room, on its bottom */

@@ -282,6 +282,30 @@ static double volume_of(const wb_volumes *volumes) {
     return volume;
 }
 
+/* Turning leaves its cuts straight only within rounding, and its last point just off its first. */
+static void a_turned_plan_keeps_its_pieces_and_volume(void **state) {
+    (void)state;
+    const plan tee = PLAN({0, 0}, {9, 0}, {9, 2}, {6, 2}, {6, 7}, {4, 7}, {4, 2}, {0, 2}, {0, 0});
+    wb_decomposer *d;
+    assert_int_equal(wb_decompose_create(NULL, &d), WB_OK);
+    for (int angle = 0; angle < 720; angle++) {
+        plan p = tee;
+        for (wb_point2 *at = p.points; at < p.points + p.count; at++)
+            *at = (wb_point2){at->x * cos(angle) - at->y * sin(angle),
+                              at->x * sin(angle) + at->y * cos(angle)};
+        p.points[8].x += angle % 20 * 1e-6;
+        const wb_pieces *pieces = run(d, &p);
+        wb_volumes volumes;
+        assert_int_equal(
+            wb_decompose_extrude(d, &(wb_plans){p.points, &p.count, 1}, pieces, 0, 1, &volumes),
+            WB_OK);
+        if (angle % 20 < 4)
+            assert_int_equal(pieces->count, 2);
+        assert_true(pieces->status == WB_PLAN_CROSSING || fabs(volume_of(&volumes) - 28) < 1e-3);
+    }
+    wb_decompose_destroy(d);
+}
+
 static void a_batch_is_cut_and_extruded_on_threads(void **state) {
     (void)state;
     uint64_t seed = 2;
@@ -321,6 +345,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_plans_from_every_start_in_either_winding),
         cmocka_unit_test(random_plans_are_cut_and_optimal_is_the_fewest),
+        cmocka_unit_test(a_turned_plan_keeps_its_pieces_and_volume),
         cmocka_unit_test(what_is_no_plan_says_why),
         cmocka_unit_test(a_batch_is_cut_and_extruded_on_threads),
     };

@@ -94,6 +94,12 @@ static void known_solids(void **state) {
     assert_shape(PLANES({{1, 1, 1}, 9}, BOX_BUT_TOP, {{0, 0, 1}, 2}, {{0, 0, 3}, 6}, {{1, 1, 0}, 7},
                         {{1, 0, 0}, 99}),
                  (shape){WB_SOLID, 8, 6, 24, 12});
+    assert_shape(PLANES({{0, 0, 1}, 3e38}, BOX_BUT_TOP, {{0, 0, 1}, 2}),
+                 (shape){WB_SOLID, 8, 6, 24, 12});
+    /* A very low pyramid. */
+    assert_shape(PLANES({{1, 0, 8192}, 4096}, {{-1, 0, 8192}, 4096}, {{0, 1, 8192}, 4096},
+                        {{0, -1, 8192}, 4096}, {{0, 0, -1}, 0}),
+                 (shape){WB_SOLID, 5, 5, 8192.0 * 8192 / 6, 8192.0 * 8192});
     /* Its four lower faces slope at just 45 degrees. */
     assert_shape(PLANES({{1, 0, -1}, 0}, {{-1, 0, -1}, 0}, {{0, 1, -1}, 0}, {{0, -1, -1}, 0},
                         {{0, 0, 1}, 3}),
@@ -110,6 +116,8 @@ static void what_is_no_solid_says_why(void **state) {
     const shape unbounded = {.status = WB_SOLID_UNBOUNDED};
     assert_shape(PLANES(BOX_BUT_TOP), unbounded);
     assert_shape(PLANES({{0, 0, 1}, 0}), unbounded);
+    assert_shape(PLANES({{65, 64, 0}, 0}, {{-64, -63, 0}, -100}, {{0, 0, 1}, 1}, {{0, 0, -1}, 0}),
+                 unbounded);
     assert_shape(PLANES({{0, 0, 1}, 1}, {{0, 1, 0}, 1}, {{0, 0, -1}, 1}, {{0, -1, 0}, 1}),
                  unbounded);
     assert_shape(PLANES(BOX_BUT_TOP, {{1, 1, -1}, 5}), unbounded);
