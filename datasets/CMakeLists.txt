@@ -8,7 +8,8 @@ add_library(wb_datasets STATIC
   support/errors.c support/files.c support/lines.c support/params.c support/splitter.c
   support/table.c
   generators/board.c generators/caves.c generators/crowds.c generators/maze.c generators/noise.c
-  generators/patterns.c generators/plans.c generators/solids.c generators/station.c
+  generators/patterns.c generators/plans.c generators/rooms.c generators/solids.c
+  generators/station.c
   readers/movingai.c readers/netpbm.c readers/npy.c readers/npy_array.c readers/png.c
   readers/plan_table.c readers/quake.c readers/unit_files.c
   traces/generated.c traces/trace.c

@@ -31,7 +31,7 @@ add_library(wb_harness STATIC
   run/catalog.c run/coordinator.c run/inputs.c run/paths.c run/plan.c run/plan_cases.c
   run/progress.c run/protocol.c run/sampler.c run/selection.c run/suite.c run/timing_loop.cpp
   run/case_record.c run/worker.c run/worker_describe.c run/worker_process.c
-  specs/latency.c specs/specs.c
+  specs/latency.c specs/scene.c specs/specs.c
   specs/label/adapter.c specs/label/checker.c specs/label/solve.c
   specs/compartments/adapter.c specs/compartments/answer.c specs/compartments/checker.c
   specs/compartments/scenario.c specs/compartments/solve.c
@@ -40,7 +40,9 @@ add_library(wb_harness STATIC
   specs/neighbors/adapter.c specs/neighbors/answer.c specs/neighbors/battle.c
   specs/neighbors/checker.c specs/neighbors/solve.c
   specs/hull/adapter.c specs/hull/answer.c specs/hull/checker.c specs/hull/solve.c
-  specs/decompose/adapter.c specs/decompose/checker.c specs/decompose/solve.c)
+  specs/decompose/adapter.c specs/decompose/checker.c specs/decompose/solve.c
+  specs/volumes/adapter.c specs/volumes/scenario.c specs/volumes/solve.c specs/volumes/stream.c
+  specs/raycast/adapter.c specs/raycast/scenario.c specs/raycast/solve.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(wb_harness PRIVATE ${WB_TIMED_FLAGS})

@@ -10,7 +10,11 @@ set(WB_PLAIN_SOURCES
     neighbors/in_order.c neighbors/layout.c neighbors/neighbors.c neighbors/plain.c
     hull/box.c hull/cone.c hull/diagnose.c hull/hull.c hull/mesh.c hull/solid.c
     decompose/crossings.c decompose/cuts.c decompose/decompose.c decompose/extrude.c
-    decompose/outline.c)
+    decompose/outline.c
+    volumes/cells.c volumes/lists.c volumes/shapes.c volumes/stage.c volumes/volumes.c
+    volumes/forest/forest.c volumes/forest/nursery.c volumes/forest/partition.c
+    volumes/forest/pool.c volumes/forest/stream.c volumes/forest/tree.c
+    raycast/raycast.c raycast/snap.c)
 
 wb_kernel(wb_label_reference label/reference.c)
 wb_kernel(wb_label_scanline label/scanline.c)
@@ -66,6 +70,18 @@ wb_kernel(wb_decompose_hertel_mehlhorn)
 wb_kernel(wb_decompose_optimal decompose/optimal.c)
 wb_kernel(wb_decompose_reflex SIMD decompose/reflex.c)
 wb_kernel(wb_decompose_auto SIMD)
+
+wb_kernel(wb_volumes_reference volumes/reference.c)
+wb_kernel(wb_volumes_grid volumes/grid.c)
+wb_kernel(wb_volumes_bvh SIMD volumes/bvh.c volumes/bvh_build.c)
+wb_kernel(wb_volumes_grid_bsp SIMD volumes/forest/find.c)
+wb_kernel(wb_volumes_auto SIMD)
+
+wb_kernel(wb_raycast_reference raycast/reference.c)
+wb_kernel(wb_raycast_grid raycast/grid.c)
+wb_kernel(wb_raycast_bvh SIMD raycast/bvh.c)
+wb_kernel(wb_raycast_grid_bsp SIMD raycast/inside.c)
+wb_kernel(wb_raycast_auto SIMD)
 
 # Packing scalars into vectors for a single update costs a tenth of the time with statistics.
 set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -24,9 +24,13 @@ foreach(test conformance api)
 endforeach()
 wb_test(hull_conformance kernels/hull/test_conformance.c)
 wb_test(decompose_conformance kernels/decompose/test_conformance.c)
+foreach(spec volumes raycast)
+  wb_test(${spec}_conformance kernels/${spec}/test_conformance.c kernels/volumes/town.c)
+  target_compile_options(test_${spec}_conformance PRIVATE -ffp-contract=off)
+endforeach()
 # More threads than cores must not spin.
 set_tests_properties(label_conformance bubbles_conformance autotile_conformance neighbors_conformance
-                     hull_conformance decompose_conformance
+                     hull_conformance decompose_conformance volumes_conformance raycast_conformance
                      PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 wb_test(simd kernels/core/test_simd.c)

@@ -60,6 +60,16 @@ static inline double random_even(random_stream *stream) {
     return (double)(random_next(stream) >> 11) / 0x1p53 - 0.5;
 }
 
+static inline wb_point3 random_direction(random_stream *stream) {
+    for (;;) {
+        const double x = random_even(stream);
+        const double y = random_even(stream);
+        const wb_point3 p = {x, y, random_even(stream)};
+        if (wb_dot(p, p) <= 0.25 && wb_dot(p, p) > 1e-3)
+            return wb_unit(p);
+    }
+}
+
 /* The direction `turns` of the way round a square from its lower right corner, counter-clockwise.
  * Unlike sines, this rounds the same way everywhere. `turns` is from 0 up to 1. */
 static inline wb_point2 direction_at(double turns) {

@@ -23,16 +23,6 @@ typedef struct specimen {
     double radii[3];
 } specimen;
 
-static wb_point3 random_direction(random_stream *stream) {
-    for (;;) {
-        const double x = random_even(stream);
-        const double y = random_even(stream);
-        const wb_point3 p = {x, y, random_even(stream)};
-        if (wb_dot(p, p) <= 0.25 && wb_dot(p, p) > 1e-3)
-            return wb_unit(p);
-    }
-}
-
 static wb_point3 combine(const wb_point3 *axes, double x, double y, double z) {
     return wb_plus(wb_plus(wb_times(axes[0], x), wb_times(axes[1], y)), wb_times(axes[2], z));
 }

@@ -5,8 +5,9 @@
 #include "bundle.h"
 #include "support/files.h"
 
-/* The content is an array of unsigned integers. */
+/* The content is an array of unsigned integers. A list has one column, and one dimension. */
 bool write_npy(FILE *file, const void *content, GError **error);
+bool write_npy_list(FILE *file, const void *content, GError **error);
 
 /* `type` is such as "<f4". With 0 layers there are two dimensions. */
 void write_npy_header(FILE *file, const char *type, size_t layers, size_t rows, size_t columns);

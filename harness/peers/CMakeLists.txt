@@ -43,6 +43,7 @@ endif()
 # Each has a name, a header, perhaps the folder that holds it, and perhaps a library.
 foreach(peer nanoflann:nanoflann.hpp rtree:boost/geometry/index/rtree.hpp cgal:CGAL/partition_2.h
              qhull:libqhull_r/qhull_ra.h:.:qhull_r voro:voro++.hh:voro++:voro++
+             rtree_volumes:boost/geometry/index/rtree.hpp
              bullet:LinearMath/btConvexHullComputer.h:bullet:LinearMath)
   string(REPLACE ":" ";" peer ${peer})
   list(POP_FRONT peer name header folder library)
@@ -56,4 +57,10 @@ endforeach()
 if(TARGET peer_cgal)
   # Its interval arithmetic changes the rounding mode.
   target_compile_options(peer_cgal PRIVATE -frounding-math)
+endif()
+
+find_library(EMBREE_LIBRARY NAMES embree4 embree3)
+if(EMBREE_LIBRARY)
+  wb_peer(embree embree.cpp)
+  target_link_libraries(peer_embree PRIVATE ${EMBREE_LIBRARY})
 endif()

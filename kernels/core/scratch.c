@@ -52,6 +52,10 @@ void *wb_scratch_extend(wb_context *context, int index, size_t bytes) {
     return larger.data;
 }
 
+void wb_scratch_release(wb_context *context, int index) {
+    release(&context->allocator, &context->buffers[index]);
+}
+
 void wb_scratch_release_all(wb_context *context) {
     for (int index = 0; index < WB_CONTEXT_BUFFERS; index++)
         release(&context->allocator, &context->buffers[index]);

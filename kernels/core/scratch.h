@@ -3,6 +3,7 @@
 
 #include <worldbench/kernel.h>
 
+void wb_scratch_release(wb_context *context, int index);
 void wb_scratch_release_all(wb_context *context);
 
 /* Room for `count` elements in a buffer that fills as it goes. Cheap enough for an inner loop. */

@@ -19,7 +19,10 @@
  *   wb_lanes_below(a, b)          the mask of lanes where a is less
  *   wb_lanes_running_sums(v)      lane i is the sum of lanes 0 to i
  *   wb_floats_at_most(a, b)       the mask of lanes where a <= b
- *   wb_ints_min(a, b)             the lesser
+ *   wb_ints_min(a, b)             the lesser; and wb_ints_max, the greater
+ *   wb_lanes_signs(v)             the mask of lanes whose top bit is set
+ *   wb_lanes_of_records(base, at) each four lanes from i are the four values from base[at[i]]
+ *   wb_lanes_zip(a, b, is_high)   each four lanes are the low or high two of a's and b's, by turns
  *   wb_ints_least(v)              the least lane, in every lane
  *   wb_bytes_equal(a, b)          the mask of equal bytes
  *   wb_bytes_min(a, b)            the lesser

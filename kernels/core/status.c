@@ -24,6 +24,8 @@ const char *wb_status_text(wb_status status) {
         return "nothing has this id";
     case WB_NO_ROOM:
         return "the buffer is too small for the answer";
+    case WB_UNBOUNDED:
+        return "a volume is not closed on all sides within 1e15";
     case WB_DAMAGED:
         return "the saved bytes are damaged";
     case WB_NOT_FINITE:

@@ -151,6 +151,10 @@ WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {
     return (wb_ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
 }
 
+WB_INLINE wb_ints wb_ints_max(wb_ints a, wb_ints b) {
+    return (wb_ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
 WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
     ints = wb_ints_min(ints, (wb_ints)_mm256_permute2x128_si256((__m256i)ints, (__m256i)ints, 1));
     ints = wb_ints_min(ints, (wb_ints)_mm256_shuffle_epi32((__m256i)ints, 0x4E));
@@ -163,6 +167,20 @@ WB_INLINE wb_lanes wb_lanes_running_sums(wb_lanes lanes) {
              (wb_lanes)(wb_words){0, UINT64_MAX, 0, UINT64_MAX};
     const __m256i halves = _mm256_shuffle_epi32((__m256i)lanes, 0xFF);
     return lanes + (wb_lanes)_mm256_permute2x128_si256(halves, halves, 0x08);
+}
+
+WB_INLINE unsigned wb_lanes_signs(wb_lanes lanes) {
+    return (unsigned)_mm256_movemask_ps((__m256)lanes);
+}
+
+WB_INLINE wb_lanes wb_lanes_of_records(const uint32_t *base, const uint32_t *places) {
+    return (wb_lanes)_mm256_loadu2_m128i((const __m128i *)(base + places[4]),
+                                         (const __m128i *)(base + places[0]));
+}
+
+WB_INLINE wb_lanes wb_lanes_zip(wb_lanes a, wb_lanes b, bool is_high) {
+    return (wb_lanes)(is_high ? _mm256_unpackhi_epi32((__m256i)a, (__m256i)b)
+                              : _mm256_unpacklo_epi32((__m256i)a, (__m256i)b));
 }
 
 #endif

@@ -141,6 +141,10 @@ WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {
     return (wb_ints)_mm512_min_epi32((__m512i)a, (__m512i)b);
 }
 
+WB_INLINE wb_ints wb_ints_max(wb_ints a, wb_ints b) {
+    return (wb_ints)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+
 WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
     return (wb_ints){0} + _mm512_reduce_min_epi32((__m512i)ints);
 }
@@ -151,6 +155,23 @@ WB_INLINE wb_lanes wb_lanes_running_sums(wb_lanes lanes) {
     lanes += (wb_lanes)_mm512_alignr_epi32((__m512i)lanes, zero, 14);
     lanes += (wb_lanes)_mm512_alignr_epi32((__m512i)lanes, zero, 12);
     return lanes + (wb_lanes)_mm512_alignr_epi32((__m512i)lanes, zero, 8);
+}
+
+WB_INLINE unsigned wb_lanes_signs(wb_lanes lanes) {
+    return _mm512_movepi32_mask((__m512i)lanes);
+}
+
+WB_INLINE wb_lanes wb_lanes_of_records(const uint32_t *base, const uint32_t *places) {
+    const __m256i low = _mm256_loadu2_m128i((const __m128i *)(base + places[4]),
+                                            (const __m128i *)(base + places[0]));
+    const __m256i high = _mm256_loadu2_m128i((const __m128i *)(base + places[12]),
+                                             (const __m128i *)(base + places[8]));
+    return (wb_lanes)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+
+WB_INLINE wb_lanes wb_lanes_zip(wb_lanes a, wb_lanes b, bool is_high) {
+    return (wb_lanes)(is_high ? _mm512_unpackhi_epi32((__m512i)a, (__m512i)b)
+                              : _mm512_unpacklo_epi32((__m512i)a, (__m512i)b));
 }
 
 #endif

@@ -143,9 +143,17 @@ WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {
     return (a & (a < b)) | (b & ~(a < b));
 }
 
+WB_INLINE wb_ints wb_ints_max(wb_ints a, wb_ints b) {
+    return (a & (a > b)) | (b & ~(a > b));
+}
+
 WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
     ints = wb_ints_min(ints, (wb_ints){ints[2], ints[3], ints[0], ints[1]});
     return wb_ints_min(ints, (wb_ints){ints[1], ints[0], ints[3], ints[2]});
+}
+
+WB_INLINE unsigned wb_lanes_signs(wb_lanes lanes) {
+    return wb_lanes_equal(lanes >> 31, (wb_lanes){1, 1, 1, 1});
 }
 
 #endif

@@ -70,4 +70,15 @@ WB_INLINE wb_lanes wb_lanes_running_sums(wb_lanes lanes) {
     return lanes + (wb_lanes){0, 0, lanes[1], lanes[1]};
 }
 
+WB_INLINE wb_lanes wb_lanes_of_records(const uint32_t *base, const uint32_t *places) {
+    wb_lanes record;
+    memcpy(&record, base + places[0], sizeof record);
+    return record;
+}
+
+WB_INLINE wb_lanes wb_lanes_zip(wb_lanes a, wb_lanes b, bool is_high) {
+    return is_high ? __builtin_shufflevector(a, b, 2, 6, 3, 7)
+                   : __builtin_shufflevector(a, b, 0, 4, 1, 5);
+}
+
 #endif

@@ -91,8 +91,16 @@ WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {
     return (wb_ints)vminq_s32((int32x4_t)a, (int32x4_t)b);
 }
 
+WB_INLINE wb_ints wb_ints_max(wb_ints a, wb_ints b) {
+    return (wb_ints)vmaxq_s32((int32x4_t)a, (int32x4_t)b);
+}
+
 WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
     return (wb_ints){0} + vminvq_s32((int32x4_t)ints);
+}
+
+WB_INLINE unsigned wb_lanes_signs(wb_lanes lanes) {
+    return wb_lanes_equal(lanes >> 31, (wb_lanes){1, 1, 1, 1});
 }
 
 #endif

@@ -27,6 +27,7 @@ typedef enum wb_status {
     WB_NO_ROOM,       /* the caller's buffer is too small for the answer */
     WB_DAMAGED,       /* saved bytes are cut short, changed or of another kind */
     WB_NOT_FINITE,    /* a coordinate is NaN or infinite, or a length is NaN or negative */
+    WB_UNBOUNDED,     /* a volume is not closed on all sides */
 } wb_status;
 
 /* A short English phrase, valid for ever. */

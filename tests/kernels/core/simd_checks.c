@@ -1,6 +1,6 @@
 /* Each primitive against its definition, for every lane mask. Built once for each instruction set.
  */
-#include "core/simd.h"
+#include "core/quads.h"
 #include "support/testing.h"
 
 static void check_masked(unsigned mask, const uint32_t *a, const uint32_t *b) {
@@ -86,6 +86,8 @@ static void check_numbers(uint64_t *seed) {
         sum += (uint32_t)a[lane];
         assert_int_equal(wb_lanes_running_sums((wb_lanes)a)[lane], sum);
         assert_int_equal(wb_ints_min(a, b)[lane], WB_MIN(a[lane], b[lane]));
+        assert_int_equal(wb_ints_max(a, b)[lane], WB_MAX(a[lane], b[lane]));
+        assert_int_equal(wb_lanes_signs((wb_lanes)a) >> lane & 1, a[lane] < 0);
         assert_int_equal(wb_ints_least(a)[lane], least);
         assert_int_equal(at_most >> lane & 1, a[lane] <= b[lane]);
     }
@@ -104,6 +106,16 @@ static void check_stores(void) {
     }
 }
 
+static void check_gather(uint64_t *seed) {
+    uint32_t values[67];
+    uint32_t places[WB_LANES];
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        places[i % WB_LANES] = (values[i] = test_random(seed)) % 64;
+    const wb_quads quads = wb_quads_gather(values, places);
+    for (unsigned i = 0; i < 4 * WB_LANES; i++)
+        assert_int_equal(quads.part[i % 4][i / 4], values[places[i / 4] + i % 4]);
+}
+
 void WB_PER_ISA(check_primitives)(void);
 void WB_PER_ISA(check_primitives)(void) {
     uint64_t seed = 5;
@@ -120,6 +132,7 @@ void WB_PER_ISA(check_primitives)(void) {
     for (int round = 0; round < 200; round++) {
         check_bytes(&seed);
         check_numbers(&seed);
+        check_gather(&seed);
     }
     check_stores();
 }

@@ -1,0 +1,84 @@
+/* The spec `raycast` for the harness. */
+#include "specs/raycast/raycast.h"
+
+#include <stdlib.h>
+#include <worldbench/raycast_kernel.h>
+
+typedef struct session {
+    spec_setup setup;
+    wb_raycaster *caster;
+    size_t asked;
+    float snap;
+    wb_hit *hits;
+} session;
+
+static size_t rays(const void *opened) {
+    return scene_queries(((const session *)opened)->setup.worlds)->rows;
+}
+
+static size_t data_bytes(const void *opened) {
+    return rays(opened) * (sizeof(wb_ray) + sizeof(wb_hit));
+}
+
+static void close_session(void *opened) {
+    session *s = opened;
+    wb_raycast_destroy(s->caster);
+    free(s->hits);
+    g_free(s);
+}
+
+static void *open_session(const spec_setup *setup, GError **error) {
+    const size_t count = scene_queries(setup->worlds)->rows;
+    wb_hit *hits = setup->allocate(count * sizeof *hits, &setup->options, error);
+    return hits ? g_memdup2(&(session){*setup, NULL, count,
+                                       (float)json_number_at(setup->params, "snap"), hits},
+                            sizeof(session))
+                : NULL;
+}
+
+static wb_status create(void *opened) {
+    session *s = opened;
+    const wb_volumes volumes = scene_volumes(s->setup.worlds);
+    const wb_status status = wb_raycast_create(&s->setup.options, &s->caster);
+    return status == WB_OK ? wb_raycast_build(s->caster, &volumes) : status;
+}
+
+static wb_status cast(void *opened, size_t world) {
+    session *s = opened;
+    return wb_raycast_cast(s->caster, scene_queries(&s->setup.worlds[world])->data, s->asked,
+                           s->snap, s->hits);
+}
+
+static double shorten(void *opened, double seconds) {
+    return scene_shorten(cast, opened, &((session *)opened)->asked, seconds);
+}
+
+static void poison(void *opened) {
+    memset(((session *)opened)->hits, 0xDB, rays(opened) * sizeof(wb_hit));
+}
+
+static bool check(void *opened, const bundle *answer, GError **error) {
+    const session *s = opened;
+    const wb_kernel *kernel = s->setup.options.descriptor;
+    return raycast_check(answer->arrays->data, s->hits, s->asked, kernel->role == WB_ROLE_PEER,
+                         error);
+}
+
+const spec raycast_spec = {
+    .name = "raycast",
+    .summary = "find the first side of a volume that each ray meets",
+    .world_kinds = {&solids_kind, &plans_kind},
+    .default_world = "rooms",
+    .params = raycast_params,
+    .phases =
+        (const spec_phase[]){
+            {"cast", "rays", rays, data_bytes, NULL, cast, poison, check, shorten, NULL}, {0}},
+    .one_world = true,
+    .prepare = raycast_prepare,
+    .make_answer = raycast_make_answer,
+    .how_checked = scene_how_checked,
+    .open = open_session,
+    .create = create,
+    .close = close_session,
+    .solve = raycast_solve,
+};

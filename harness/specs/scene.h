@@ -1,0 +1,66 @@
+/* What the adapters of `volumes` and `raycast` share. A prepared world ends with three arrays: the
+ * planes, their ends, and the queries. */
+#ifndef HARNESS_SPECS_SCENE_H
+#define HARNESS_SPECS_SCENE_H
+
+#include "generators/generator.h"
+#include "plans.h"
+#include "solids.h"
+#include "specs/spec.h"
+
+#include <float.h>
+#include <worldbench/volumes.h>
+
+#define HEIGHT_PARAM                                                                               \
+    { "height", PARAM_REAL, "3", "to which a floor plan is extruded", 1e-6, .most = 1e9 }
+
+static inline wb_volumes scene_volumes(const bundle *world) {
+    const array *ends = &world->arrays[world->count - 2];
+    return (wb_volumes){ends[-1].data, ends->data, ends->rows};
+}
+
+static inline const array *scene_queries(const bundle *world) {
+    return &world->arrays[world->count - 1];
+}
+
+/* Where the volumes are, for making queries and pictures. */
+typedef struct survey {
+    wb_box box;
+    GArray *middles; /* of some of them, as wb_point3 */
+    double size;     /* the median of their longest sides */
+} survey;
+
+static inline void survey_clear(survey *s) {
+    g_clear_pointer(&s->middles, g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(survey, survey_clear)
+
+/* Leaves the world with volumes as its last two arrays. */
+bool scene_prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error);
+
+/* Fails, naming it, if a volume is not bounded. */
+bool scene_survey(wb_volumes volumes, survey *s, GError **error);
+
+/* The same message, for a build's status. */
+bool scene_built(wb_status status, wb_volumes volumes, GError **error);
+
+wb_point3 survey_any_point(const survey *s, random_stream *stream);
+wb_point3 survey_any_middle(const survey *s, random_stream *stream);
+
+static inline wb_vec3 narrowed(wb_point3 p) {
+    return (wb_vec3){(float)p.x, (float)p.y, (float)p.z};
+}
+
+/* Adds an array of floats, from a table with so many of these columns. */
+bool scene_read_queries(const char *path, const char *const *names, size_t count, bundle *world,
+                        GError **error);
+
+/* How many of the first queries the reference answers in good time, and how to say so. */
+size_t scene_reference_share(const bundle *world);
+char *scene_how_checked(const bundle *answer);
+
+/* Cuts *count down to what `run` gets through in about `seconds`, and returns the share left. */
+double scene_shorten(wb_status (*run)(void *, size_t), void *session, size_t *count,
+                     double seconds);
+
+#endif

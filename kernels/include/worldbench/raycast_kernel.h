@@ -1,0 +1,76 @@
+/* What a kernel of the spec `raycast` implements. The contract is in raycast.h. The library makes
+ * the scene, keeps invalid rays away, shares a batch among threads, and finds and snaps the points.
+ */
+#ifndef WORLDBENCH_RAYCAST_KERNEL_H
+#define WORLDBENCH_RAYCAST_KERNEL_H
+
+#include <worldbench/raycast.h>
+#include <worldbench/volumes_kernel.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WB_NO_SHAPE UINT32_MAX
+#define WB_MOST_RAYS_AT_ONCE 64
+
+/* The best hit so far. */
+typedef struct wb_meeting {
+    double t;
+    uint32_t shape; /* its place in the scene */
+    uint32_t side;
+    bool is_leaving;
+    bool is_well_inside; /* it leaves a shape that it starts in, and not on */
+} wb_meeting;
+
+typedef struct wb_raycast_functions {
+    wb_scene_functions scene;
+    /* Each meeting starts at its ray's end, with WB_NO_SHAPE. It is called on several threads at
+     * once unless the kernel is WB_SERIAL. */
+    void (*cast)(const void *state, const wb_ray *rays, size_t count, wb_meeting *meetings);
+} wb_raycast_functions;
+
+static inline wb_point3 wb_widen(wb_vec3 v) {
+    const wb_point3 wide = {v.x, v.y, v.z};
+    return wide;
+}
+
+static inline bool wb_is_better(double t, bool is_leaving, uint32_t shape, const wb_meeting *best) {
+    return t != best->t                     ? t < best->t
+           : is_leaving != best->is_leaving ? is_leaving
+                                            : shape < best->shape;
+}
+
+/* Updates the meeting if the ray has a better one with this shape. */
+static inline void wb_meet_shape(const wb_shape *shapes, uint32_t shape, const wb_ray *ray,
+                                 wb_meeting *best) {
+    wb_meeting in = {-INFINITY, shape, 0, false, false};
+    wb_meeting out = {INFINITY, shape, 0, true, false};
+    for (uint32_t side = 0; side < shapes[shape].facet_count; side++) {
+        const wb_facet *f = &shapes[shape].facets[side];
+        const double depth = f->offset - wb_dot(wb_widen(f->normal), wb_widen(ray->origin));
+        const double rate = wb_dot(wb_widen(f->normal), wb_widen(ray->direction));
+        if (rate == 0) {
+            if (depth < 0 || (depth == 0 && wb_is_open(f->normal)))
+                return;
+            continue;
+        }
+        const double t = depth / rate;
+        const double entry = rate < 0 ? t : -INFINITY;
+        const double exit = rate > 0 ? t : INFINITY;
+        in.side = entry > in.t ? side : in.side;
+        in.t = entry > in.t ? entry : in.t;
+        out.side = exit < out.t ? side : out.side;
+        out.t = exit < out.t ? exit : out.t;
+    }
+    out.is_well_inside = in.t < ray->start;
+    const wb_meeting hit = in.t > ray->start ? in : out;
+    if (in.t <= out.t && hit.t > ray->start && wb_is_better(hit.t, hit.is_leaving, shape, best))
+        *best = hit;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,119 @@
+/* Most picks are made from inside a room. If no other volume overlaps that room, the ray's way out
+ * of it is the answer, and grid-bsp finds the room. Other rays go through the cells, or through a
+ * tree. */
+#include "raycast/march.h"
+#include "raycast/traverse.h"
+#include "volumes/forest/forest.h"
+
+WB_DECLARE_FOREST_FIND;
+
+typedef struct picker {
+    wb_forest forest;
+    wb_bvh bvh;
+    uint32_t
+        *lone_shapes; /* by id: its place in the scene if it overlaps no other, else WB_NO_SHAPE */
+    wb_context memory;
+} picker;
+
+typedef struct survey {
+    const wb_shape *shapes, *own;
+    bool is_alone;
+} survey;
+
+WB_INLINE bool stays_alone(void *user, uint32_t other) {
+    survey *s = user;
+    return s->is_alone =
+               &s->shapes[other] == s->own || wb_shapes_are_apart(s->own, &s->shapes[other]);
+}
+
+static wb_status build(void *state, const wb_scene *scene) {
+    picker *p = state;
+    wb_status status = wb_forest_build(&p->forest, scene);
+    if (status != WB_OK || (status = wb_bvh_build(&p->bvh, scene)) != WB_OK)
+        return status;
+    p->memory.allocator = scene->options->common.allocator;
+    const size_t ids = (scene->count ? scene->shapes[scene->count - 1].id : 0) + (size_t)1;
+    if (!WB_KEEP(&p->memory, 0, p->lone_shapes, ids))
+        return WB_OUT_OF_MEMORY;
+    p->lone_shapes[WB_OUTSIDE] = WB_NO_SHAPE;
+    for (uint32_t i = 0; i < scene->count; i++) {
+        survey s = {scene->shapes, &scene->shapes[i], true};
+        wb_bvh_search(&p->bvh, s.own->low, s.own->high, stays_alone, &s);
+        p->lone_shapes[s.own->id] = s.is_alone ? i : WB_NO_SHAPE;
+    }
+    return WB_OK;
+}
+
+static void release(void *state) {
+    picker *p = state;
+    wb_forest_release(&p->forest);
+    wb_bvh_release(&p->bvh);
+    wb_scratch_release_all(&p->memory);
+}
+
+/* Lists the rays that are left, and returns how many. */
+static size_t settle(const picker *p, const wb_ray *rays, size_t count, wb_meeting *meetings,
+                     uint8_t *left) {
+    const wb_shape *shapes = p->bvh.scene.shapes;
+    wb_vec3 starts[WB_MOST_RAYS_AT_ONCE + 1];
+    uint32_t found[WB_MOST_RAYS_AT_ONCE + 1];
+    for (size_t i = 0; i < count; i++) {
+        const wb_ray *r = &rays[i];
+        starts[i] = (wb_vec3){r->origin.x + r->start * r->direction.x,
+                              r->origin.y + r->start * r->direction.y,
+                              r->origin.z + r->start * r->direction.z};
+    }
+    /* Only a last point is taken singly. */
+    starts[count] = (wb_vec3){NAN, 0, 0};
+    WB_PER_ISA(wb_forest_find)(&p->forest, starts, count + 1, found);
+    uint8_t inside[WB_MOST_RAYS_AT_ONCE];
+    size_t inside_count = 0;
+    size_t left_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        found[i] = p->lone_shapes[found[i]];
+        inside[inside_count] = left[left_count] = (uint8_t)i;
+        inside_count += found[i] != WB_NO_SHAPE;
+        left_count += found[i] == WB_NO_SHAPE;
+    }
+    for (size_t i = 0; i < inside_count; i++)
+        __builtin_prefetch(shapes[found[inside[i]]].facets);
+    for (size_t i = 0; i < inside_count; i++) {
+        const uint8_t own = left[left_count] = inside[i];
+        wb_clip(shapes, found[own], &rays[own], &meetings[own]);
+        left_count += !meetings[own].is_well_inside;
+    }
+    return left_count;
+}
+
+static void cast_by_cells(const void *state, const wb_ray *rays, size_t count,
+                          wb_meeting *meetings) {
+    const picker *p = state;
+    uint8_t left[WB_MOST_RAYS_AT_ONCE];
+    for (size_t i = 0, left_count = settle(p, rays, count, meetings, left); i < left_count; i++)
+        wb_march(&p->forest.lists, &rays[left[i]], &meetings[left[i]]);
+}
+
+static void cast_by_tree(const void *state, const wb_ray *rays, size_t count,
+                         wb_meeting *meetings) {
+    const picker *p = state;
+    uint8_t left[WB_MOST_RAYS_AT_ONCE];
+    wb_traverse(&p->bvh, rays, left, settle(p, rays, count, meetings, left), meetings);
+}
+
+const wb_kernel WB_PER_ISA(wb_raycast_grid_bsp) = {
+    .spec = "raycast",
+    .name = "grid-bsp",
+    .summary = "leaves the room that grid-bsp finds, or else is grid",
+    .isa = WB_VARIANT_ISA,
+    .threading = WB_THREADED,
+    .functions = &(const wb_raycast_functions){{sizeof(picker), build, release}, cast_by_cells},
+};
+
+const wb_kernel WB_PER_ISA(wb_raycast_auto) = {
+    .spec = "raycast",
+    .name = "auto",
+    .summary = "the default: leaves the room that grid-bsp finds, or else is bvh",
+    .isa = WB_VARIANT_ISA,
+    .threading = WB_THREADED,
+    .functions = &(const wb_raycast_functions){{sizeof(picker), build, release}, cast_by_tree},
+};

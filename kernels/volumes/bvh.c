@@ -1,0 +1,35 @@
+/* Tries the volumes whose boxes a tree finds round the point. */
+#include "volumes/bvh.h"
+
+typedef struct search {
+    const wb_shape *shapes;
+    wb_vec3 point;
+    uint32_t best;
+} search;
+
+WB_INLINE bool try_shape(void *user, uint32_t shape) {
+    search *s = user;
+    if (shape < s->best && wb_shape_holds(&s->shapes[shape], s->point))
+        s->best = shape;
+    return true;
+}
+
+static void find(const void *state, const wb_vec3 *points, size_t count, uint32_t *ids) {
+    const wb_bvh *bvh = state;
+    for (size_t i = 0; i < count; i++) {
+        search s = {bvh->scene.shapes, points[i], UINT32_MAX};
+        const float at[] = {points[i].x, points[i].y, points[i].z};
+        wb_bvh_search(bvh, at, at, try_shape, &s);
+        ids[i] = s.best == UINT32_MAX ? WB_OUTSIDE : s.shapes[s.best].id;
+    }
+}
+
+const wb_kernel WB_PER_ISA(wb_volumes_bvh) = {
+    .spec = "volumes",
+    .name = "bvh",
+    .summary = "a tree of boxes, with a vector of them in each node",
+    .isa = WB_VARIANT_ISA,
+    .threading = WB_THREADED,
+    .functions = &(const wb_volumes_functions){{sizeof(wb_bvh), wb_bvh_build, wb_bvh_release},
+                                               .find = find},
+};

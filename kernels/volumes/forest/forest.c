@@ -1,0 +1,75 @@
+/* Building all the trees at once, and changing one. */
+#include "volumes/forest/forest.h"
+
+/* What a volume usually needs at most. */
+enum { QUADS_PER_VOLUME = 20, CELLS_PER_VOLUME = 4 };
+
+bool wb_forest_set(wb_forest *f, const int32_t *cell, const wb_tree *tree) {
+    const uint32_t old = wb_map_get(&f->roots, cell);
+    uint32_t root;
+    if (!wb_pool_plant(&f->pool, tree, &root))
+        return false;
+    const bool is_set = wb_map_set(&f->roots, cell, root);
+    wb_pool_fell(&f->pool, is_set ? old : root);
+    return is_set;
+}
+
+/* The window takes in the options' bounds, if it can. */
+static bool reset_roots(wb_forest *f, const wb_volumes_options *o) {
+    const wb_lists *lists = &f->lists;
+    const wb_box b = o->bounds;
+    wb_cell_range range =
+        wb_cells_of(&lists->layout, (const float[]){(float)b.low.x, (float)b.low.y, (float)b.low.z},
+                    (const float[]){(float)b.high.x, (float)b.high.y, (float)b.high.z});
+    const bool has_bounds = f->has_layout && wb_count_cells(range) > 0;
+    for (int axis = 0; axis < 3; axis++) {
+        range.low[axis] = WB_MIN(range.low[axis], lists->range.low[axis]);
+        range.high[axis] = WB_MAX(range.high[axis], lists->range.high[axis]);
+    }
+    const double most =
+        WB_MAX(1 << 22, lists->map.dense_count + 16.0 * CELLS_PER_VOLUME * o->room_for);
+    if (has_bounds && wb_count_cells(range) <= most)
+        return wb_map_reset(&f->roots, o->common.allocator, range, most);
+    return wb_map_reset(&f->roots, o->common.allocator, lists->range, lists->map.dense_count) &&
+           wb_map_reserve(&f->roots,
+                          WB_MAX(lists->map.slots_used, (size_t)CELLS_PER_VOLUME * o->room_for));
+}
+
+wb_status wb_forest_lay_out(wb_forest *f, const wb_scene *scene, wb_layout layout) {
+    const wb_volumes_options *o = scene->options;
+    const wb_lists *lists = &f->lists;
+    f->nursery.memory.allocator = o->common.allocator;
+    const wb_status status = wb_lists_make(&f->lists, scene, layout);
+    if (status != WB_OK)
+        return status;
+    if (!reset_roots(f, o) ||
+        !wb_pool_reset(&f->pool, o->common.allocator,
+                       (size_t)QUADS_PER_VOLUME * WB_MAX(scene->count, o->room_for)))
+        return WB_OUT_OF_MEMORY;
+    for (uint32_t place = 0; place < wb_map_places(&lists->map); place++) {
+        const uint32_t link = *wb_map_link_at(&lists->map, place);
+        if (!link)
+            continue;
+        int32_t cell[3];
+        wb_tree tree;
+        wb_map_cell_at(&lists->map, place, cell);
+        if (!wb_nursery_add(&f->nursery, lists, link) ||
+            !wb_tree_grow(&f->nursery, &layout, cell, &tree) || !wb_forest_set(f, cell, &tree))
+            return WB_OUT_OF_MEMORY;
+    }
+    return WB_OK;
+}
+
+wb_status wb_forest_build(void *state, const wb_scene *scene) {
+    wb_forest *f = state;
+    f->has_layout = scene->count || scene->options->cell_size > 0;
+    return wb_forest_lay_out(f, scene, wb_layout_for(scene));
+}
+
+void wb_forest_release(void *state) {
+    wb_forest *f = state;
+    wb_lists_release(&f->lists);
+    wb_scratch_release_all(&f->roots.memory);
+    wb_scratch_release_all(&f->pool.memory);
+    wb_scratch_release_all(&f->nursery.memory);
+}

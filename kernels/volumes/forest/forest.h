@@ -1,0 +1,65 @@
+/* `grid-bsp`: a grid whose cells hold small trees, in the buffers that volumes.h describes. */
+#ifndef WB_VOLUMES_FOREST_FOREST_H
+#define WB_VOLUMES_FOREST_FOREST_H
+
+#include "volumes/forest/tree.h"
+#include "volumes/stage.h"
+
+#include <stdatomic.h>
+
+enum { WB_SIZE_CLASSES = 64 + 32 };
+
+/* The quads of all the trees. A freed block waits, in a list of its size, for another tree. */
+typedef struct wb_pool {
+    wb_quad *quads;
+    uint32_t count;
+    uint32_t freed[WB_SIZE_CLASSES];
+    wb_context memory;
+} wb_pool;
+
+typedef struct wb_forest {
+    wb_lists lists; /* of the shapes that were built */
+    wb_cell_map roots;
+    wb_pool pool;
+    wb_nursery nursery;
+    bool has_layout;
+} wb_forest;
+
+struct wb_volume_index {
+    wb_stage stage;
+    wb_volumes_functions kernel;
+    atomic_size_t section_count;
+    wb_section *resident; /* wholly or partly */
+    wb_section *first_waiting, *last_waiting;
+};
+
+/* pool.c */
+bool wb_pool_reset(wb_pool *pool, wb_allocator allocator, size_t room);
+bool wb_pool_plant(wb_pool *pool, const wb_tree *tree, uint32_t *root);
+void wb_pool_fell(wb_pool *pool, uint32_t root);
+
+/* forest.c: the first two are its wb_scene_functions. */
+wb_status wb_forest_build(void *forest, const wb_scene *scene);
+void wb_forest_release(void *forest);
+wb_status wb_forest_lay_out(wb_forest *forest, const wb_scene *scene, wb_layout layout);
+
+/* After a failure the cell is as it was. */
+bool wb_forest_set(wb_forest *forest, const int32_t *cell, const wb_tree *tree);
+
+WB_INLINE uint32_t wb_forest_find_one(const wb_forest *f, wb_vec3 p) {
+    uint32_t link = wb_map_at_point(&f->roots, &f->lists.layout, p);
+    while (link & WB_NODE_BIT) {
+        const wb_node *node = &f->pool.quads[link & ~WB_NODE_BIT].node;
+        const float *n = f->pool.quads[node->normal].normal;
+        const uint32_t is_below = (n[0] * p.x + n[1] * p.y) + n[2] * p.z < node->offset;
+        link = node->above ^ ((node->above ^ node->below) & -is_below);
+    }
+    return link;
+}
+
+/* find.c */
+#define WB_DECLARE_FOREST_FIND                                                                     \
+    void WB_PER_ISA(wb_forest_find)(const void *forest, const wb_vec3 *points, size_t count,       \
+                                    uint32_t *ids)
+
+#endif

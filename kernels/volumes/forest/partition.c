@@ -1,0 +1,163 @@
+/* The tree of a few shapes. Planes and shapes are bits of words. Coincident planes are one, and the
+ * side of a plane says which side of some parallel ones a point is on. */
+#include "volumes/forest/tree.h"
+
+enum { MOST_PLANES = 64 };
+
+typedef struct plane {
+    uint32_t normal;
+    float offset;
+    uint32_t owners;     /* the shapes that have it */
+    uint32_t only_on[2]; /* those that lie wholly below it, and above it */
+    uint64_t settles[2]; /* the planes whose side is known below it, and above it */
+} plane;
+
+typedef struct puzzle {
+    wb_nursery *nursery;
+    plane planes[MOST_PLANES];
+    uint64_t keys[MOST_PLANES + 1];
+    uint32_t plane_count, shape_count;
+    uint64_t needs[WB_MOST_PARTITIONED], needs_above[WB_MOST_PARTITIONED];
+    uint32_t ids[WB_MOST_PARTITIONED];
+} puzzle;
+
+WB_INLINE uint32_t count_bits(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+}
+
+WB_INLINE bool take_facet(puzzle *p, const wb_facet *facet) {
+    const wb_half half = wb_half_of(p->nursery, facet);
+    uint32_t offset_bits;
+    memcpy(&offset_bits, &half.offset, sizeof offset_bits);
+    const uint64_t key = p->keys[p->plane_count] = (uint64_t)half.normal << 32 | offset_bits;
+    uint32_t i = 0;
+    while (p->keys[i] != key)
+        i++;
+    if (i == MOST_PLANES)
+        return false;
+    if (i == p->plane_count)
+        p->planes[p->plane_count++] = (plane){half.normal, .offset = half.offset};
+    p->planes[i].owners |= 1U << p->shape_count;
+    p->planes[i].only_on[half.is_above] |= 1U << p->shape_count;
+    p->needs[p->shape_count] |= UINT64_C(1) << i;
+    p->needs_above[p->shape_count] |= (uint64_t)half.is_above << i;
+    return true;
+}
+
+/* Leaves out the facets that do not cut the region, the shapes outside it, and all after one that
+ * fills it. */
+static bool take_shapes(puzzle *p, const wb_shape *const *shapes, uint32_t count,
+                        const wb_region *region) {
+    const wb_probe probe = wb_probe_of(region);
+    for (uint32_t i = 0; i < count; i++) {
+        const wb_facet *cutting[MOST_PLANES + 1];
+        uint32_t cuts = 0;
+        bool is_outside = false;
+        for (const wb_facet *f = shapes[i]->facets; f < shapes[i]->facets + shapes[i]->facet_count;
+             f++) {
+            const int side = wb_region_side(&probe, f);
+            cutting[WB_MIN(cuts, MOST_PLANES)] = f;
+            cuts += side == 0;
+            is_outside |= side < 0;
+        }
+        if (is_outside)
+            continue;
+        p->needs[p->shape_count] = p->needs_above[p->shape_count] = 0;
+        for (uint32_t k = 0; k < cuts; k++)
+            if (k == MOST_PLANES || !take_facet(p, cutting[k]))
+                return false;
+        p->ids[p->shape_count++] = shapes[i]->id;
+        if (cuts == 0)
+            break;
+    }
+    return true;
+}
+
+static void relate_parallels(puzzle *p) {
+    for (uint32_t i = 0; i < p->plane_count; i++) {
+        plane *own = &p->planes[i];
+        for (uint32_t j = 0; j < p->plane_count; j++) {
+            const plane *other = &p->planes[j];
+            const uint32_t is_over =
+                (other->normal == own->normal) & (other->offset >= own->offset);
+            const uint32_t is_under =
+                (other->normal == own->normal) & (other->offset <= own->offset);
+            own->settles[0] |= (uint64_t)is_over << j;
+            own->settles[1] |= (uint64_t)is_under << j;
+            own->only_on[0] |= other->only_on[0] & -is_under;
+            own->only_on[1] |= other->only_on[1] & -is_over;
+        }
+    }
+}
+
+/* The plane that leaves the fewest shapes on both sides, and then halves them best. */
+WB_INLINE const plane *choose(const puzzle *p, uint32_t alive, uint64_t open) {
+    uint32_t best = 0;
+    for (; open; open &= open - 1) {
+        const plane *each = &p->planes[wb_lowest_bit(open)];
+        const uint32_t below = count_bits(each->only_on[0] & alive);
+        const uint32_t above = count_bits(each->only_on[1] & alive);
+        const uint32_t score =
+            (2 * (below + above) + WB_MIN(below, above)) << 8 | wb_lowest_bit(open);
+        best = WB_MAX(best, each->owners & alive ? score : 0);
+    }
+    return &p->planes[best & 0xFF];
+}
+
+static uint32_t solve(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget);
+
+/* Tests the first shape alone. Every way out of it leads to one tree of the rest. */
+static uint32_t peel(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget) {
+    const uint32_t first = wb_lowest_bit(alive);
+    const uint32_t rest =
+        alive & (alive - 1) ? solve(p, alive & (alive - 1), open, budget) : WB_OUTSIDE;
+    uint32_t link = p->ids[first];
+    for (uint64_t left = p->needs[first] & open; left; left &= left - 1) {
+        const plane *own = &p->planes[wb_lowest_bit(left)];
+        const bool is_above = p->needs_above[first] >> wb_lowest_bit(left) & 1;
+        link =
+            wb_nursery_node(p->nursery, (wb_node){own->offset, own->normal, is_above ? rest : link,
+                                                  is_above ? link : rest});
+    }
+    return link;
+}
+
+WB_INLINE uint32_t solve_or_end(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget) {
+    return !alive                                  ? WB_OUTSIDE
+           : p->needs[wb_lowest_bit(alive)] & open ? solve(p, alive, open, budget)
+                                                   : p->ids[wb_lowest_bit(alive)];
+}
+
+static uint32_t solve(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget) {
+    if (!(alive & (alive - 1)) || !(p->needs[wb_lowest_bit(alive)] & open))
+        return peel(p, alive & -alive, open, budget);
+    const plane *cut = choose(p, alive, open);
+    const uint32_t below = alive & ~cut->only_on[1];
+    const uint32_t above = alive & ~cut->only_on[0];
+    const uint32_t below_count = count_bits(below);
+    const uint32_t both = below_count + count_bits(above);
+    if (both > budget || both + 1 >= 2 * count_bits(alive))
+        return peel(p, alive, open, budget);
+    const uint32_t share = below_count + (budget - both) / 2;
+    const uint32_t second = solve_or_end(p, above, open & ~cut->settles[1], budget - share);
+    const uint32_t first = solve_or_end(p, below, open & ~cut->settles[0], share);
+    return wb_nursery_node(p->nursery, (wb_node){cut->offset, cut->normal, first, second});
+}
+
+bool wb_partition(wb_nursery *nursery, const wb_shape *const *shapes, uint32_t count,
+                  const wb_region *region, uint32_t budget, uint32_t *root) {
+    puzzle p;
+    p.nursery = nursery;
+    p.plane_count = p.shape_count = 0;
+    if (!take_shapes(&p, shapes, count, region))
+        return false;
+    relate_parallels(&p);
+    uint32_t alive = (uint32_t)wb_low_bits(p.shape_count);
+    /* One that lies on both sides of a plane is empty. */
+    for (uint32_t i = 0; i < p.plane_count; i++)
+        alive &= ~(p.planes[i].only_on[0] & p.planes[i].only_on[1]);
+    *root = solve_or_end(&p, alive, p.plane_count ? UINT64_MAX >> (64 - p.plane_count) : 0, budget);
+    return true;
+}

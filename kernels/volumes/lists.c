@@ -1,0 +1,87 @@
+/* A counting sort of the shapes into their cells. */
+#include "volumes/lists.h"
+
+#include <stdlib.h>
+
+enum { MOST_ITEMS = 1 << 26, MOST_PER_SHAPE = 16, DENSE_PER_ITEM = 4 };
+
+static wb_status measure(wb_lists *l) {
+    wb_cell_range all = {{WB_FAR_CELL, WB_FAR_CELL, WB_FAR_CELL},
+                         {-WB_FAR_CELL, -WB_FAR_CELL, -WB_FAR_CELL}};
+    double items = 0;
+    for (uint32_t i = 0; i < l->scene.count; i++) {
+        const wb_cell_range own =
+            wb_cells_of(&l->layout, l->scene.shapes[i].low, l->scene.shapes[i].high);
+        items += wb_count_cells(own);
+        for (int axis = 0; axis < 3; axis++) {
+            if (WB_MAX(abs(own.low[axis]), abs(own.high[axis])) > WB_FAR_CELL / 2)
+                return WB_TOO_LARGE;
+            all.low[axis] = WB_MIN(all.low[axis], own.low[axis]);
+            all.high[axis] = WB_MAX(all.high[axis], own.high[axis]);
+        }
+    }
+    if (items > MOST_ITEMS + (double)MOST_PER_SHAPE * l->scene.count)
+        return WB_TOO_LARGE;
+    l->range = all;
+    l->item_count = (uint32_t)items;
+    return WB_OK;
+}
+
+static bool count_items(wb_lists *l) {
+    for (uint32_t i = 0; i < l->scene.count; i++) {
+        const wb_cell_range own =
+            wb_cells_of(&l->layout, l->scene.shapes[i].low, l->scene.shapes[i].high);
+        int32_t cell[3];
+        WB_EACH_CELL (cell, own) {
+            if (!wb_map_set(&l->map, cell, wb_map_get(&l->map, cell) + 1))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Each list fills from its end, so its link finishes at its start. */
+static void place_items(wb_lists *l) {
+    memset(l->items, 0, ((size_t)l->item_count + 1) * sizeof *l->items);
+    l->cell_count = 0;
+    for (uint32_t place = 0, end = 1; place < wb_map_places(&l->map); place++) {
+        uint32_t *link = wb_map_link_at(&l->map, place);
+        end += *link;
+        l->items[end - 1] = WB_LAST_ITEM;
+        l->cell_count += *link != 0;
+        *link = *link ? end : 0;
+    }
+    for (uint32_t i = l->scene.count; i-- > 0;) {
+        const wb_cell_range own =
+            wb_cells_of(&l->layout, l->scene.shapes[i].low, l->scene.shapes[i].high);
+        int32_t cell[3];
+        WB_EACH_CELL (cell, own) {
+            uint32_t *dense = wb_map_dense(&l->map, cell);
+            l->items[--*(dense ? dense : &wb_map_slot(&l->map, cell)->link)] |= i;
+        }
+    }
+}
+
+wb_status wb_lists_make(wb_lists *l, const wb_scene *scene, wb_layout layout) {
+    l->scene = *scene;
+    l->layout = layout;
+    l->memory.allocator = scene->options->common.allocator;
+    const wb_status status = measure(l);
+    if (status != WB_OK)
+        return status;
+    if (!wb_map_reset(&l->map, l->memory.allocator, l->range,
+                      (double)DENSE_PER_ITEM * l->item_count + 4096) ||
+        !WB_KEEP(&l->memory, 0, l->items, (size_t)l->item_count + 1) || !count_items(l))
+        return WB_OUT_OF_MEMORY;
+    place_items(l);
+    return WB_OK;
+}
+
+wb_status wb_lists_build(void *lists, const wb_scene *scene) {
+    return wb_lists_make(lists, scene, wb_layout_for(scene));
+}
+
+void wb_lists_release(void *lists) {
+    wb_scratch_release_all(&((wb_lists *)lists)->map.memory);
+    wb_scratch_release_all(&((wb_lists *)lists)->memory);
+}

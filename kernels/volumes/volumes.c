@@ -1,0 +1,92 @@
+/* The typed API of `volumes`, but for streaming. */
+#include "volumes/forest/forest.h"
+
+enum { POINTS_PER_THREAD = 2048 };
+
+wb_volumes_options wb_volumes_default_options(void) {
+    return (wb_volumes_options){wb_default_options(), .cells_per_step = 32};
+}
+
+static bool are_valid(const wb_volumes_options *o) {
+    const wb_point3 size = wb_minus(o->bounds.high, o->bounds.low);
+    return o->cells_per_step > 0 &&
+           (o->cell_size == 0 || (o->cell_size > 1e-20F && o->cell_size < 1e20F)) && size.x >= 0 &&
+           size.y >= 0 && size.z >= 0 && wb_size_of(o->bounds.low) + wb_size_of(size) < 1e16 &&
+           o->room_for <= WB_MAX_VOLUME_PLANES / 4;
+}
+
+wb_status wb_volumes_create(const wb_volumes_options *options, wb_volume_index **index) {
+    if (!index)
+        return WB_INVALID_ARGUMENT;
+    const wb_volumes_options o = options ? *options : wb_volumes_default_options();
+    wb_status status = WB_INVALID_ARGUMENT;
+    *index = are_valid(&o) ? wb_stage_create(&o, "volumes", sizeof **index, &status) : NULL;
+    if (*index)
+        (*index)->kernel =
+            *(const wb_volumes_functions *)(*index)->stage.instance.kernel->functions;
+    return status;
+}
+
+void wb_volumes_destroy(wb_volume_index *index) {
+    if (index)
+        wb_stage_destroy(&index->stage);
+}
+
+wb_status wb_volumes_build(wb_volume_index *index, const wb_volumes *volumes,
+                           const int32_t *priorities) {
+    return index && volumes && index->section_count == 0
+               ? wb_stage_build(&index->stage, volumes, priorities)
+               : WB_INVALID_ARGUMENT;
+}
+
+typedef struct search {
+    const wb_volume_index *index;
+    const wb_vec3 *points;
+    uint32_t *ids;
+} search;
+
+static void find_some(const void *job, size_t first, size_t count) {
+    const search *s = job;
+    if (s->index->stage.is_built)
+        s->index->kernel.find(s->index->stage.state, s->points + first, count, s->ids + first);
+    else
+        memset(s->ids + first, 0, count * sizeof *s->ids);
+}
+
+wb_status wb_volumes_find(const wb_volume_index *index, const wb_vec3 *points, size_t count,
+                          uint32_t *ids) {
+    if (!index || (count && !(points && ids)))
+        return WB_INVALID_ARGUMENT;
+    if (count)
+        wb_stage_share(&index->stage, count, POINTS_PER_THREAD, find_some,
+                       &(search){index, points, ids});
+    return WB_OK;
+}
+
+uint32_t wb_volumes_find_one(const wb_volume_index *index, wb_vec3 point) {
+    uint32_t id = WB_OUTSIDE;
+    if (index)
+        find_some(&(search){index, &point, &id}, 0, 1);
+    return id;
+}
+
+wb_status wb_volumes_buffers(const wb_volume_index *index, wb_volume_buffers *buffers) {
+    if (!index || !buffers)
+        return WB_INVALID_ARGUMENT;
+    if (!index->kernel.is_forest || !index->stage.is_built)
+        return index->kernel.is_forest ? WB_OUT_OF_MEMORY : WB_UNSUPPORTED;
+    const wb_forest *forest = index->stage.state;
+    const wb_cell_map *map = &forest->roots;
+    *buffers = (wb_volume_buffers){.slot_count = map->slot_count,
+                                   map->slot_shift,
+                                   forest->pool.count,
+                                   map->dense,
+                                   map->slots,
+                                   forest->pool.quads};
+    for (int axis = 0; axis < 3; axis++) {
+        buffers->cell_size[axis] = forest->lists.layout.size[axis];
+        buffers->origin[axis] = map->origin[axis];
+        buffers->extent[axis] = map->extent[axis];
+    }
+    return WB_OK;
+}
