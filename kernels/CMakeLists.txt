@@ -79,12 +79,16 @@ wb_kernel(wb_volumes_auto SIMD)
 
 wb_kernel(wb_raycast_reference raycast/reference.c)
 wb_kernel(wb_raycast_grid raycast/grid.c)
-wb_kernel(wb_raycast_bvh SIMD raycast/bvh.c)
+wb_kernel(wb_raycast_bvh SIMD raycast/bvh.c raycast/clip.c)
 wb_kernel(wb_raycast_grid_bsp SIMD raycast/inside.c)
 wb_kernel(wb_raycast_auto SIMD)
 
 # Packing scalars into vectors for a single update costs a tenth of the time with statistics.
 set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
+# Left to itself, the compiler turns plain table look-ups into slower inserts and extracts.
+set_source_files_properties(volumes/forest/find.c raycast/bvh.c raycast/inside.c
+                            PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 wb_write_registry(core/registry.c.in registry.c)
 wb_write_simd_tables(simd_tables.c)

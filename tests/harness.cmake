@@ -15,7 +15,7 @@ foreach(test datasets/generators datasets/readers datasets/table harness/autotil
              harness/gate harness/history harness/hull
              harness/label_checker harness/neighbors harness/plan harness/report
              harness/report_formats harness/run harness/sequential harness/statistics
-             harness/terminal harness/topology)
+             harness/terminal harness/topology harness/volumes)
   cmake_path(GET test FILENAME name)
   cmake_path(GET test PARENT_PATH folder)
   wb_test(${name} ${folder}/test_${name}.c)

@@ -49,8 +49,21 @@ void canvas_dot(const canvas *c, wb_point2 centre, int radius, const uint8_t *rg
                 plot(c, at.x + dx, at.y + dy, rgb);
 }
 
+/* A depth of 0 is none yet. */
+static bool comes_in_front(canvas *c, const wb_plane *plane, size_t x, size_t y) {
+    const double down = ((double)y - c->margin) / c->scale;
+    const wb_point3 at = {c->box.low.x + ((double)x - c->margin) / c->scale,
+                          c->y_is_up ? c->box.high.y - down : c->box.low.y + down, 0};
+    const double depth = wb_height_over(*plane, at) / plane->normal.z;
+    c->depths = c->depths ? c->depths : g_new0(double, c->width * c->height);
+    double *nearest = &c->depths[y * c->width + x];
+    const bool is_nearer = *nearest == 0 || depth < *nearest;
+    *nearest = is_nearer ? depth : *nearest;
+    return is_nearer;
+}
+
 /* The edges mark where each row of pixels starts and ends. */
-void canvas_fill_convex(const canvas *c, const wb_point2 *corners, size_t count,
+void canvas_fill_convex(canvas *c, const wb_point2 *corners, size_t count, const wb_plane *plane,
                         const uint8_t *rgb) {
     canvas bounds = {0};
     for (size_t i = 0; i < count; i++)
@@ -67,8 +80,10 @@ void canvas_fill_convex(const canvas *c, const wb_point2 *corners, size_t count,
     }
     for (size_t row = 0; row < rows; row++) {
         const double *pair = sides + 2 * row;
-        for (size_t x = (size_t)MIN(pair[0], pair[1]); (double)x <= MAX(pair[0], pair[1]); x++)
-            plot(c, (double)x, (double)(top + row), rgb);
+        for (size_t x = (size_t)ceil(MIN(pair[0], pair[1])); (double)x <= MAX(pair[0], pair[1]);
+             x++)
+            if (!plane || comes_in_front(c, plane, x, top + row))
+                plot(c, (double)x, (double)(top + row), rgb);
     }
 }
 
@@ -81,5 +96,6 @@ bool canvas_finish(canvas *c, FILE *file, GError **error) {
     const bool written =
         write_png(file, &(picture){c->width, c->height, PIXEL_RGB, copy_row, c}, error);
     g_clear_pointer(&c->pixels, g_free);
+    g_clear_pointer(&c->depths, g_free);
     return written;
 }

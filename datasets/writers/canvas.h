@@ -13,6 +13,7 @@ typedef struct canvas {
     size_t width, height;
     double scale, margin;
     uint8_t *pixels;
+    double *depths; /* once something has been filled at a depth */
 } canvas;
 
 void canvas_include(canvas *c, wb_point2 point);
@@ -24,7 +25,9 @@ void canvas_line(const canvas *c, wb_point2 from, wb_point2 to, const uint8_t *r
 
 /* The radius is in pixels, and under the margin. */
 void canvas_dot(const canvas *c, wb_point2 centre, int radius, const uint8_t *rgb);
-void canvas_fill_convex(const canvas *c, const wb_point2 *corners, size_t count,
+
+/* Unless `plane` is NULL, it lies in that plane, and hides what has a lower z. */
+void canvas_fill_convex(canvas *c, const wb_point2 *corners, size_t count, const wb_plane *plane,
                         const uint8_t *rgb);
 
 /* Writes a PNG, and frees the pixels. */

@@ -7,7 +7,7 @@ static void draw_ring(const canvas *c, const wb_point2 *points, size_t count, co
         canvas_line(c, points[i], points[(i + 1) % count], rgb);
 }
 
-static void draw_pieces(const canvas *c, const wb_point2 *points, const wb_pieces *pieces) {
+static void draw_pieces(canvas *c, const wb_point2 *points, const wb_pieces *pieces) {
     const uint32_t total = wb_start_of(pieces->ends, pieces->count);
     g_autofree wb_point2 *corners = g_new(wb_point2, total);
     for (uint32_t i = 0; i < total; i++)
@@ -16,7 +16,7 @@ static void draw_pieces(const canvas *c, const wb_point2 *points, const wb_piece
         const uint32_t start = wb_start_of(pieces->ends, piece);
         uint8_t rgb[3];
         label_colour(piece + 1, rgb);
-        canvas_fill_convex(c, corners + start, pieces->ends[piece] - start, rgb);
+        canvas_fill_convex(c, corners + start, pieces->ends[piece] - start, NULL, rgb);
         draw_ring(c, corners + start, pieces->ends[piece] - start, (const uint8_t[]){40, 40, 40});
     }
 }

@@ -28,6 +28,7 @@ template <typename Tree> class BoxPeer {
     Tree tree;
     const wb_shape *shapes = nullptr;
     uint32_t shape_count = 0;
+    uint32_t last = NONE;
     float low[3] = {}, high[3] = {};
     // The volumes that may outrank each one where they overlap, found when it is first met.
     std::vector<uint32_t> first_rivals, rivals;
@@ -39,6 +40,7 @@ template <typename Tree> class BoxPeer {
         self = self ? self : new BoxPeer;
         self->shapes = scene->shapes;
         self->shape_count = scene->count;
+        self->last = NONE;
         self->first_rivals.assign(scene->count, NONE);
         self->rivals.assign(1, NONE);
         for (uint32_t i = 0; i < scene->count; i++) {
@@ -76,7 +78,7 @@ template <typename Tree> class BoxPeer {
         return wb_bounds_hold(&shapes[shape], p) && wb_shape_holds(&shapes[shape], p);
     }
 
-    uint32_t find_one(wb_vec3 p, uint32_t &last) {
+    uint32_t find_one(wb_vec3 p) {
         uint32_t best = NONE;
         if (last != NONE && holds(last, p)) {
             best = last;
@@ -145,14 +147,13 @@ template <typename Tree> class BoxPeer {
 
     static void find(const void *state, const wb_vec3 *points, size_t count, uint32_t *ids) {
         BoxPeer &self = **static_cast<BoxPeer *const *>(state);
-        uint32_t last = NONE;
         if (self.shape_count && self.are_scattered(points, count)) {
             self.sort(points, count);
             for (const Query &query : self.sorted)
-                ids[query.number] = self.find_one(query.point, last);
+                ids[query.number] = self.find_one(query.point);
         } else {
             for (size_t i = 0; i < count; i++)
-                ids[i] = self.find_one(points[i], last);
+                ids[i] = self.find_one(points[i]);
         }
     }
 };

@@ -14,6 +14,13 @@
 #define HEIGHT_PARAM                                                                               \
     { "height", PARAM_REAL, "3", "to which a floor plan is extruded", 1e-6, .most = 1e9 }
 
+#define BATCH_PARAM                                                                                \
+    { "batch", PARAM_INTEGER, "0", "queries in a call; 0 is all", .most = 1 << 26 }
+
+static inline size_t scene_batch(const json_t *values) {
+    return json_integer_at(values, "batch") ? (size_t)json_integer_at(values, "batch") : SIZE_MAX;
+}
+
 static inline wb_volumes scene_volumes(const bundle *world) {
     const array *ends = &world->arrays[world->count - 2];
     return (wb_volumes){ends[-1].data, ends->data, ends->rows};

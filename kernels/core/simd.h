@@ -24,6 +24,8 @@
  *   wb_lanes_of_records(base, at) each four lanes from i are the four values from base[at[i]]
  *   wb_lanes_zip(a, b, is_high)   each four lanes are the low or high two of a's and b's, by turns
  *   wb_ints_least(v)              the least lane, in every lane
+ *   wb_doubles_min, _least        the same for `wb_doubles`, which has WB_WORDS values of double
+ *   wb_floats_widen(v, is_high)   the low or high half of the lanes, as doubles
  *   wb_bytes_equal(a, b)          the mask of equal bytes
  *   wb_bytes_min(a, b)            the lesser
  *   wb_bytes_from_left(v, first)  byte k is v[k - 1]; and wb_bytes_from_right(v, last), v[k + 1]
@@ -46,8 +48,6 @@
 #include <string.h>
 
 #include WB_SIMD_HEADER
-
-typedef double wb_doubles __attribute__((vector_size(sizeof(wb_words))));
 
 #define WB_WORDS (WB_LANES / 2)
 #define WB_BYTES (WB_LANES * 4)

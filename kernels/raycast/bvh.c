@@ -3,7 +3,8 @@
  * on a ray, and a node has time to arrive in the cache. */
 #include "raycast/traverse.h"
 
-enum { FLIGHT = 32, STACK = 112 };
+/* With a flyer of about 1,024 bytes, all would fight for the same few lines of the cache. */
+enum { FLIGHT = 32, SMALLEST_FLIGHT = 4, STACK = 128 };
 
 /* Distances are the bits of floats from 0 up, which compare as integers. */
 static const int32_t NEVER = INT32_MAX;
@@ -45,7 +46,7 @@ WB_INLINE void launch(flyer *f, const wb_ray *ray, const wb_meeting *m) {
     f->links[WB_LANES - 1] = 0;
 }
 
-WB_INLINE unsigned boxes_met(const flyer *f, const wb_branch *node, wb_ints *distances) {
+WB_INLINE wb_ints boxes_met(const flyer *f, const wb_branch *node, wb_ints *distances) {
     wb_ints near = (wb_ints){0} + f->start;
     wb_ints far = (wb_ints){0} + f->limit;
 #pragma GCC unroll 3
@@ -57,48 +58,67 @@ WB_INLINE unsigned boxes_met(const flyer *f, const wb_branch *node, wb_ints *dis
                                        f->late[axis]));
     }
     *distances = near;
-    return wb_lanes_signs((wb_lanes)(near <= far));
+    return near <= far;
 }
 
-/* For a ray whose stack would overflow. */
+WB_INLINE wb_ints keys_of(wb_lanes distances) {
+    return (wb_ints)((distances & -(uint32_t)WB_LANES) | wb_lanes_indices());
+}
+
+/* Nearest first, for a ray on its own or one whose stack would overflow. */
 static void search_below(const wb_bvh *bvh, flyer *f, uint32_t link, const wb_ray *ray,
                          wb_meeting *m) {
     const wb_branch *node = &bvh->nodes[link & ~WB_NODE_BIT];
     wb_ints distances;
-    for (unsigned met = boxes_met(f, node, &distances); met; met &= met - 1) {
-        const uint32_t child = node->children[wb_lowest_bit(met)];
-        if (child & WB_NODE_BIT)
+    const wb_ints met = boxes_met(f, node, &distances);
+    wb_ints keys = (keys_of((wb_lanes)distances) | ~met) & NEVER;
+    for (int32_t key; ((key = wb_ints_least(keys)[0]) & -WB_LANES) <= f->limit;
+         keys |= (keys == key) & NEVER) {
+        const uint32_t child = node->children[(uint32_t)key % WB_LANES];
+        if (child & WB_NODE_BIT) {
             search_below(bvh, f, child, ray, m);
-        else
-            wb_meet_shape(bvh->scene.shapes, child, ray, m);
-        f->limit = limit_for(m->t);
+        } else {
+            wb_clip(bvh->scene.shapes, child, ray, m);
+            f->limit = limit_for(m->t);
+        }
     }
 }
 
 WB_INLINE void open_node(const wb_bvh *bvh, flyer *f) {
     const wb_branch *node = &bvh->nodes[f->link & ~WB_NODE_BIT];
     wb_ints distances;
-    const unsigned met = boxes_met(f, node, &distances);
+    const unsigned met = wb_lanes_signs((wb_lanes)boxes_met(f, node, &distances));
     wb_lanes_store(f->distances + WB_LANES + f->depth, wb_lanes_compress(met, (wb_lanes)distances));
     wb_lanes_store(f->links + WB_LANES + f->depth,
                    wb_lanes_compress(met, wb_lanes_load(node->children)));
     f->depth += wb_lanes_count(met);
 }
 
-/* Takes the nearest of the top vector of the stack. If that is too far, it drops them all and is
- * false. */
-WB_INLINE bool pick(flyer *f) {
+/* The nearest in the top vector of a stack. */
+typedef struct choice {
+    uint32_t place, link, top_link, top_distance, depth;
+    bool is_near; /* else the whole vector is dropped */
+} choice;
+
+WB_INLINE choice choose(const flyer *f) {
     const uint32_t depth = f->depth;
-    const wb_ints keys =
-        (wb_ints)((wb_lanes_load(f->distances + depth) & -(uint32_t)WB_LANES) | wb_lanes_indices());
+    const wb_ints keys = keys_of(wb_lanes_load(f->distances + depth));
     const int32_t least = wb_ints_least(keys)[0];
     const uint32_t place = depth + (uint32_t)least % WB_LANES;
     const bool is_near = (least & -WB_LANES) <= f->limit;
-    f->link = f->links[place];
-    f->links[place] = f->links[depth + WB_LANES - 1];
-    f->distances[place] = f->distances[depth + WB_LANES - 1];
-    f->depth = depth - WB_MIN(depth, WB_LANES - (WB_LANES - 1) * (uint32_t)is_near);
-    return is_near;
+    return (choice){place,
+                    f->links[place],
+                    f->links[depth + WB_LANES - 1],
+                    f->distances[depth + WB_LANES - 1],
+                    depth - WB_MIN(depth, WB_LANES - (WB_LANES - 1) * (uint32_t)is_near),
+                    is_near};
+}
+
+WB_INLINE void take(flyer *f, choice c) {
+    f->link = c.link;
+    f->depth = c.depth;
+    f->links[c.place] = c.top_link;
+    f->distances[c.place] = c.top_distance;
 }
 
 typedef struct queue {
@@ -114,7 +134,7 @@ WB_INLINE void join(queue *q, uint32_t member, bool does) {
 WB_INLINE void fetch(const wb_bvh *bvh, const flyer *flyers, const queue *at_nodes,
                      const queue *at_shapes) {
     for (uint32_t i = 0; i < at_shapes->count; i++)
-        __builtin_prefetch(bvh->scene.shapes[flyers[at_shapes->members[i]].link].facets);
+        wb_fetch_facets(&bvh->scene.shapes[flyers[at_shapes->members[i]].link]);
     for (uint32_t i = 0; i < at_nodes->count; i++)
         for (size_t byte = 0; byte < sizeof(wb_branch) + 32; byte += 64)
             __builtin_prefetch(
@@ -134,13 +154,19 @@ static void fly(const wb_bvh *bvh, const wb_ray *rays, const uint8_t *chosen, ui
         queue at_shapes;
         const uint32_t flown = flying.count;
         flying.count = at_nodes.count = at_shapes.count = 0;
+        /* All are chosen before any is taken, since a CPU may hold each load until the places of
+         * all earlier stores are known. */
+        choice choices[FLIGHT];
+        for (uint32_t i = 0; i < flown; i++)
+            choices[i] = choose(&flyers[flying.members[i]]);
         for (uint32_t i = 0; i < flown; i++) {
             const uint32_t own = flying.members[i];
-            const bool is_near = pick(&flyers[own]);
-            const bool is_node = flyers[own].link >> 31;
-            join(&at_nodes, own, is_near & is_node);
-            join(&at_shapes, own, is_near & !is_node);
-            join(&flying, own, is_near | (flyers[own].depth > 0));
+            const choice c = choices[i];
+            const bool is_node = c.link >> 31;
+            take(&flyers[own], c);
+            join(&at_nodes, own, c.is_near & is_node);
+            join(&at_shapes, own, c.is_near & !is_node);
+            join(&flying, own, c.is_near | (c.depth > 0));
         }
         if (bvh->node_count > 1024)
             fetch(bvh, flyers, &at_nodes, &at_shapes);
@@ -163,7 +189,12 @@ static void fly(const wb_bvh *bvh, const wb_ray *rays, const uint8_t *chosen, ui
 
 void wb_traverse(const wb_bvh *bvh, const wb_ray *rays, const uint8_t *chosen, size_t count,
                  wb_meeting *meetings) {
-    for (size_t first = 0; first < count; first += FLIGHT)
+    for (size_t i = 0; count < SMALLEST_FLIGHT && i < count; i++) {
+        flyer alone;
+        launch(&alone, &rays[chosen[i]], &meetings[chosen[i]]);
+        search_below(bvh, &alone, WB_NODE_BIT, &rays[chosen[i]], &meetings[chosen[i]]);
+    }
+    for (size_t first = 0; count >= SMALLEST_FLIGHT && first < count; first += FLIGHT)
         fly(bvh, rays, chosen + first, (uint32_t)WB_MIN(FLIGHT, count - first), meetings);
 }
 

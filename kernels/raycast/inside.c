@@ -65,7 +65,7 @@ static size_t settle(const picker *p, const wb_ray *rays, size_t count, wb_meeti
     }
     /* Only a last point is taken singly. */
     starts[count] = (wb_vec3){NAN, 0, 0};
-    WB_PER_ISA(wb_forest_find)(&p->forest, starts, count + 1, found);
+    WB_PER_ISA(wb_forest_find)(&p->forest, starts, count + (count > 1), found);
     uint8_t inside[WB_MOST_RAYS_AT_ONCE];
     size_t inside_count = 0;
     size_t left_count = 0;
@@ -76,12 +76,11 @@ static size_t settle(const picker *p, const wb_ray *rays, size_t count, wb_meeti
         left_count += found[i] == WB_NO_SHAPE;
     }
     for (size_t i = 0; i < inside_count; i++)
-        __builtin_prefetch(shapes[found[inside[i]]].facets);
-    for (size_t i = 0; i < inside_count; i++) {
-        const uint8_t own = left[left_count] = inside[i];
-        wb_clip(shapes, found[own], &rays[own], &meetings[own]);
-        left_count += !meetings[own].is_well_inside;
-    }
+        wb_fetch_facets(&shapes[found[inside[i]]]);
+    for (size_t i = 0; i < inside_count; i++)
+        wb_clip(shapes, found[inside[i]], &rays[inside[i]], &meetings[inside[i]]);
+    for (size_t i = 0; i < inside_count; i++)
+        left_count += !meetings[left[left_count] = inside[i]].is_well_inside;
     return left_count;
 }
 

@@ -11,6 +11,14 @@
 void wb_traverse(const wb_bvh *bvh, const wb_ray *rays, const uint8_t *chosen, size_t count,
                  wb_meeting *meetings);
 
-#define wb_clip wb_meet_shape
+/* clip.c: wb_meet_shape, with a vector of facets at a time. */
+#define wb_clip WB_PER_ISA(wb_clip)
+void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_meeting *best);
+
+WB_INLINE void wb_fetch_facets(const wb_shape *shape) {
+    __builtin_prefetch(shape->facets);
+    __builtin_prefetch(shape->facets + shape->facet_count / 2);
+    __builtin_prefetch(shape->facets + shape->facet_count - 1);
+}
 
 #endif

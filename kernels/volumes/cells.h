@@ -59,6 +59,14 @@ WB_INLINE double wb_count_cells(wb_cell_range r) {
     return count;
 }
 
+WB_INLINE wb_cell_range wb_range_with(wb_cell_range range, wb_cell_range other) {
+    for (int axis = 0; axis < 3; axis++) {
+        range.low[axis] = WB_MIN(range.low[axis], other.low[axis]);
+        range.high[axis] = WB_MAX(range.high[axis], other.high[axis]);
+    }
+    return range;
+}
+
 #define WB_EACH_CELL(cell, range)                                                                  \
     for ((cell)[2] = (range).low[2]; (cell)[2] <= (range).high[2]; (cell)[2]++)                    \
         for ((cell)[1] = (range).low[1]; (cell)[1] <= (range).high[1]; (cell)[1]++)                \

@@ -1,25 +1,26 @@
 /* A counting sort of the shapes into their cells. */
 #include "volumes/lists.h"
 
-#include <stdlib.h>
-
 enum { MOST_ITEMS = 1 << 26, MOST_PER_SHAPE = 16, DENSE_PER_ITEM = 4 };
 
+static const wb_cell_range NO_CELLS = {{WB_FAR_CELL, WB_FAR_CELL, WB_FAR_CELL},
+                                       {-WB_FAR_CELL, -WB_FAR_CELL, -WB_FAR_CELL}};
+
+static wb_cell_range cells_of_shape(const wb_lists *l, uint32_t shape) {
+    return wb_cells_of(&l->layout, l->scene.shapes[shape].low, l->scene.shapes[shape].high);
+}
+
 static wb_status measure(wb_lists *l) {
-    wb_cell_range all = {{WB_FAR_CELL, WB_FAR_CELL, WB_FAR_CELL},
-                         {-WB_FAR_CELL, -WB_FAR_CELL, -WB_FAR_CELL}};
+    wb_cell_range all = NO_CELLS;
     double items = 0;
     for (uint32_t i = 0; i < l->scene.count; i++) {
-        const wb_cell_range own =
-            wb_cells_of(&l->layout, l->scene.shapes[i].low, l->scene.shapes[i].high);
+        const wb_cell_range own = cells_of_shape(l, i);
         items += wb_count_cells(own);
-        for (int axis = 0; axis < 3; axis++) {
-            if (WB_MAX(abs(own.low[axis]), abs(own.high[axis])) > WB_FAR_CELL / 2)
-                return WB_TOO_LARGE;
-            all.low[axis] = WB_MIN(all.low[axis], own.low[axis]);
-            all.high[axis] = WB_MAX(all.high[axis], own.high[axis]);
-        }
+        all = wb_range_with(all, own);
     }
+    for (int axis = 0; axis < 3; axis++)
+        if (all.low[axis] < -WB_FAR_CELL / 2 || all.high[axis] > WB_FAR_CELL / 2)
+            return WB_TOO_LARGE;
     if (items > MOST_ITEMS + (double)MOST_PER_SHAPE * l->scene.count)
         return WB_TOO_LARGE;
     l->range = all;
@@ -27,10 +28,32 @@ static wb_status measure(wb_lists *l) {
     return WB_OK;
 }
 
+/* Real maps have stray brushes. This leaves out those over five times as far from the middle as the
+ * average. */
+static wb_cell_range without_strays(const wb_lists *l) {
+    double middle[3] = {0};
+    double spread[3] = {0};
+    const wb_shape *const end = l->scene.shapes + l->scene.count;
+    for (const wb_shape *s = l->scene.shapes; s < end; s++)
+        for (int axis = 0; axis < 3; axis++)
+            middle[axis] += (double)s->low[axis] / l->scene.count;
+    for (const wb_shape *s = l->scene.shapes; s < end; s++)
+        for (int axis = 0; axis < 3; axis++)
+            spread[axis] += fabs(s->low[axis] - middle[axis]) / l->scene.count;
+    wb_cell_range core = NO_CELLS;
+    for (uint32_t i = 0; i < l->scene.count; i++) {
+        bool is_stray = false;
+        for (int axis = 0; axis < 3; axis++)
+            is_stray |= fabs(l->scene.shapes[i].low[axis] - middle[axis]) >
+                        5 * spread[axis] + l->layout.size[axis];
+        core = is_stray ? core : wb_range_with(core, cells_of_shape(l, i));
+    }
+    return core;
+}
+
 static bool count_items(wb_lists *l) {
     for (uint32_t i = 0; i < l->scene.count; i++) {
-        const wb_cell_range own =
-            wb_cells_of(&l->layout, l->scene.shapes[i].low, l->scene.shapes[i].high);
+        const wb_cell_range own = cells_of_shape(l, i);
         int32_t cell[3];
         WB_EACH_CELL (cell, own) {
             if (!wb_map_set(&l->map, cell, wb_map_get(&l->map, cell) + 1))
@@ -52,8 +75,7 @@ static void place_items(wb_lists *l) {
         *link = *link ? end : 0;
     }
     for (uint32_t i = l->scene.count; i-- > 0;) {
-        const wb_cell_range own =
-            wb_cells_of(&l->layout, l->scene.shapes[i].low, l->scene.shapes[i].high);
+        const wb_cell_range own = cells_of_shape(l, i);
         int32_t cell[3];
         WB_EACH_CELL (cell, own) {
             uint32_t *dense = wb_map_dense(&l->map, cell);
@@ -69,8 +91,9 @@ wb_status wb_lists_make(wb_lists *l, const wb_scene *scene, wb_layout layout) {
     const wb_status status = measure(l);
     if (status != WB_OK)
         return status;
-    if (!wb_map_reset(&l->map, l->memory.allocator, l->range,
-                      (double)DENSE_PER_ITEM * l->item_count + 4096) ||
+    const double most_dense = (double)DENSE_PER_ITEM * l->item_count + 4096;
+    l->window = wb_count_cells(l->range) <= most_dense ? l->range : without_strays(l);
+    if (!wb_map_reset(&l->map, l->memory.allocator, l->window, most_dense) ||
         !WB_KEEP(&l->memory, 0, l->items, (size_t)l->item_count + 1) || !count_items(l))
         return WB_OUT_OF_MEMORY;
     place_items(l);

@@ -11,9 +11,10 @@
 typedef struct wb_lists {
     wb_scene scene;
     wb_layout layout;
-    wb_cell_range range; /* of them all */
-    wb_cell_map map;     /* to where each list starts */
-    uint32_t *items;     /* places in the scene */
+    wb_cell_range range;  /* of them all */
+    wb_cell_range window; /* of nearly all */
+    wb_cell_map map;      /* to where each list starts */
+    uint32_t *items;      /* places in the scene */
     uint32_t item_count, cell_count;
     wb_context memory;
 } wb_lists;

@@ -7,7 +7,7 @@
 typedef struct session {
     spec_setup setup;
     wb_raycaster *caster;
-    size_t asked;
+    size_t asked, batch;
     float snap;
     wb_hit *hits;
 } session;
@@ -30,7 +30,7 @@ static void close_session(void *opened) {
 static void *open_session(const spec_setup *setup, GError **error) {
     const size_t count = scene_queries(setup->worlds)->rows;
     wb_hit *hits = setup->allocate(count * sizeof *hits, &setup->options, error);
-    return hits ? g_memdup2(&(session){*setup, NULL, count,
+    return hits ? g_memdup2(&(session){*setup, NULL, count, scene_batch(setup->params),
                                        (float)json_number_at(setup->params, "snap"), hits},
                             sizeof(session))
                 : NULL;
@@ -45,8 +45,13 @@ static wb_status create(void *opened) {
 
 static wb_status cast(void *opened, size_t world) {
     session *s = opened;
-    return wb_raycast_cast(s->caster, scene_queries(&s->setup.worlds[world])->data, s->asked,
-                           s->snap, s->hits);
+    const wb_ray *all = scene_queries(&s->setup.worlds[world])->data;
+    wb_status status = WB_OK;
+    for (size_t first = 0, count; first < s->asked && status == WB_OK; first += count) {
+        count = MIN(s->batch, s->asked - first);
+        status = wb_raycast_cast(s->caster, all + first, count, s->snap, s->hits + first);
+    }
+    return status;
 }
 
 static double shorten(void *opened, double seconds) {

@@ -10,6 +10,7 @@ const param raycast_params[] = {
     {"queries", PARAM_INTEGER, "65536", "how many rays are generated", .most = 1 << 26},
     {"snap", PARAM_REAL, "0", "the distance within which a hit moves to a corner or edge",
      .most = 1e15},
+    BATCH_PARAM,
     HEIGHT_PARAM,
     {0},
 };

@@ -7,7 +7,7 @@ typedef struct session {
     spec_setup setup;
     wb_volumes volumes;
     const wb_vec3 *points;
-    size_t asked, steps;
+    size_t asked, batch, steps;
     uint32_t *ids;
     wb_volume_index *index;
     streamer streamer;
@@ -35,7 +35,8 @@ static void close_session(void *opened) {
 static void *open_session(const spec_setup *setup, GError **error) {
     session *s = g_new(session, 1);
     const array *queries = scene_queries(setup->worlds);
-    *s = (session){*setup, scene_volumes(setup->worlds), queries->data, .asked = queries->rows};
+    *s = (session){*setup, scene_volumes(setup->worlds), queries->data, .asked = queries->rows,
+                   .batch = scene_batch(setup->params)};
     s->ids = setup->allocate(queries->rows * sizeof *s->ids, &setup->options, error);
     if (s->ids)
         return s;
@@ -99,7 +100,12 @@ static void build_once(void *opened, size_t world) {
 static wb_status query(void *opened, size_t world) {
     (void)world;
     session *s = opened;
-    return s->trouble ? s->trouble : wb_volumes_find(s->index, s->points, s->asked, s->ids);
+    wb_status status = s->trouble;
+    for (size_t first = 0, count; first < s->asked && status == WB_OK; first += count) {
+        count = MIN(s->batch, s->asked - first);
+        status = wb_volumes_find(s->index, s->points + first, count, s->ids + first);
+    }
+    return status;
 }
 
 static double shorten(void *opened, double seconds) {

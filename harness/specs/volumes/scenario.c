@@ -8,6 +8,7 @@ const param volumes_params[] = {
     {"queries", PARAM_INTEGER, "65536", "how many points are generated", .most = 1 << 26},
     {"section", PARAM_INTEGER, "250", "volumes in a section, for `stream`", 1, .most = 1 << 24},
     {"step", PARAM_INTEGER, "32", "cells in a step, for `stream`", 1, .most = 1 << 30},
+    BATCH_PARAM,
     HEIGHT_PARAM,
     {"slice", PARAM_TEXT, "",
      .summary = "the z that `solve` draws; by default, that of the middle volume"},

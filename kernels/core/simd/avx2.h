@@ -15,6 +15,7 @@ typedef uint64_t wb_words __attribute__((vector_size(32)));
 typedef uint8_t wb_bytes __attribute__((vector_size(32)));
 typedef int32_t wb_ints __attribute__((vector_size(32)));
 typedef float wb_floats __attribute__((vector_size(32)));
+typedef double wb_doubles __attribute__((vector_size(32)));
 #define WB_BYTES_LOOK_UP_AT_ONCE true
 
 WB_INLINE __m256i wb_table_row(const void *bytes) {
@@ -181,6 +182,19 @@ WB_INLINE wb_lanes wb_lanes_of_records(const uint32_t *base, const uint32_t *pla
 WB_INLINE wb_lanes wb_lanes_zip(wb_lanes a, wb_lanes b, bool is_high) {
     return (wb_lanes)(is_high ? _mm256_unpackhi_epi32((__m256i)a, (__m256i)b)
                               : _mm256_unpacklo_epi32((__m256i)a, (__m256i)b));
+}
+
+WB_INLINE wb_doubles wb_floats_widen(wb_floats v, bool is_high) {
+    return _mm256_cvtps_pd(is_high ? _mm256_extractf128_ps(v, 1) : _mm256_castps256_ps128(v));
+}
+
+WB_INLINE wb_doubles wb_doubles_min(wb_doubles a, wb_doubles b) {
+    return _mm256_min_pd(a, b);
+}
+
+WB_INLINE wb_doubles wb_doubles_least(wb_doubles v) {
+    v = wb_doubles_min(v, _mm256_permute2f128_pd(v, v, 1));
+    return wb_doubles_min(v, _mm256_permute_pd(v, 5));
 }
 
 #endif

@@ -13,6 +13,7 @@ typedef uint64_t wb_words __attribute__((vector_size(64)));
 typedef uint8_t wb_bytes __attribute__((vector_size(64)));
 typedef int32_t wb_ints __attribute__((vector_size(64)));
 typedef float wb_floats __attribute__((vector_size(64)));
+typedef double wb_doubles __attribute__((vector_size(64)));
 #define WB_BYTES_LOOK_UP_AT_ONCE true
 
 WB_INLINE unsigned wb_popcount(uint64_t word) {
@@ -172,6 +173,18 @@ WB_INLINE wb_lanes wb_lanes_of_records(const uint32_t *base, const uint32_t *pla
 WB_INLINE wb_lanes wb_lanes_zip(wb_lanes a, wb_lanes b, bool is_high) {
     return (wb_lanes)(is_high ? _mm512_unpackhi_epi32((__m512i)a, (__m512i)b)
                               : _mm512_unpacklo_epi32((__m512i)a, (__m512i)b));
+}
+
+WB_INLINE wb_doubles wb_floats_widen(wb_floats v, bool is_high) {
+    return _mm512_cvtps_pd(is_high ? _mm512_extractf32x8_ps(v, 1) : _mm512_castps512_ps256(v));
+}
+
+WB_INLINE wb_doubles wb_doubles_min(wb_doubles a, wb_doubles b) {
+    return _mm512_min_pd(a, b);
+}
+
+WB_INLINE wb_doubles wb_doubles_least(wb_doubles v) {
+    return _mm512_set1_pd(_mm512_reduce_min_pd(v));
 }
 
 #endif

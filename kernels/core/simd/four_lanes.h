@@ -13,6 +13,7 @@ typedef uint64_t wb_words __attribute__((vector_size(16)));
 typedef uint8_t wb_bytes __attribute__((vector_size(16)));
 typedef int32_t wb_ints __attribute__((vector_size(16)));
 typedef float wb_floats __attribute__((vector_size(16)));
+typedef double wb_doubles __attribute__((vector_size(16)));
 
 WB_INLINE wb_lanes wb_table_row(const uint32_t *row) {
     return *(const wb_lanes *)row;
@@ -79,6 +80,18 @@ WB_INLINE wb_lanes wb_lanes_of_records(const uint32_t *base, const uint32_t *pla
 WB_INLINE wb_lanes wb_lanes_zip(wb_lanes a, wb_lanes b, bool is_high) {
     return is_high ? __builtin_shufflevector(a, b, 2, 6, 3, 7)
                    : __builtin_shufflevector(a, b, 0, 4, 1, 5);
+}
+
+WB_INLINE wb_doubles wb_floats_widen(wb_floats v, bool is_high) {
+    return is_high ? (wb_doubles){v[2], v[3]} : (wb_doubles){v[0], v[1]};
+}
+
+WB_INLINE wb_doubles wb_doubles_min(wb_doubles a, wb_doubles b) {
+    return (wb_doubles){WB_MIN(a[0], b[0]), WB_MIN(a[1], b[1])};
+}
+
+WB_INLINE wb_doubles wb_doubles_least(wb_doubles v) {
+    return wb_doubles_min(v, (wb_doubles){v[1], v[0]});
 }
 
 #endif

@@ -3,161 +3,221 @@
 #include "core/quads.h"
 #include "volumes/forest/forest.h"
 
-enum { BLOCK = 512, ROOM = BLOCK + WB_LANES, CACHED_QUADS = 1 << 15 };
+enum { BLOCK = 512, ROOM = BLOCK + WB_LANES };
 
 typedef struct walkers {
     _Alignas(64) uint32_t at[3][ROOM];
     uint32_t links[ROOM], numbers[ROOM];
-    uint32_t found_ids[ROOM], found_numbers[ROOM];
+    uint32_t places[2][ROOM]; /* of each one's dense cell or node, and of its slot */
 } walkers;
 
-WB_INLINE wb_lanes cells_along(const wb_layout *layout, int axis, wb_floats values) {
-    const wb_floats scaled = values * layout->scale[axis];
-    const wb_ints is_near = (wb_floats)((wb_ints)scaled & INT32_MAX) < (float)WB_FAR_CELL;
-    const wb_ints cells = __builtin_convertvector((wb_floats)((wb_ints)scaled & is_near), wb_ints);
-    return (wb_lanes)((cells +
-                       (values < __builtin_convertvector(cells, wb_floats) * layout->size[axis])) |
-                      (~is_near & WB_FAR_CELL)) &
-           (wb_lanes)(is_near | WB_FAR_CELL);
-}
-
-/* Leaves each point's coordinates and its place in the window. A point may be read with the float
- * after it. */
-WB_INLINE void locate(const wb_forest *f, const wb_vec3 *points, uint32_t count, walkers *w) {
-    static const uint32_t STRIDES[] = {0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36, 39, 42, 45};
-    const wb_layout layout = f->lists.layout;
-    const wb_cell_map map = f->roots;
-    for (uint32_t i = 0; i < count; i += WB_LANES) {
-        const wb_quads p = wb_quads_gather(points + i, STRIDES);
-        wb_lanes place = {0};
-        wb_ints is_inside = ~(wb_ints){0};
+/* Returns the lanes that are not past every shape. */
+WB_INLINE wb_ints cells_of(const wb_layout *layout, const wb_floats *at, wb_lanes *cells) {
+    wb_floats scaled[3];
+    wb_ints largest = {0};
 #pragma GCC unroll 3
-        for (int axis = 2; axis >= 0; axis--) {
-            const wb_lanes cell =
-                cells_along(&layout, axis, (wb_floats)p.part[axis]) - (uint32_t)map.origin[axis];
-            wb_lanes_store(w->at[axis] + i, p.part[axis]);
-            is_inside &= cell < map.extent[axis];
-            place = place * map.extent[axis] + cell;
-        }
-        wb_lanes_store(w->links + i,
-                       (place & (wb_lanes)is_inside) | (map.dense_count & (wb_lanes)~is_inside));
+    for (int axis = 0; axis < 3; axis++) {
+        scaled[axis] = at[axis] * layout->scale[axis];
+        largest = wb_ints_max(largest, (wb_ints)scaled[axis] & INT32_MAX);
     }
-}
-
-static void look_up_hashed(const wb_forest *f, const walkers *w, uint32_t count, uint32_t *links) {
-    _Alignas(64) uint32_t cells[3][BLOCK];
-    for (int axis = 0; axis < 3; axis++)
-        for (uint32_t i = 0; i < count; i += WB_LANES)
-            wb_lanes_store(cells[axis] + i, cells_along(&f->lists.layout, axis,
-                                                        (wb_floats)wb_lanes_load(w->at[axis] + i)));
-    for (int is_early = 1; is_early >= 0; is_early--) {
-        for (uint32_t i = 0; i < count; i++) {
-            const int32_t cell[] = {(int32_t)cells[0][i], (int32_t)cells[1][i],
-                                    (int32_t)cells[2][i]};
-            if (is_early)
-                __builtin_prefetch(&f->roots.slots[wb_cell_hash(cell) >> f->roots.slot_shift]);
-            else if (w->links[i] == f->roots.dense_count)
-                links[i] = wb_map_slot(&f->roots, cell)->link;
-        }
+    const wb_ints is_near = (wb_floats)largest < (float)WB_FAR_CELL;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        const wb_ints cell =
+            __builtin_convertvector((wb_floats)((wb_ints)scaled[axis] & is_near), wb_ints);
+        cells[axis] = (wb_lanes)(cell + (at[axis] < __builtin_convertvector(cell, wb_floats) *
+                                                        layout->size[axis]));
     }
+    return is_near;
 }
 
-WB_INLINE wb_lanes next_links(const wb_floats *at, const wb_floats *normal, wb_floats offset,
-                              wb_lanes below, wb_lanes above) {
-    const wb_lanes is_below =
-        (wb_lanes)((normal[0] * at[0] + normal[1] * at[1]) + normal[2] * at[2] < offset);
-    return (below & is_below) | (above & ~is_below);
-}
-
-WB_INLINE void load_points(const walkers *w, uint32_t first, wb_floats *at) {
+WB_INLINE void load_points(const walkers *w, size_t first, wb_floats *at) {
     for (int axis = 0; axis < 3; axis++)
         at[axis] = (wb_floats)wb_lanes_load(w->at[axis] + first);
 }
 
-/* Returns the new count of walkers. */
-WB_INLINE uint32_t keep(walkers *w, uint32_t kept, unsigned mask, const wb_floats *at,
-                        wb_lanes links, wb_lanes numbers) {
-    for (int axis = 0; axis < 3; axis++)
-        wb_lanes_store(w->at[axis] + kept, wb_lanes_compress(mask, (wb_lanes)at[axis]));
-    wb_lanes_store(w->links + kept, wb_lanes_compress(mask, links << 2));
-    wb_lanes_store(w->numbers + kept, wb_lanes_compress(mask, numbers));
-    return kept + wb_lanes_count(mask);
+/* A point is read with the float after it. */
+WB_INLINE void take_points(const wb_vec3 *points, size_t count, walkers *w) {
+    static const uint32_t STRIDES[] = {0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36, 39, 42, 45};
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        const wb_quads p = wb_quads_gather(points + i, STRIDES);
+        for (int axis = 0; axis < 3; axis++)
+            wb_lanes_store(w->at[axis] + i, p.part[axis]);
+    }
 }
 
-/* Points that come together go down together, until they part. A walker's link counts in floats. */
-WB_INLINE uint32_t set_out(const wb_quad *quads, walkers *w, uint32_t count, uint32_t *ids) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i += WB_LANES) {
+WB_INLINE void look_up_dense(const wb_forest *f, walkers *w, size_t count,
+                             uint32_t *restrict links) {
+    const wb_layout layout = f->lists.layout;
+    const wb_cell_map map = f->roots;
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        wb_floats at[3];
+        wb_lanes cells[3];
+        load_points(w, i, at);
+        wb_ints is_inside = cells_of(&layout, at, cells);
+        wb_lanes place = {0};
+#pragma GCC unroll 3
+        for (int axis = 2; axis >= 0; axis--) {
+            const wb_lanes cell = cells[axis] - (uint32_t)map.origin[axis];
+            is_inside &= cell < map.extent[axis];
+            place = place * map.extent[axis] + cell;
+        }
+        wb_lanes_store(w->places[0] + i,
+                       ((place - map.dense_count) & (wb_lanes)is_inside) + map.dense_count);
+    }
+    for (size_t i = 0; i < count; i += 4)
+#pragma GCC unroll 4
+        for (size_t k = i; k < i + 4; k++)
+            links[k] = map.dense[w->places[0][k]];
+}
+
+/* Each vector probes until all its lanes have found their slots. */
+static void look_up_hashed(const wb_forest *f, walkers *w, size_t count, uint32_t *links) {
+    const wb_cell_map map = f->roots;
+    wb_lanes cells[BLOCK / WB_LANES][3];
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        wb_floats at[3];
+        wb_lanes *cell = cells[i / WB_LANES];
+        load_points(w, i, at);
+        const wb_lanes is_far = (wb_lanes)~cells_of(&f->lists.layout, at, cell);
+        cell[0] += is_far & WB_FAR_CELL;
+        wb_lanes_store(w->places[1] + i,
+                       WB_CELL_HASH(cell[0], cell[1], cell[2]) >> map.slot_shift << 2);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch((const uint32_t *)map.slots + w->places[1][i]);
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        const wb_lanes *cell = cells[i / WB_LANES];
+        wb_lanes found = wb_lanes_load(links + i);
+        for (wb_lanes seeks = (wb_lanes)(wb_lanes_load(w->places[0] + i) == map.dense_count);
+             wb_lanes_signs(seeks);) {
+            const wb_quads slot = wb_quads_gather(map.slots, w->places[1] + i);
+            const wb_lanes is_own =
+                (wb_lanes)((slot.part[0] == cell[0]) & (slot.part[1] == cell[1]) &
+                           (slot.part[2] == cell[2]));
+            wb_lanes_store(w->places[1] + i,
+                           (wb_lanes_load(w->places[1] + i) + 4) & (4 * map.slot_count - 1));
+            found |= slot.part[3] & is_own & seeks;
+            seeks &= ~is_own & (wb_lanes)(slot.part[3] != 0);
+        }
+        wb_lanes_store(links + i, found);
+    }
+}
+
+WB_INLINE wb_lanes next_links(const wb_floats *at, const wb_quads *node, const wb_quads *normal) {
+    const wb_floats height =
+        ((wb_floats)normal->part[0] * at[0] + (wb_floats)normal->part[1] * at[1]) +
+        (wb_floats)normal->part[2] * at[2];
+    return node->part[3] ^
+           ((node->part[3] ^ node->part[2]) & (wb_lanes)(height < (wb_floats)node->part[0]));
+}
+
+WB_INLINE wb_quads splat_quad(const wb_quad *quad) {
+    uint32_t parts[4];
+    memcpy(parts, quad, sizeof parts);
+    return (wb_quads){{wb_lanes_splat(parts[0]), wb_lanes_splat(parts[1]), wb_lanes_splat(parts[2]),
+                       wb_lanes_splat(parts[3])}};
+}
+
+/* Points that come together go down together, until they part. */
+WB_INLINE void descend_together(const wb_quad *quads, const walkers *w, size_t count,
+                                uint32_t *ids) {
+    for (size_t i = 0; i < count; i += WB_LANES) {
         wb_lanes links = wb_lanes_load(ids + i);
         wb_floats at[3];
         load_points(w, i, at);
         for (uint32_t link;
-             wb_lanes_equal(links, wb_lanes_splat(link = links[0])) == wb_low_bits(WB_LANES) &&
-             link & WB_NODE_BIT;) {
-            const wb_node *node = &quads[link & ~WB_NODE_BIT].node;
-            const float *n = quads[node->normal].normal;
-            links = next_links(at,
-                               (const wb_floats[]){wb_floats_splat(n[0]), wb_floats_splat(n[1]),
-                                                   wb_floats_splat(n[2])},
-                               wb_floats_splat(node->offset), wb_lanes_splat(node->below),
-                               wb_lanes_splat(node->above));
+             wb_lanes_equal(links, wb_lanes_splat((link = links[0]) | WB_NODE_BIT)) ==
+             wb_low_bits(WB_LANES);) {
+            const wb_quads node = splat_quad(&quads[link & ~WB_NODE_BIT]);
+            const wb_quads normal = splat_quad(&quads[quads[link & ~WB_NODE_BIT].node.normal]);
+            links = next_links(at, &node, &normal);
         }
         wb_lanes_store(ids + i, links);
-        kept = keep(w, kept, wb_lanes_signs(links), at, links, wb_lanes_from(i));
     }
-    return kept;
 }
 
-WB_INLINE uint32_t descend(const wb_quad *quads, walkers *w, uint32_t count, uint32_t *found) {
-    /* The first quad, as a node, has a normal that can be read. */
-    wb_lanes_store(w->links + count, (wb_lanes){0});
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i += WB_LANES) {
-        const wb_quads node = wb_quads_gather(quads, w->links + i);
-        uint32_t places[WB_LANES];
-#pragma GCC unroll 16
-        for (int lane = 0; lane < WB_LANES; lane++)
-            places[lane] =
-                4 *
-                ((const wb_node *)((const float *)quads + w->links[i + (uint32_t)lane]))->normal;
-        const wb_quads normal = wb_quads_gather(quads, places);
+/* One that has arrived reads the first quad, whose normal as a node is that quad again. */
+WB_INLINE wb_lanes place_of(wb_lanes links) {
+    return links << 2 & (wb_lanes)((wb_ints)links >> 31);
+}
+
+/* Keeps those that are still at nodes, and returns how many. At first they are numbered as they
+ * come. */
+WB_INLINE size_t pack(walkers *w, const uint32_t *links, size_t count, bool is_first) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        const wb_lanes own = wb_lanes_load(links + i);
+        const wb_lanes numbers =
+            is_first ? wb_lanes_from((uint32_t)i) : wb_lanes_load(w->numbers + i);
         wb_floats at[3];
         load_points(w, i, at);
-        const wb_lanes links =
-            next_links(at,
-                       (const wb_floats[]){(wb_floats)normal.part[0], (wb_floats)normal.part[1],
-                                           (wb_floats)normal.part[2]},
-                       (wb_floats)node.part[0], node.part[2], node.part[3]);
-        const wb_lanes numbers = wb_lanes_load(w->numbers + i);
-        const unsigned real = (unsigned)wb_low_bits(WB_MIN(count - i, WB_LANES));
-        const unsigned going = wb_lanes_signs(links) & real;
-        wb_lanes_store(w->found_ids + *found, wb_lanes_compress(going ^ real, links));
-        wb_lanes_store(w->found_numbers + *found, wb_lanes_compress(going ^ real, numbers));
-        *found += wb_lanes_count(going ^ real);
-        kept = keep(w, kept, going, at, links, numbers);
+        const unsigned mask = wb_lanes_signs(own);
+        for (int axis = 0; axis < 3; axis++)
+            wb_lanes_store(w->at[axis] + kept, wb_lanes_compress(mask, (wb_lanes)at[axis]));
+        wb_lanes_store(w->links + kept, wb_lanes_compress(mask, own));
+        wb_lanes_store(w->places[0] + kept, wb_lanes_compress(mask, own) << 2);
+        wb_lanes_store(w->numbers + kept, wb_lanes_compress(mask, numbers));
+        kept += wb_lanes_count(mask);
     }
+    wb_lanes_store(w->links + kept, (wb_lanes){0});
+    wb_lanes_store(w->places[0] + kept, (wb_lanes){0});
     return kept;
 }
 
-static void find_block(const wb_forest *f, const wb_vec3 *points, uint32_t count,
+/* Returns how many are still at nodes. */
+WB_INLINE size_t descend(const wb_quad *quads, walkers *w, size_t count) {
+    size_t going = 0;
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        const wb_quads node = wb_quads_gather(quads, w->places[0] + i);
+        uint32_t normals[WB_LANES];
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < WB_LANES; lane++)
+            normals[lane] = 4 * ((const uint32_t *)quads)[(size_t)w->places[0][i + lane] + 1];
+        const wb_quads normal = wb_quads_gather(quads, normals);
+        wb_floats at[3];
+        load_points(w, i, at);
+        const wb_lanes old = wb_lanes_load(w->links + i);
+        const wb_lanes links =
+            old ^ ((old ^ next_links(at, &node, &normal)) & (wb_lanes)((wb_ints)old >> 31));
+        wb_lanes_store(w->links + i, links);
+        wb_lanes_store(w->places[0] + i, place_of(links));
+        going += wb_lanes_count(wb_lanes_signs(links));
+    }
+    return going;
+}
+
+/* Loads come first, since a CPU may hold each until the places of all earlier stores are known. */
+WB_INLINE void report(const walkers *w, size_t count, uint32_t *ids) {
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const uint32_t numbers[] = {w->numbers[i], w->numbers[i + 1], w->numbers[i + 2],
+                                    w->numbers[i + 3]};
+        const uint32_t links[] = {w->links[i], w->links[i + 1], w->links[i + 2], w->links[i + 3]};
+        __asm__("" ::: "memory");
+        for (int k = 0; k < 4; k++)
+            ids[numbers[k]] = links[k];
+    }
+    for (; i < count; i++)
+        ids[w->numbers[i]] = w->links[i];
+}
+
+static void find_block(const wb_forest *f, const wb_vec3 *points, size_t count,
                        uint32_t *restrict ids) {
     walkers w;
     const wb_quad *quads = f->pool.quads;
-    locate(f, points, count, &w);
-    for (uint32_t i = 0; i < count; i++)
-        ids[i] = f->roots.dense[w.links[i]];
+    take_points(points, count, &w);
+    look_up_dense(f, &w, count, ids);
     if (f->roots.slots_used)
         look_up_hashed(f, &w, count, ids);
-    uint32_t found = 0;
-    uint32_t left = set_out(quads, &w, count, ids);
-    for (uint32_t i = 0; f->pool.count > CACHED_QUADS && i < left; i++) {
-        __builtin_prefetch((const float *)quads + w.links[i]);
-        __builtin_prefetch((const float *)quads + w.links[i] + 16);
+    descend_together(quads, &w, count, ids);
+    size_t left = pack(&w, ids, count, true);
+    while (left) {
+        while (2 * descend(quads, &w, left) > left)
+            ;
+        report(&w, left, ids);
+        left = pack(&w, w.links, left, false);
     }
-    while (left)
-        left = descend(quads, &w, left, &found);
-    for (uint32_t i = 0; i < found; i++)
-        ids[w.found_numbers[i]] = w.found_ids[i];
 }
 
 /* The last point has nothing after it to read. */
@@ -165,7 +225,7 @@ WB_DECLARE_FOREST_FIND;
 WB_DECLARE_FOREST_FIND {
     const size_t whole = count > 2 * (size_t)WB_LANES ? (count - 1) / WB_LANES * WB_LANES : 0;
     for (size_t i = 0; i < whole; i += BLOCK)
-        find_block(forest, points + i, (uint32_t)WB_MIN(BLOCK, whole - i), ids + i);
+        find_block(forest, points + i, WB_MIN(BLOCK, whole - i), ids + i);
     for (size_t i = whole; i < count; i++)
         ids[i] = wb_forest_find_one(forest, points[i]);
 }

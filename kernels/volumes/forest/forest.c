@@ -22,15 +22,12 @@ static bool reset_roots(wb_forest *f, const wb_volumes_options *o) {
         wb_cells_of(&lists->layout, (const float[]){(float)b.low.x, (float)b.low.y, (float)b.low.z},
                     (const float[]){(float)b.high.x, (float)b.high.y, (float)b.high.z});
     const bool has_bounds = f->has_layout && wb_count_cells(range) > 0;
-    for (int axis = 0; axis < 3; axis++) {
-        range.low[axis] = WB_MIN(range.low[axis], lists->range.low[axis]);
-        range.high[axis] = WB_MAX(range.high[axis], lists->range.high[axis]);
-    }
+    range = wb_range_with(range, lists->window);
     const double most =
         WB_MAX(1 << 22, lists->map.dense_count + 16.0 * CELLS_PER_VOLUME * o->room_for);
     if (has_bounds && wb_count_cells(range) <= most)
         return wb_map_reset(&f->roots, o->common.allocator, range, most);
-    return wb_map_reset(&f->roots, o->common.allocator, lists->range, lists->map.dense_count) &&
+    return wb_map_reset(&f->roots, o->common.allocator, lists->window, lists->map.dense_count) &&
            wb_map_reserve(&f->roots,
                           WB_MAX(lists->map.slots_used, (size_t)CELLS_PER_VOLUME * o->room_for));
 }

@@ -14,7 +14,8 @@ typedef struct plane {
 
 typedef struct puzzle {
     wb_nursery *nursery;
-    plane planes[MOST_PLANES];
+    plane planes[MOST_PLANES + 1];
+    uint8_t guesses[256];
     uint64_t keys[MOST_PLANES + 1];
     uint32_t plane_count, shape_count;
     uint64_t needs[WB_MOST_PARTITIONED], needs_above[WB_MOST_PARTITIONED];
@@ -32,13 +33,17 @@ WB_INLINE bool take_facet(puzzle *p, const wb_facet *facet) {
     uint32_t offset_bits;
     memcpy(&offset_bits, &half.offset, sizeof offset_bits);
     const uint64_t key = p->keys[p->plane_count] = (uint64_t)half.normal << 32 | offset_bits;
-    uint32_t i = 0;
-    while (p->keys[i] != key)
-        i++;
+    /* A guess that is right, or none, saves the search. */
+    uint8_t *guess = &p->guesses[key * 0x9E3779B97F4A7C15 >> 56];
+    uint32_t i = WB_MIN(*guess, p->plane_count);
+    if (p->keys[i] != key)
+        for (i = 0; p->keys[i] != key;)
+            i++;
+    *guess = (uint8_t)i;
     if (i == MOST_PLANES)
         return false;
-    if (i == p->plane_count)
-        p->planes[p->plane_count++] = (plane){half.normal, .offset = half.offset};
+    p->planes[p->plane_count] = (plane){half.normal, .offset = half.offset};
+    p->plane_count += i == p->plane_count;
     p->planes[i].owners |= 1U << p->shape_count;
     p->planes[i].only_on[half.is_above] |= 1U << p->shape_count;
     p->needs[p->shape_count] |= UINT64_C(1) << i;
@@ -150,6 +155,7 @@ bool wb_partition(wb_nursery *nursery, const wb_shape *const *shapes, uint32_t c
                   const wb_region *region, uint32_t budget, uint32_t *root) {
     puzzle p;
     p.nursery = nursery;
+    memset(p.guesses, MOST_PLANES, sizeof p.guesses);
     p.plane_count = p.shape_count = 0;
     if (!take_shapes(&p, shapes, count, region))
         return false;

@@ -106,6 +106,18 @@ static void check_stores(void) {
     }
 }
 
+static void check_doubles(uint64_t *seed) {
+    wb_floats floats;
+    double least = INFINITY;
+    for (unsigned lane = 0; lane < WB_LANES; lane++)
+        least = fmin(least, floats[lane] = (float)test_normal(seed));
+    const wb_doubles low = wb_floats_widen(floats, false);
+    const wb_doubles high = wb_floats_widen(floats, true);
+    for (unsigned word = 0; word < WB_WORDS; word++)
+        assert_true(low[word] == floats[word] && high[word] == floats[WB_WORDS + word] &&
+                    wb_doubles_least(wb_doubles_min(low, high))[word] == least);
+}
+
 static void check_gather(uint64_t *seed) {
     uint32_t values[67];
     uint32_t places[WB_LANES];
@@ -133,6 +145,7 @@ void WB_PER_ISA(check_primitives)(void) {
         check_bytes(&seed);
         check_numbers(&seed);
         check_gather(&seed);
+        check_doubles(&seed);
     }
     check_stores();
 }

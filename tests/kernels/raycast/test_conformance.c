@@ -20,7 +20,11 @@ static void cast_with(const wb_kernel *kernel, const wb_volumes *volumes, const 
     ledger book = {0};
     wb_raycaster *caster;
     assert_int_equal(make_caster(kernel, volumes, &book, &caster), WB_OK);
-    assert_int_equal(wb_raycast_cast(caster, rays, count, snap, hits), WB_OK);
+    /* The first tenth go one by one. */
+    for (size_t i = 0; i <= count / 10; i++)
+        assert_int_equal(
+            wb_raycast_cast(caster, rays + i, i < count / 10 ? 1 : count - i, snap, hits + i),
+            WB_OK);
     wb_raycast_destroy(caster);
     assert_int_equal(book.bytes_held, 0);
 }

@@ -37,7 +37,10 @@ void town_make(town *t, uint32_t count, int style, uint64_t *seed) {
         const wb_point3 *axes =
             style == 1 || (style && test_random(seed) % 4 == 0) ? turned : upright;
         const wb_point3 at = wb_times(any_point(seed, style == 5 ? 1 : 9, true), t->unit);
-        const double shift = style == 3 ? 1e5 * (i % 3) : style == 4 ? 300 : 0;
+        const double shift = style == 3              ? 1e5 * (i % 3)
+                             : style == 0 && i == 50 ? 3000
+                             : style == 4            ? 300
+                                                     : 0;
         t->centres[i] = (wb_point3){wb_dot(axes[0], at) + shift, at.y - shift, at.z};
         t->ends[i] = wb_start_of(t->ends, i);
         t->priorities[i] = (int32_t)(test_random(seed) % 3) - 1;
