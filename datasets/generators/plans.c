@@ -5,7 +5,7 @@
 enum { ROOMS, CAVERN, STAR, COMB, SPIRAL };
 
 static const param params[] = {
-    {"count", PARAM_INTEGER, "256", "plans", .most = WB_MAX_DECOMPOSE_POINTS / 8},
+    {"count", PARAM_INTEGER, "256", "plans", .most = WB_MAX_DECOMPOSE_POINTS / 8.0},
     {"vertices", PARAM_INTEGER, "64", "of each; rounded down to a multiple of 4", 8,
      .most = WB_MAX_PLAN_POINTS},
     {"outline", PARAM_CHOICE, "rooms", "rooms have right angles, and a cavern is rooms shaken",
@@ -65,8 +65,8 @@ static void rooms(wb_point2 *points, size_t count, bool is_shaken, random_stream
     const ptrdiff_t side = 3 * (ptrdiff_t)sqrt((double)count) + 8;
     g_autofree uint8_t *cells = g_malloc0((size_t)(side * side));
     g_autofree double *lines = g_new(double, 2 * (size_t)side);
-    for (ptrdiff_t i = 0; i < 2 * side; i++)
-        lines[i] = (double)(8 * (i / 2) + (ptrdiff_t)random_below(stream, 5));
+    for (size_t i = 0; i < 2 * (size_t)side; i++)
+        lines[i] = (double)(8 * (i >> 1) + random_below(stream, 5));
     /* A grid point is named by the cell of which it is the lower left corner. */
     const ptrdiff_t steps[] = {1, side, -1, -side};
     const ptrdiff_t ahead_left[] = {0, -1, -side - 1, -side};

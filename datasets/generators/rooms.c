@@ -4,7 +4,7 @@
 #include "solids.h"
 
 static const param params[] = {
-    {"count", PARAM_INTEGER, "1000", "rooms", .most = WB_MAX_HULL_INPUTS / 8},
+    {"count", PARAM_INTEGER, "1000", "rooms", .most = WB_MAX_HULL_INPUTS / 8.0},
     {"turned", PARAM_REAL, "0.3", "the share of buildings that are turned", .most = 1},
     {"oblique", PARAM_REAL, "0.1", "the share of rooms that are cut in two by a leaning wall",
      .most = 1},

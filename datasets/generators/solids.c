@@ -6,7 +6,7 @@ enum { GENERAL, PRISM, LATTICE };
 enum { BOTH, POINTS, PLANES };
 
 static const param params[] = {
-    {"count", PARAM_INTEGER, "1024", "solids", .most = WB_MAX_HULL_INPUTS / 4},
+    {"count", PARAM_INTEGER, "1024", "solids", .most = WB_MAX_HULL_INPUTS / 4.0},
     {"inputs", PARAM_INTEGER, "16", "points, or planes, of each", 6, .most = 1 << 20},
     {"shape", PARAM_CHOICE, "general", "on an ellipsoid, a turned prism, or small integers",
      .choices = PARAM_CHOICES("general", "prism", "lattice")},
@@ -54,7 +54,7 @@ static void general(const specimen *s, size_t i, wb_point3 *point, wb_plane *pla
 }
 
 static void prism(const specimen *s, size_t i, wb_point3 *point, wb_plane *plane) {
-    const size_t corners = s->inputs / 2;
+    const size_t corners = MAX(s->inputs / 2, 1);
     const size_t corner = i / 2 % corners;
     const wb_point2 at = direction_at((double)corner / (double)corners);
     const wb_point2 side = direction_at(i < 2 ? 0 : (double)(i - 2) / (double)(s->inputs - 2));

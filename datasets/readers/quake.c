@@ -26,14 +26,18 @@ static char peek(parser *p) {
 }
 
 static bool next_line(parser *p) {
-    const bool found = lines_next(&p->lines);
+    if (!lines_next(&p->lines))
+        return false;
     p->at = p->lines.text;
     p->end = p->at + p->lines.length;
-    return found;
+    return true;
 }
 
 static bool take(parser *p, char wanted) {
-    return peek(p) == wanted && p->at++;
+    if (peek(p) != wanted)
+        return false;
+    p->at++;
+    return true;
 }
 
 static bool take_number(parser *p, double *value) {
@@ -108,7 +112,7 @@ static bool skip_quoted(parser *p, GError **error) {
         for (; p->at < p->end; p->at++)
             if (*p->at == '"' &&
                 (p->at[-1] != '\\' || !memchr(p->at + 1, '"', (size_t)(p->end - p->at - 1))))
-                return p->at++;
+                return take(p, '"');
     while (next_line(p) && !strchr("{}(", *p->at));
     return fail_at_line(&start, error, "a quotation mark is never closed");
 }

@@ -9,7 +9,7 @@ static void draw_ring(const canvas *c, const wb_point2 *points, size_t count, co
 
 static void draw_pieces(canvas *c, const wb_point2 *points, const wb_pieces *pieces) {
     const uint32_t total = wb_start_of(pieces->ends, pieces->count);
-    g_autofree wb_point2 *corners = g_new(wb_point2, total);
+    g_autofree wb_point2 *corners = g_new0(wb_point2, total);
     for (uint32_t i = 0; i < total; i++)
         corners[i] = points[pieces->corners[i]];
     for (uint32_t piece = 0; piece < pieces->count; piece++) {

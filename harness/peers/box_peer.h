@@ -14,7 +14,7 @@
 template <typename Tree> class BoxPeer {
   public:
     static constexpr wb_volumes_functions functions() {
-        return {{sizeof(BoxPeer *), build, release}, find, false};
+        return {{sizeof(void *), build, release}, find, false};
     }
 
   private:

@@ -156,7 +156,7 @@ class Faces : Scene {
 };
 
 const wb_volumes_functions finder = BoxPeer<Boxes>::functions();
-const wb_raycast_functions caster = {{sizeof(Faces *), Faces::build, Faces::release}, Faces::cast};
+const wb_raycast_functions caster = {{sizeof(void *), Faces::build, Faces::release}, Faces::cast};
 const wb_kernel finding =
     serial_peer("volumes", "embree",
                 "Embree's point query, with sorted points and the last volume first", &finder);

@@ -152,7 +152,8 @@ static void find_groups(merger *m, double tolerance) {
         m->groups[t] = WB_NONE;
         heaviest = WB_MAX(heaviest, c->heights[t]);
     }
-    for (int tier = c->is_exact || isnan(tolerance) ? 4 : 0, left = true; left; tier++) {
+    for (int tier = c->is_exact || isnan(tolerance) ? 4 : 0, left = true; left && tier <= 4;
+         tier++) {
         static const double shares[] = {0.1, 1e-2, 1e-4, 1e-7, -INFINITY};
         const double least = heaviest * shares[tier];
         left = false;

@@ -15,12 +15,12 @@ typedef struct wb_shapes {
     wb_scene scene;
 } wb_shapes;
 
-wb_status wb_shapes_make(wb_shapes *shapes, const wb_volumes_options *options,
+wb_status wb_shapes_make(wb_shapes *all, const wb_volumes_options *options,
                          const wb_volumes *volumes, const int32_t *priorities, uint32_t first_id);
 
 /* Frees what only another wb_shapes_make would use. */
-void wb_shapes_trim(wb_shapes *shapes);
-void wb_shapes_release(wb_shapes *shapes);
+void wb_shapes_trim(wb_shapes *all);
+void wb_shapes_release(wb_shapes *all);
 
 WB_INLINE bool wb_is_along_an_axis(wb_vec3 n) {
     return (n.x != 0) + (n.y != 0) + (n.z != 0) == 1;

@@ -9,7 +9,8 @@
 static char *describe_file(const char *path) {
     g_autoptr(GError) error = NULL;
     g_auto(bundle) world = {0};
-    const world_source *source = world_source_for(path, NULL, &error);
+    const world_source *source =
+        world_source_for(path, (const world_kind *[]){&grid_kind, NULL}, &error);
     if (!source || !world_make(source, path, NULL, &world, &error))
         return g_strdup(error->message);
     GString *rows = g_string_new(NULL);
@@ -55,7 +56,8 @@ static void bad_maps_name_the_line(void **state) {
     assert_reads_as("a.map", HEADER "...\n...\n...\n", "a.map:7: more rows than the height");
     assert_reads_as("a.map", "height -2\n", "a.map:1: the height must be a whole number");
     assert_reads_as("a.map", "height 2\nmap\n", "a.map:2: no 'width' line");
-    assert_reads_as("a.map", "{\n\"classname\" \"worldspawn\"\n}\n", "not a Moving AI map");
+    assert_reads_as("a.map", "{\n\"classname\" \"worldspawn\"\n}\n", "this is a Quake map");
+    assert_reads_as("a.map", "Dear reader,\n", "not a Moving AI map");
     assert_reads_as("a.map", "", "a.map: the file is empty");
     assert_true(g_file_set_contents("a.map", "\xFF\xFEm\0a\0p\0", 8, NULL));
     assert_reads_as("a.map", NULL, "save it as UTF-8");

@@ -29,7 +29,7 @@ json_t *decompose_solve(const spec_setup *setup, const char *path, GError **erro
     if (!succeeded(status, error) || (path && !file_write(path, writer, &drawn, error)))
         return NULL;
     json_t *list = json_array();
-    for (size_t plan = 0; plan < drawn.plans.count; plan++)
+    for (size_t plan = 0; drawn.pieces && plan < drawn.plans.count; plan++)
         list_pieces(drawn.plans.points + wb_start_of(drawn.plans.ends, plan), &drawn.pieces[plan],
                     list);
     return json_pack("{sI sI so}", "plans", (json_int_t)drawn.plans.count, "count",

@@ -44,8 +44,8 @@ static inline bool wb_is_better(double t, bool is_leaving, uint32_t shape, const
 /* Updates the meeting if the ray has a better one with this shape. */
 static inline void wb_meet_shape(const wb_shape *shapes, uint32_t shape, const wb_ray *ray,
                                  wb_meeting *best) {
-    wb_meeting in = {-INFINITY, shape, 0, false, false};
-    wb_meeting out = {INFINITY, shape, 0, true, false};
+    wb_meeting in = {-HUGE_VAL, shape, 0, false, false};
+    wb_meeting out = {HUGE_VAL, shape, 0, true, false};
     for (uint32_t side = 0; side < shapes[shape].facet_count; side++) {
         const wb_facet *f = &shapes[shape].facets[side];
         const double depth = f->offset - wb_dot(wb_widen(f->normal), wb_widen(ray->origin));
@@ -56,8 +56,8 @@ static inline void wb_meet_shape(const wb_shape *shapes, uint32_t shape, const w
             continue;
         }
         const double t = depth / rate;
-        const double entry = rate < 0 ? t : -INFINITY;
-        const double exit = rate > 0 ? t : INFINITY;
+        const double entry = rate < 0 ? t : -HUGE_VAL;
+        const double exit = rate > 0 ? t : HUGE_VAL;
         in.side = entry > in.t ? side : in.side;
         in.t = entry > in.t ? entry : in.t;
         out.side = exit < out.t ? side : out.side;

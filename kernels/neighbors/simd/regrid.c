@@ -14,7 +14,7 @@ enum {
 
 /* Three times the median distance leaves few searches to widen. */
 static float radius_for(const sorted_grid *g, const size_t *units, size_t count, float range) {
-    wb_keyed distances[2 * SAMPLES];
+    wb_keyed distances[2 * SAMPLES] = {0};
     for (size_t i = 0; i < count; i++) {
         float distance;
         seek_far(g, (wb_vec2){g->xs[units[i]], g->ys[units[i]]}, g->teams[units[i]], 0, range,

@@ -39,8 +39,8 @@ bool wb_pool_plant(wb_pool *pool, const wb_tree *tree, uint32_t *root);
 void wb_pool_fell(wb_pool *pool, uint32_t root);
 
 /* forest.c: the first two are its wb_scene_functions. */
-wb_status wb_forest_build(void *forest, const wb_scene *scene);
-void wb_forest_release(void *forest);
+wb_status wb_forest_build(void *state, const wb_scene *scene);
+void wb_forest_release(void *state);
 wb_status wb_forest_lay_out(wb_forest *forest, const wb_scene *scene, wb_layout layout);
 
 /* After a failure the cell is as it was. */

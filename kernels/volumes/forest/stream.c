@@ -174,7 +174,7 @@ static void move_cursor(wb_section *s) {
     }
     s->cursor += s->is_wanted ? 1 : UINT32_MAX;
     if (s->cursor == 0) {
-        while (*link != s)
+        while (*link && *link != s)
             link = &(*link)->next_resident;
         *link = s->next_resident;
     }
