@@ -9,9 +9,10 @@ add_library(wb_datasets STATIC
   support/table.c
   generators/board.c generators/caves.c generators/crowds.c generators/maze.c generators/noise.c
   generators/patterns.c generators/plans.c generators/rooms.c generators/solids.c
-  generators/station.c
+  generators/hallway.c generators/station.c
   readers/movingai.c readers/netpbm.c readers/npy.c readers/npy_array.c readers/png.c
   readers/plan_table.c readers/quake.c readers/unit_files.c
+  tours/camera.c tours/depths.c tours/openings.c tours/tour.c
   traces/generated.c traces/trace.c
   writers/canvas.c writers/meshes.c writers/pieces.c
   writers/grid_formats.c writers/grid_thumbnail.c writers/hexes.c writers/labels_png.c

@@ -1,5 +1,5 @@
 /* The world kind `solids`: convex volumes as planes and the ends of each one's planes. A world may
- * go on to hold them as points and ends too. */
+ * go on to hold them as points and ends too, or else to hold its portals. */
 #ifndef DATASETS_SOLIDS_H
 #define DATASETS_SOLIDS_H
 
@@ -14,6 +14,8 @@ extern const world_kind solids_kind;
 extern const world_source quake_reader;
 
 enum { SOLIDS_PLANES, SOLIDS_PLANE_ENDS, SOLIDS_POINTS, SOLIDS_POINT_ENDS, SOLIDS_ARRAYS };
+
+enum { SOLIDS_PORTALS = SOLIDS_POINTS };
 
 static inline wb_volumes volumes_view(const bundle *world) {
     const array *ends = &world->arrays[SOLIDS_PLANE_ENDS];

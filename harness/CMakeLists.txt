@@ -42,7 +42,8 @@ add_library(wb_harness STATIC
   specs/hull/adapter.c specs/hull/answer.c specs/hull/checker.c specs/hull/solve.c
   specs/decompose/adapter.c specs/decompose/checker.c specs/decompose/solve.c
   specs/volumes/adapter.c specs/volumes/scenario.c specs/volumes/solve.c specs/volumes/stream.c
-  specs/raycast/adapter.c specs/raycast/scenario.c specs/raycast/solve.c)
+  specs/raycast/adapter.c specs/raycast/scenario.c specs/raycast/solve.c
+  specs/portals/adapter.c specs/portals/checker.c specs/portals/solve.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(wb_harness PRIVATE ${WB_TIMED_FLAGS})

@@ -14,7 +14,8 @@ set(WB_PLAIN_SOURCES
     volumes/cells.c volumes/lists.c volumes/shapes.c volumes/stage.c volumes/volumes.c
     volumes/forest/forest.c volumes/forest/nursery.c volumes/forest/partition.c
     volumes/forest/pool.c volumes/forest/stream.c volumes/forest/tree.c
-    raycast/raycast.c raycast/snap.c)
+    raycast/raycast.c raycast/snap.c
+    portals/bin.c portals/portals.c portals/project.c portals/views.c portals/walk.c)
 
 wb_kernel(wb_label_reference label/reference.c)
 wb_kernel(wb_label_scanline label/scanline.c)
@@ -82,6 +83,13 @@ wb_kernel(wb_raycast_grid raycast/grid.c)
 wb_kernel(wb_raycast_bvh SIMD raycast/bvh.c raycast/clip.c)
 wb_kernel(wb_raycast_grid_bsp SIMD raycast/inside.c)
 wb_kernel(wb_raycast_auto SIMD)
+
+wb_kernel(wb_portals_reference portals/reference.c)
+wb_kernel(wb_portals_tiled portals/tiled.c)
+wb_kernel(wb_portals_walked)
+wb_kernel(wb_portals_simd SIMD portals/simd/blocks.c portals/simd/pixels.c)
+wb_kernel(wb_portals_auto SIMD)
+wb_kernel(wb_portals_floor SIMD portals/floor.c)
 
 # Packing scalars into vectors for a single update costs a tenth of the time with statistics.
 set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -1,13 +1,18 @@
 /* A town of buildings, each storey of which is cut into rooms of its own. Rooms come building by
  * building, and neighbours have exactly opposite planes. */
 #include "generators/generator.h"
-#include "solids.h"
+#include "tours/tour.h"
+
+#define OBLIQUE_PARAM                                                                              \
+    {                                                                                              \
+        "oblique", PARAM_REAL, "0.1", "the share of rooms that are cut in two by a leaning wall",  \
+            .most = 1                                                                              \
+    }
 
 static const param params[] = {
     {"count", PARAM_INTEGER, "1000", "rooms", .most = WB_MAX_HULL_INPUTS / 8.0},
     {"turned", PARAM_REAL, "0.3", "the share of buildings that are turned", .most = 1},
-    {"oblique", PARAM_REAL, "0.1", "the share of rooms that are cut in two by a leaning wall",
-     .most = 1},
+    OBLIQUE_PARAM,
     {"street", PARAM_REAL, "4", "the width between plots, which are 36 a side", .most = 1e6},
     SEED_PARAM,
     {0},
@@ -94,18 +99,24 @@ static void add_building(site *s, wb_point2 centre, bool is_turned) {
 static bool generate(const json_t *values, bundle *world, GError **error) {
     g_autoptr(GArray) planes = g_array_new(FALSE, FALSE, sizeof(wb_plane));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    site s = {planes, ends, (size_t)json_integer_at(values, "count"), random_from(values),
-              .oblique = chance_from(values, "oblique")};
+    const bool is_town = json_object_get(values, "count");
+    site s = {planes, ends, is_town ? (size_t)json_integer_at(values, "count") : SIZE_MAX,
+              random_from(values), .oblique = chance_from(values, "oblique")};
     const double pitch = PLOT + json_number_at(values, "street");
     const double turned = json_number_at(values, "turned");
     /* Turned ones come at even intervals, so that a small town has its share. */
-    for (size_t i = 0; ends->len < s.wanted; i++) {
+    for (size_t i = 0; is_town ? ends->len < s.wanted : i == 0; i++) {
         const wb_point2 plot = place_in_batch(i);
         add_building(&s, (wb_point2){plot.x * pitch, plot.y * pitch},
                      floor((double)(i + 1) * turned + 0.5) > floor((double)i * turned + 0.5));
     }
     return bundle_add_copy(world, planes, error) && bundle_add_copy(world, ends, error);
 }
+
+const world_source building_generator = {
+    "building",   "one building of rooms, for a camera outdoors",
+    &solids_kind, (const param[]){OBLIQUE_PARAM, CAMERA_PARAM("outside"), SEED_PARAM, {0}},
+    true,         .generate = generate};
 
 const world_source rooms_generator = {"rooms",      "buildings packed with convex rooms",
                                       &solids_kind, params,

@@ -73,6 +73,8 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
             return NULL;
         }
     }
+    if (chosen->one_in_solve && !selection_find(settings, chosen->one_in_solve))
+        selection_add(settings, chosen->one_in_solve, "1");
     g_autoptr(json_t) params = selection_single(settings, source->params, chosen->params, error);
     g_auto(bundle) world = {0};
     spec_setup setup = {
@@ -98,7 +100,7 @@ static void print_member(const char *key, json_t *value) {
     const size_t length = json_array_size(value);
     while (json_array_size(value) > LONGEST_PRINTED_ARRAY)
         json_array_remove(value, json_array_size(value) - 1);
-    printf("%-11s ", key);
+    printf("%-15s ", key);
     json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     if (length > LONGEST_PRINTED_ARRAY)
         printf(" and %zu more; --json prints all", length - LONGEST_PRINTED_ARRAY);

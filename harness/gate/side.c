@@ -69,8 +69,11 @@ void side_add_kernels(const side *s, catalog *to, bool only_plugins) {
         const wb_kernel *kernel = s->kernels->pdata[i];
         const wb_kernel *known = catalog_find(to, kernel->spec, kernel->name, kernel->isa);
         if ((!known || known->isa != kernel->isa) &&
-            (!only_plugins || json_is_true(json_object_get(json_array_get(listed, i), "users"))))
+            (!only_plugins || json_is_true(json_object_get(json_array_get(listed, i), "users")))) {
             g_ptr_array_add(to->kernels, (void *)kernel);
+            g_hash_table_insert(to->lacked_phases, (void *)kernel,
+                                json_object_get(json_array_get(listed, i), "lacks"));
+        }
     }
 }
 

@@ -121,6 +121,7 @@ const wb_kernel kernel = {
     WB_OWN_POOL,
     WB_LABEL_4 | WB_LABEL_8 | WB_LABEL_STATS,
     &functions,
+    nullptr,
 };
 
 const wb_kernel *const kernels[] = {&kernel};

@@ -66,6 +66,7 @@ const wb_kernel kernel = {
     WB_OWN_POOL,
     0,
     &functions,
+    nullptr,
 };
 
 const wb_kernel *const kernels[] = {&kernel};

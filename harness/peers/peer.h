@@ -6,7 +6,7 @@
 
 constexpr wb_kernel serial_peer(const char *spec, const char *name, const char *summary,
                                 const void *functions) {
-    return {spec, name, summary, WB_ISA_BASELINE, WB_ROLE_PEER, WB_SERIAL, 0, functions};
+    return {spec, name, summary, WB_ISA_BASELINE, WB_ROLE_PEER, WB_SERIAL, 0, functions, nullptr};
 }
 
 // Takes the addresses of the descriptors.

@@ -9,6 +9,7 @@ catalog *catalog_empty(void) {
     catalog *c = g_new(catalog, 1);
     c->kernels = g_ptr_array_new();
     c->plugin_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    c->lacked_phases = g_hash_table_new(NULL, NULL);
     return c;
 }
 
@@ -23,6 +24,7 @@ catalog *catalog_new(void) {
 void catalog_free(catalog *c) {
     g_ptr_array_unref(c->kernels);
     g_hash_table_unref(c->plugin_paths);
+    g_hash_table_unref(c->lacked_phases);
     g_free(c);
 }
 

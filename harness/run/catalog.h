@@ -8,7 +8,8 @@
 
 typedef struct catalog {
     GPtrArray *kernels;
-    GHashTable *plugin_paths; /* by kernel; a built-in one has none */
+    GHashTable *plugin_paths;  /* by kernel; a built-in one has none */
+    GHashTable *lacked_phases; /* by kernel of another build, which has no functions: JSON names */
 } catalog;
 
 catalog *catalog_empty(void);

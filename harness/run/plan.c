@@ -41,10 +41,11 @@ static void group_free(void *freed) {
     g_free(group);
 }
 
-static void append_changes(GString *text, const param *list, const json_t *values) {
+static void append_changes(GString *text, const param *list, const param *overriding,
+                           const json_t *values) {
     for (; list && list->name; list++) {
         g_autofree char *written = param_format(json_object_get(values, list->name));
-        if (!param_is_default(list, values))
+        if (!param_is_default(list, values) && !param_find(overriding, list->name))
             g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", list->name, written);
     }
 }
@@ -54,8 +55,8 @@ static bool add_group(planner *p, plan_group draft, GError **error) {
     g_autofree char *shown = g_utf8_make_valid(draft.world, -1);
     g_autoptr(GString) scene = g_string_new(shown);
     g_autoptr(GString) mode = g_string_new(NULL);
-    append_changes(scene, draft.source->params, draft.params);
-    append_changes(mode, draft.spec->params, draft.params);
+    append_changes(scene, draft.source->params, NULL, draft.params);
+    append_changes(mode, draft.spec->params, draft.source->params, draft.params);
     if (json_text_is(draft.method, "cache", "cold"))
         g_string_append(mode, mode->len ? " cache=cold" : "cache=cold");
 

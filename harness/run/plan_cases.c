@@ -120,6 +120,13 @@ static GPtrArray *list_kernels(const plan_request *request, const selection *s, 
     return kernels;
 }
 
+static bool has_phase(const catalog *c, const spec *chosen, const wb_kernel *kernel,
+                      const char *phase) {
+    return kernel->functions
+               ? spec_has_phase(chosen, kernel, phase)
+               : !json_object_get(g_hash_table_lookup(c->lacked_phases, kernel), phase);
+}
+
 GArray *plan_cases(const plan_request *request, const selection *s, const spec *chosen,
                    const char *baseline, GError **error) {
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(int));
@@ -137,7 +144,7 @@ GArray *plan_cases(const plan_request *request, const selection *s, const spec *
             for (guint k = 0; k < kernels->len; k++) {
                 const wb_kernel *kernel = kernels->pdata[k];
                 int threads = kernel->threading == WB_SERIAL ? 1 : g_array_index(counts, int, t);
-                if (!chosen->has_phase || chosen->has_phase(kernel, phase->name))
+                if (has_phase(request->catalog, chosen, kernel, phase->name))
                     plan_add_case(cases, (plan_case){phase, kernel, threads});
             }
         }

@@ -140,7 +140,8 @@ json_t *selection_combinations(const selection *s, const param *first, const par
     const param *const lists[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const param *definition = lists[i]; definition && definition->name; definition++)
-            if (!multiply(&combinations, s, definition, error))
+            if ((i == 0 || !param_find(first, definition->name)) &&
+                !multiply(&combinations, s, definition, error))
                 return NULL;
     return g_steal_pointer(&combinations);
 }

@@ -74,7 +74,8 @@ static json_t *find_case(worker *w) {
     options->descriptor =
         catalog_find(kernels, w->spec->name, json_text_at(request, "kernel"), options->isa);
     w->sampler.phase = spec_phase_named(w->spec, json_text_at(request, "phase"));
-    if (!options->descriptor || !w->sampler.phase)
+    if (!options->descriptor || !w->sampler.phase ||
+        !spec_has_phase(w->spec, options->descriptor, w->sampler.phase->name))
         return message_failure("absent", "it does not have this kernel or phase");
     const char *missing = spec_missing_mode(w->spec, options->descriptor, w->setup.params);
     return missing ? message_failure("skipped", "it does not support %s", missing) : NULL;

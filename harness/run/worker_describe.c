@@ -3,6 +3,17 @@
 #include "run/catalog.h"
 #include "run/protocol.h"
 #include "run/worker.h"
+#include "specs/spec.h"
+
+/* They are the keys. */
+static json_t *lacked_phases(const wb_kernel *kernel) {
+    json_t *lacked = json_object();
+    const spec *own = spec_named(kernel->spec, NULL);
+    for (const spec_phase *phase = own ? own->phases : NULL; phase && phase->name; phase++)
+        if (!spec_has_phase(own, kernel, phase->name))
+            json_object_set_new(lacked, phase->name, json_true());
+    return lacked;
+}
 
 json_t *worker_describe(const json_t *request) {
     g_autoptr(GError) error = NULL;
@@ -23,10 +34,11 @@ json_t *worker_describe(const json_t *request) {
         const wb_kernel *kernel = kernels->kernels->pdata[i];
         g_autofree char *plugin = catalog_plugin_uri(kernels, kernel);
         json_array_append_new(listed,
-                              json_pack("{ss ss ss si si ss? sb}", "spec", kernel->spec, "name",
+                              json_pack("{ss ss ss si si ss? sb so}", "spec", kernel->spec, "name",
                                         kernel->name, "isa", wb_isa_name(kernel->isa), "role",
                                         (int)kernel->role, "threading", (int)kernel->threading,
-                                        "plugin", plugin, "users", i >= first_of_users));
+                                        "plugin", plugin, "users", i >= first_of_users, "lacks",
+                                        lacked_phases(kernel)));
     }
     return json_pack("{ss so so}", "status", "ok", "build", own_build(), "kernels", listed);
 }

@@ -27,6 +27,18 @@ bool scene_prepare(const json_t *values, const world_kind *kind, bundle *world, 
     return true;
 }
 
+bool scene_tour(const json_t *values, const world_kind *kind, bundle *world, bundle *tour,
+                GError **error) {
+    if (kind == &solids_kind && world->count == SOLIDS_PORTALS + 1)
+        tour->arrays[tour->count++] = world->arrays[--world->count];
+    if (!scene_prepare(values, kind, world, error))
+        return false;
+    const array *ends = &world->arrays[world->count - 1];
+    const wb_volumes volumes = {ends[-1].data, ends->data, ends->rows};
+    g_auto(survey) closed = {0};
+    return scene_survey(volumes, &closed, error) && tour_make(values, volumes, tour, error);
+}
+
 bool scene_survey(wb_volumes volumes, survey *s, GError **error) {
     *s = (survey){.middles = g_array_new(FALSE, FALSE, sizeof(wb_point3)), .size = 1};
     g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));

@@ -1,12 +1,11 @@
-/* What the adapters of `volumes` and `raycast` share. A prepared world ends with three arrays: the
- * planes, their ends, and the queries. */
+/* What the adapters of `volumes`, `raycast` and `portals` share. A world of the first two ends with
+ * three arrays: the planes, their ends, and the queries. */
 #ifndef HARNESS_SPECS_SCENE_H
 #define HARNESS_SPECS_SCENE_H
 
-#include "generators/generator.h"
 #include "plans.h"
-#include "solids.h"
 #include "specs/spec.h"
+#include "tours/tour.h"
 
 #include <float.h>
 #include <worldbench/volumes.h>
@@ -45,6 +44,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(survey, survey_clear)
 /* Leaves the world with volumes as its last two arrays. */
 bool scene_prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error);
 
+/* The same, and makes a tour of them. */
+bool scene_tour(const json_t *values, const world_kind *kind, bundle *world, bundle *tour,
+                GError **error);
+
 /* Fails, naming it, if a volume is not bounded. */
 bool scene_survey(wb_volumes volumes, survey *s, GError **error);
 
@@ -53,10 +56,6 @@ bool scene_built(wb_status status, wb_volumes volumes, GError **error);
 
 wb_point3 survey_any_point(const survey *s, random_stream *stream);
 wb_point3 survey_any_middle(const survey *s, random_stream *stream);
-
-static inline wb_vec3 narrowed(wb_point3 p) {
-    return (wb_vec3){(float)p.x, (float)p.y, (float)p.z};
-}
 
 /* Adds an array of floats, from a table with so many of these columns. */
 bool scene_read_queries(const char *path, const char *const *names, size_t count, bundle *world,

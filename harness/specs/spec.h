@@ -45,6 +45,7 @@ typedef struct spec {
     const param *params;
     const spec_phase *phases; /* ends with one that has no name */
     bool one_world;           /* its work is varied enough without the worlds of further seeds */
+    const char *one_in_solve; /* a count that `solve` takes as 1 unless it is given, or NULL */
 
     /* Whether the kernel does the phase at all. NULL if every kernel does every phase. */
     bool (*has_phase)(const wb_kernel *kernel, const char *phase);
@@ -77,6 +78,10 @@ const spec_phase *spec_phase_named(const spec *s, const char *name);
 
 static inline bool spec_takes(const spec *s, const world_kind *kind) {
     return kind == s->world_kinds[0] || kind == s->world_kinds[1];
+}
+
+static inline bool spec_has_phase(const spec *s, const wb_kernel *kernel, const char *phase) {
+    return !s->has_phase || s->has_phase(kernel, phase);
 }
 
 static inline const char *spec_missing_mode(const spec *s, const wb_kernel *kernel,

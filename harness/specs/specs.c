@@ -1,11 +1,12 @@
 #include "specs/spec.h"
 
 extern const spec label_spec, compartments_spec, bubbles_spec, autotile_spec, neighbors_spec,
-    hull_spec, decompose_spec, volumes_spec, raycast_spec;
+    hull_spec, decompose_spec, volumes_spec, raycast_spec, portals_spec;
 
 const spec *const specs[] = {
     &label_spec, &compartments_spec, &bubbles_spec, &autotile_spec, &neighbors_spec,
-    &hull_spec,  &decompose_spec,    &volumes_spec, &raycast_spec,  NULL};
+    &hull_spec,  &decompose_spec,    &volumes_spec, &raycast_spec,  &portals_spec,
+    NULL};
 
 const spec *spec_named(const char *name, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();

@@ -16,6 +16,30 @@ static wb_plane wall_of(const wb_point2 *points, const wb_lattice *lattice, uint
     return (wb_plane){normal, normal.x * at.x + normal.y * at.y};
 }
 
+/* Where two walls are nearly in line, rounding to float32 lets each shave a long strip off the
+ * other, which would be a crack between two pieces. Such walls move out by more than that rounding.
+ */
+static void seal(wb_plane *walls, const wb_point2 *points, const uint32_t *corners,
+                 uint32_t count) {
+    for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
+        const uint32_t next = i + 1 < count ? i + 1 : 0;
+        const wb_point2 at = points[corners[i]];
+        const wb_point3 a = wb_unit(walls[i].normal);
+        const wb_point3 b = wb_unit(walls[next].normal);
+        const wb_point2 from = points[corners[before]];
+        const wb_point2 to = points[corners[next]];
+        const double length = WB_MAX(fabs(at.x - from.x) + fabs(at.y - from.y),
+                                     fabs(at.x - to.x) + fabs(at.y - to.y));
+        const double rounding = 0x1p-22 * (fabs(at.x) + fabs(at.y) + length);
+        const double sine = fabs(wb_cross(a, b).z);
+        if (sine == 0 || sine * length > 256 * rounding || wb_dot(a, b) < 0.5)
+            continue;
+        const double margin = rounding + (sine < 0x1p-16 ? sine * length : 0);
+        walls[i].offset += margin * wb_dot(a, walls[i].normal);
+        walls[next].offset += margin * wb_dot(b, walls[next].normal);
+    }
+}
+
 wb_status wb_decompose_extrude(wb_decomposer *decomposer, const wb_plans *plans,
                                const wb_pieces *pieces, double bottom, double top,
                                wb_volumes *volumes) {
@@ -43,9 +67,11 @@ wb_status wb_decompose_extrude(wb_decomposer *decomposer, const wb_plans *plans,
             planes[used++] = (wb_plane){{0, 0, -1}, -bottom};
             planes[used++] = (wb_plane){{0, 0, 1}, top};
             uint32_t from = own->corners[own->ends[piece] - 1];
-            for (uint32_t i = wb_start_of(own->ends, piece); i < own->ends[piece];
-                 from = own->corners[i++])
+            const uint32_t first = wb_start_of(own->ends, piece);
+            const uint32_t sides = own->ends[piece] - first;
+            for (uint32_t i = first; i < own->ends[piece]; from = own->corners[i++])
                 planes[used++] = wall_of(plans->points + start, &lattice, from, own->corners[i]);
+            seal(planes + used - sides, plans->points + start, own->corners + first, sides);
             *ends++ = used;
         }
     }

@@ -7,6 +7,9 @@
 
 WB_DECLARE_FOREST_FIND;
 
+/* Keeps a build linear where many boxes overlap. */
+enum { MOST_NEIGHBOURS = 128 };
+
 typedef struct picker {
     wb_forest forest;
     wb_bvh bvh;
@@ -17,13 +20,15 @@ typedef struct picker {
 
 typedef struct survey {
     const wb_shape *shapes, *own;
+    uint32_t neighbours;
     bool is_alone;
 } survey;
 
 WB_INLINE bool stays_alone(void *user, uint32_t other) {
     survey *s = user;
     return s->is_alone =
-               &s->shapes[other] == s->own || wb_shapes_are_apart(s->own, &s->shapes[other]);
+               s->neighbours++ < MOST_NEIGHBOURS &&
+               (&s->shapes[other] == s->own || wb_shapes_are_apart(s->own, &s->shapes[other]));
 }
 
 static wb_status build(void *state, const wb_scene *scene) {
@@ -37,7 +42,7 @@ static wb_status build(void *state, const wb_scene *scene) {
         return WB_OUT_OF_MEMORY;
     p->lone_shapes[WB_OUTSIDE] = WB_NO_SHAPE;
     for (uint32_t i = 0; i < scene->count; i++) {
-        survey s = {scene->shapes, &scene->shapes[i], true};
+        survey s = {scene->shapes, &scene->shapes[i], 0, true};
         wb_bvh_search(&p->bvh, s.own->low, s.own->high, stays_alone, &s);
         p->lone_shapes[s.own->id] = s.is_alone ? i : WB_NO_SHAPE;
     }

@@ -129,6 +129,17 @@ static void the_script_caches_its_builds_and_skips_broken_commits(void **state) 
     expect_refusal("scripts/gate nowhere", "is not a commit");
 }
 
+static void a_kernel_is_gated_on_the_phases_that_it_has(void **state) {
+    (void)state;
+    const char *out =
+        expect(0,
+               "worldbench gate worldbench worldbench --spec volumes --kernel grid --set count=9 "
+               "--set queries=9 --budget 0.001 --threshold 10000 --memory-threshold 10000")
+            ->out;
+    assert_contains(out, "volumes/query/");
+    assert_null(strstr(out, "volumes/stream/"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_slowdown_fails_and_is_written_down),
@@ -136,6 +147,7 @@ int main(void) {
         workspace_test(a_gain_passes_and_a_slowdown_can_be_accepted),
         workspace_test(memory_is_judged_by_itself),
         workspace_test(too_few_pairs_are_inconclusive_and_never_same),
+        workspace_test(a_kernel_is_gated_on_the_phases_that_it_has),
         workspace_test(both_sides_are_verified),
         workspace_test(a_lost_case_fails_and_a_new_one_passes),
         workspace_test(workers_come_from_each_executable),

@@ -35,8 +35,10 @@ static bool has_phase(const wb_kernel *kernel, const char *phase) {
 static bool prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error) {
     (void)values;
     (void)kind;
-    return world->count == SOLIDS_ARRAYS ||
-           solids_add_corners_of(world, volumes_view(world), error);
+    if (world->count == SOLIDS_ARRAYS)
+        return true;
+    bundle_truncate(world, SOLIDS_POINTS);
+    return solids_add_corners_of(world, volumes_view(world), error);
 }
 
 static void *open_session(const spec_setup *setup, GError **error) {

@@ -6,8 +6,6 @@
 
 #include <worldbench/raycast.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_raycaster, wb_raycast_destroy)
-
 /* scenario.c */
 extern const param raycast_params[];
 bool raycast_prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error);

@@ -3,13 +3,14 @@
 
 const param volumes_params[] = {
     {"points", PARAM_CHOICE_OR_PATH, "random",
-     "a CSV file of x,y,z; or all over the world, or along walks",
-     .choices = PARAM_CHOICES("random", "coherent")},
+     "a CSV file of x,y,z; or all over the world, along walks, or what a camera sees",
+     .choices = PARAM_CHOICES("random", "coherent", "pixels")},
     {"queries", PARAM_INTEGER, "65536", "how many points are generated", .most = 1 << 26},
     {"section", PARAM_INTEGER, "250", "volumes in a section, for `stream`", 1, .most = 1 << 24},
     {"step", PARAM_INTEGER, "32", "cells in a step, for `stream`", 1, .most = 1 << 30},
     BATCH_PARAM,
     HEIGHT_PARAM,
+    TOUR_PARAMS,
     {"slice", PARAM_TEXT, "",
      .summary = "the z that `solve` draws; by default, that of the middle volume"},
     {0},
@@ -30,7 +31,22 @@ static void walk(const survey *s, wb_vec3 *points, size_t count, random_stream *
     }
 }
 
+static bool add_pixels(const json_t *values, const world_kind *kind, bundle *world,
+                       GError **error) {
+    g_auto(bundle) tour = {0};
+    const array *depths = &tour.arrays[TOUR_DEPTHS];
+    const array *points =
+        scene_tour(values, kind, world, &tour, error)
+            ? bundle_add(world, depths->rows * depths->columns, 3, sizeof(float), error)
+            : NULL;
+    if (points)
+        tour_points(&tour, points->data);
+    return points;
+}
+
 bool volumes_prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error) {
+    if (json_text_is(values, "points", "pixels"))
+        return add_pixels(values, kind, world, error);
     if (!scene_prepare(values, kind, world, error))
         return false;
     if (param_choice(volumes_params, values, "points") < 0)

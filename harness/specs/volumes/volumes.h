@@ -6,8 +6,6 @@
 
 #include <worldbench/volumes_kernel.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_volume_index, wb_volumes_destroy)
-
 /* An answer's arrays: the ids, the ids while the streamed sections are out, and a byte for each
  * point that the reference answered. */
 enum { ANSWER_IDS, ANSWER_IDS_WITHOUT };

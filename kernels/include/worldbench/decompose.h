@@ -58,7 +58,8 @@ wb_status wb_decompose_run(wb_decomposer *decomposer, const wb_plans *plans,
 
 /* Makes a volume of each piece that a run gave for these plans, from z = bottom up to z = top: its
  * floor, its ceiling, and a wall for each side. Two volumes have exactly opposite planes for the
- * wall between them. They last until the next extrusion. */
+ * wall between them, unless it is nearly in line with the next: then they overlap by the rounding
+ * of float32, so that no crack opens. They last until the next extrusion. */
 wb_status wb_decompose_extrude(wb_decomposer *decomposer, const wb_plans *plans,
                                const wb_pieces *pieces, double bottom, double top,
                                wb_volumes *volumes);

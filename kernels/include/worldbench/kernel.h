@@ -21,6 +21,18 @@ typedef enum wb_threading {
     WB_OWN_POOL, /* starts threads of its own, so it is pinned as a whole process */
 } wb_threading;
 
+typedef struct wb_device_times {
+    double upload_ns, shader_ns, readback_ns;
+} wb_device_times;
+
+/* Where a kernel runs, if not on the CPU. */
+typedef struct wb_device {
+    /* Sets the device's name, or returns false and sets why it cannot be used. The text lasts. */
+    bool (*open)(const char **text);
+    /* What the kernels have spent since the last call. */
+    wb_device_times (*take_times)(void);
+} wb_device;
+
 /* A kernel built for several instruction sets has one descriptor for each. */
 struct wb_kernel {
     const char *spec;
@@ -29,8 +41,9 @@ struct wb_kernel {
     wb_isa isa;
     wb_role role;
     wb_threading threading;
-    uint32_t features;     /* the modes it supports, as the spec's feature bits */
-    const void *functions; /* the spec's table, such as wb_label_functions */
+    uint32_t features;       /* the modes it supports, as the spec's feature bits */
+    const void *functions;   /* the spec's table, such as wb_label_functions */
+    const wb_device *device; /* usually NULL */
 };
 
 typedef struct wb_kernel_list {
@@ -45,7 +58,7 @@ const wb_kernel *wb_find_kernel(wb_kernel_list list, const char *spec, const cha
                                 wb_isa cap);
 
 /* A plug-in is a shared object that defines `worldbench_plugin`. */
-#define WB_PLUGIN_ABI 1
+#define WB_PLUGIN_ABI 2
 
 typedef struct wb_plugin {
     uint32_t abi; /* WB_PLUGIN_ABI; first in every version */

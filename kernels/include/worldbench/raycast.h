@@ -6,11 +6,12 @@
  *     t = (offset - dot(normal, origin)) / dot(normal, direction)
  *
  * going in if the divisor is negative, and out if it is positive. If it is 0, the ray misses the
- * volume unless the origin is inside that plane by the rule of volumes.h. It meets a volume if its
- * last way in is no later than its first way out, so even at an edge. The hit is the way in if that
- * is after `start`, or else the way out if that is; it must be no later than `end`. So a ray that
- * starts on a wall does not hit that wall. Of two hits the earlier wins, then a way out, then the
- * lower id, and then the lower side. Every kernel gives exactly this answer. */
+ * volume unless the dividend is positive, or is 0 and the plane has its own points as in volumes.h.
+ * It meets a volume if its last way in is no later than its first way out, so even at an edge. The
+ * hit is the way in if that is after `start`, or else the way out if that is; it must be no later
+ * than `end`. So a ray that starts exactly on a wall does not hit that wall. Of two hits the
+ * earlier wins, then a way out, then the lower id, and then the lower side. Every kernel gives
+ * exactly this answer. A box of no thickness along an axis is never met. */
 #ifndef WORLDBENCH_RAYCAST_H
 #define WORLDBENCH_RAYCAST_H
 

@@ -30,11 +30,6 @@ typedef struct wb_raycast_functions {
     void (*cast)(const void *state, const wb_ray *rays, size_t count, wb_meeting *meetings);
 } wb_raycast_functions;
 
-static inline wb_point3 wb_widen(wb_vec3 v) {
-    const wb_point3 wide = {v.x, v.y, v.z};
-    return wide;
-}
-
 static inline bool wb_is_better(double t, bool is_leaving, uint32_t shape, const wb_meeting *best) {
     return t != best->t                     ? t < best->t
            : is_leaving != best->is_leaving ? is_leaving

@@ -28,6 +28,11 @@ typedef struct wb_vec3 {
     float x, y, z;
 } wb_vec3;
 
+static inline wb_point3 wb_widen(wb_vec3 v) {
+    const wb_point3 wide = {v.x, v.y, v.z};
+    return wide;
+}
+
 /* The last three only affect speed, and only of kernels with cells. */
 typedef struct wb_volumes_options {
     wb_options common;
@@ -48,9 +53,9 @@ wb_status wb_volumes_create(const wb_volumes_options *options, wb_volume_index *
 void wb_volumes_destroy(wb_volume_index *index);
 
 /* Replaces the volumes, which get ids from 1. `priorities` has one for each, or is NULL for all 0.
- * An empty or flat volume holds nothing. One that reaches past 1e15 is WB_UNBOUNDED, and a plane
- * that is not finite or has no normal is WB_NOT_FINITE. After those, or WB_OUT_OF_MEMORY, the index
- * is empty. While it has sections, this is WB_INVALID_ARGUMENT. */
+ * An empty or flat volume holds nothing. One that reaches past 1e15 once rounded is WB_UNBOUNDED,
+ * and a plane that is not finite or has no normal is WB_NOT_FINITE. After those, or
+ * WB_OUT_OF_MEMORY, the index is empty. While it has sections, this is WB_INVALID_ARGUMENT. */
 wb_status wb_volumes_build(wb_volume_index *index, const wb_volumes *volumes,
                            const int32_t *priorities);
 

@@ -46,6 +46,18 @@ static bool grow_trees(wb_section *s, wb_nursery *nursery) {
     return true;
 }
 
+/* A few volumes say little of those to come, and cells that are too small cost far more than ones
+ * that are too large. */
+static wb_layout layout_from_sample(const wb_scene *scene) {
+    wb_layout layout = wb_layout_for(scene);
+    for (uint32_t fair = 64; fair > scene->count && scene->options->cell_size == 0; fair /= 8)
+        for (int axis = 0; axis < 3; axis++) {
+            layout.size[axis] *= 2;
+            layout.scale[axis] /= 2;
+        }
+    return layout;
+}
+
 static wb_status prepare(wb_section *s) {
     wb_stage *stage = &s->index->stage;
     wb_forest *forest = stage->state;
@@ -53,7 +65,7 @@ static wb_status prepare(wb_section *s) {
     wb_status status = WB_OK;
     if (!stage->is_built || (!forest->has_layout && scene->count)) {
         forest->has_layout = true;
-        status = wb_forest_lay_out(forest, &stage->shapes.scene, wb_layout_for(scene));
+        status = wb_forest_lay_out(forest, &stage->shapes.scene, layout_from_sample(scene));
         stage->is_built = status == WB_OK;
     }
     if (status != WB_OK ||

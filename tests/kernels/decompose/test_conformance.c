@@ -3,6 +3,7 @@
 
 #include <worldbench/decompose_kernel.h>
 #include <worldbench/hull.h>
+#include <worldbench/volumes.h>
 
 enum { MOST = 700 };
 
@@ -306,6 +307,36 @@ static void a_turned_plan_keeps_its_pieces_and_volume(void **state) {
     wb_decompose_destroy(d);
 }
 
+/* The cut along the stem's side is in line with a wall, and a bent one is nearly so. */
+static void no_crack_opens_along_a_cut(void **state) {
+    (void)state;
+    wb_decomposer *d;
+    wb_volume_index *index;
+    assert_int_equal(wb_decompose_create(NULL, &d), WB_OK);
+    assert_int_equal(wb_volumes_create(NULL, &index), WB_OK);
+    for (int angle = 0; angle < 300; angle++) {
+        plan p =
+            PLAN({0, 0}, {9, 0}, {9, 2}, {6, 2}, {6, 7}, {4, 7}, {4, 2}, {0, 2 - angle % 3 * 1e-3});
+        const double far = angle % 2 ? 100 : 9000;
+        for (wb_point2 *at = p.points; at < p.points + p.count; at++)
+            *at = (wb_point2){far + at->x * cos(angle) - at->y * sin(angle),
+                              far + at->x * sin(angle) + at->y * cos(angle)};
+        wb_volumes volumes;
+        assert_int_equal(
+            wb_decompose_extrude(d, &(wb_plans){p.points, &p.count, 1}, run(d, &p), 0, 1, &volumes),
+            WB_OK);
+        assert_int_equal(wb_volumes_build(index, &volumes, NULL), WB_OK);
+        for (int i = 5; i < 95; i++) {
+            const wb_vec3 at = {(float)(p.points[3].x + (p.points[6].x - p.points[3].x) * i / 100),
+                                (float)(p.points[3].y + (p.points[6].y - p.points[3].y) * i / 100),
+                                0.5F};
+            assert_int_not_equal(wb_volumes_find_one(index, at), WB_OUTSIDE);
+        }
+    }
+    wb_volumes_destroy(index);
+    wb_decompose_destroy(d);
+}
+
 static void a_batch_is_cut_and_extruded_on_threads(void **state) {
     (void)state;
     uint64_t seed = 2;
@@ -346,6 +377,7 @@ int main(void) {
         cmocka_unit_test(known_plans_from_every_start_in_either_winding),
         cmocka_unit_test(random_plans_are_cut_and_optimal_is_the_fewest),
         cmocka_unit_test(a_turned_plan_keeps_its_pieces_and_volume),
+        cmocka_unit_test(no_crack_opens_along_a_cut),
         cmocka_unit_test(what_is_no_plan_says_why),
         cmocka_unit_test(a_batch_is_cut_and_extruded_on_threads),
     };

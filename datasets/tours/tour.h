@@ -1,0 +1,77 @@
+/* A tour of some volumes: their portals, a camera's path, and the depths that it sees. */
+#ifndef DATASETS_TOURS_TOUR_H
+#define DATASETS_TOURS_TOUR_H
+
+#include "generators/generator.h"
+#include "solids.h"
+
+#include <worldbench/portals.h>
+#include <worldbench/raycast.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_volume_index, wb_volumes_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_raycaster, wb_raycast_destroy)
+
+/* clang-format off */
+#define CAMERA_PARAM(usual)                                                                        \
+    {"camera", PARAM_CHOICE, usual, "walks through the doors, circles, or is the sun's orthographic view", \
+     .choices = PARAM_CHOICES("inside", "outside", "sun")}
+#define TOUR_PARAMS                                                                                \
+    {"portals", PARAM_INTEGER, "0", "the most that are cut as doors and windows; 0 is no limit",   \
+     .most = WB_MAX_PORTALS},                                                                      \
+    CAMERA_PARAM("inside"),                                                                        \
+    {"frames", PARAM_INTEGER, "4", "along the camera's path", 1, .most = 4096},                    \
+    {"columns", PARAM_INTEGER, "1920", "of a frame", 1, .most = WB_MAX_VIEW_SIDE},                 \
+    {"rows", PARAM_INTEGER, "1080", "of a frame", 1, .most = WB_MAX_VIEW_SIDE}
+/* clang-format on */
+
+/* The arrays of a tour. The depths have a row for each frame. */
+enum { TOUR_PORTALS, TOUR_SHOTS, TOUR_DEPTHS, TOUR_ARRAYS };
+
+typedef struct shot {
+    wb_view view;
+    wb_point3 origin; /* of the middle ray */
+} shot;
+
+typedef struct sight_line {
+    wb_point3 origin, direction; /* a unit of t is a unit ahead */
+} sight_line;
+
+/* `tour` is empty, or holds the portals already. */
+bool tour_make(const json_t *values, wb_volumes volumes, bundle *tour, GError **error);
+
+/* What each pixel shows, from just in front of it. The sky is a point that is not finite. */
+void tour_points(const bundle *tour, wb_vec3 *points);
+
+/* The array clears its elements, so that their padding hashes the same every time. */
+void portal_append(GArray *portals, const wb_portal *portal);
+
+static inline wb_vec3 narrowed(wb_point3 p) {
+    return (wb_vec3){(float)p.x, (float)p.y, (float)p.z};
+}
+
+/* The rest is for the files of this folder. */
+typedef struct venue {
+    wb_volumes volumes;
+    const wb_solid *solids;
+    wb_volume_index *index;
+    wb_raycaster *caster;
+    const wb_portal *portals;
+    size_t portal_count;
+    /* By volume id, and then by portal: the next in a list of those that lead out of the volume, or
+     * into it from outdoors. */
+    uint32_t *first_portal, *next_portal;
+} venue;
+
+#define NO_PORTAL UINT32_MAX
+
+/* openings.c */
+GArray *cut_openings(const venue *v, size_t most, random_stream stream);
+
+/* camera.c */
+void plan_shots(const venue *v, const json_t *values, shot *shots, size_t count);
+
+/* depths.c */
+sight_line sight_line_of(const shot *s, uint32_t x, uint32_t y);
+void cast_depths(const venue *v, const shot *s, float *depths);
+
+#endif

@@ -1,0 +1,32 @@
+/* Reading a tile's list. */
+#ifndef WB_PORTALS_LISTS_H
+#define WB_PORTALS_LISTS_H
+
+#include "core/bits.h"
+
+#include <worldbench/portals_kernel.h>
+
+typedef struct wb_tile_list {
+    const uint32_t *items;
+    uint32_t count;
+} wb_tile_list;
+
+WB_INLINE wb_tile_list wb_list_at(const wb_portal_buffers *b, uint32_t x, uint32_t y) {
+    const uint32_t *start =
+        b->starts + (y >> b->tile_shift) * b->tile_columns + (x >> b->tile_shift);
+    return (wb_tile_list){b->items + start[0], start[1] - start[0]};
+}
+
+/* The place of the first item from `first` up. A walk numbers rooms outwards, so that is often the
+ * place after the last group: the guess. */
+WB_INLINE uint32_t wb_list_find(wb_tile_list list, uint32_t first, uint32_t guess) {
+    if ((guess == list.count || list.items[guess] >= first) &&
+        (guess == 0 || list.items[guess - 1] < first))
+        return guess;
+    uint32_t place = 0;
+    for (uint32_t count = list.count; count > 1; count -= count / 2)
+        place += list.items[place + count / 2] < first ? count / 2 : 0;
+    return place + (list.items[place] < first);
+}
+
+#endif

@@ -1,0 +1,150 @@
+/* The typed API of `portals`. */
+#include "core/scratch.h"
+#include "core/sort.h"
+#include "portals/finder.h"
+
+static const wb_portals_functions *functions_of(const wb_portal_finder *f) {
+    return f->instance.kernel->functions;
+}
+
+wb_status wb_portals_create(const wb_options *options, wb_portal_finder **finder) {
+    if (!finder)
+        return WB_INVALID_ARGUMENT;
+    const wb_options o = options ? *options : wb_default_options();
+    wb_status status;
+    *finder = wb_instance_create(&o, "portals", sizeof **finder, &status);
+    return status;
+}
+
+void wb_portals_destroy(wb_portal_finder *f) {
+    if (f && functions_of(f)->release)
+        functions_of(f)->release(&f->instance.context);
+    if (f)
+        wb_instance_destroy(&f->instance);
+}
+
+static bool are_finite(const wb_portal *portals, size_t count) {
+    bool all = true;
+    for (size_t i = 0; i < count; i++)
+        for (const wb_vec3 *c = portals[i].corners; c < portals[i].corners + 4; c++)
+            all &= (fabsf(c->x) < 1e15F) & (fabsf(c->y) < 1e15F) & (fabsf(c->z) < 1e15F);
+    return all;
+}
+
+/* So that no walk allocates. */
+static bool make_room(wb_portal_finder *f, size_t portals, size_t rooms) {
+    wb_context *work = &f->instance.work;
+    return WB_KEEP(work, WB_FINDER_PORTALS, f->portals, portals) &&
+           WB_KEEP(work, WB_FINDER_WAYS, f->ways, portals) &&
+           WB_KEEP(work, WB_FINDER_OUTLINES, f->outlines, portals) &&
+           WB_KEEP(work, WB_FINDER_SIGHTINGS, f->sightings, portals) &&
+           WB_KEEP(work, WB_FINDER_NUMBERS, f->seen_portals, portals) &&
+           WB_KEEP(work, WB_FINDER_ROOMS, f->rooms, rooms + 1) &&
+           WB_KEEP(work, WB_FINDER_SEEN_ROOMS, f->seen_rooms, rooms) &&
+           WB_KEEP(work, WB_FINDER_VOLUMES, f->seen_volumes, rooms);
+}
+
+/* `ends` has the volume at each end of each portal, sorted, with twice the portal's place, plus 1
+ * for an exit. */
+static void list_ways(wb_portal_finder *f, const wb_keyed *ends, size_t count) {
+    uint32_t *exit_rooms = f->seen_portals;
+    uint32_t ways = 0;
+    for (size_t i = 0; i < 2 * count; i++) {
+        if (i == 0 || ends[i].key != ends[i - 1].key)
+            f->rooms[f->room_count++] = (wb_room){(uint32_t)ends[i].key, .first_way = ways};
+        if (ends[i].value % 2)
+            exit_rooms[ends[i].value / 2] = f->room_count - 1;
+        else
+            f->ways[ways++].portal = (uint32_t)(ends[i].value / 2);
+    }
+    f->rooms[f->room_count].first_way = ways;
+    for (uint32_t i = 0; i < ways; i++)
+        f->ways[i].exit_room = exit_rooms[f->ways[i].portal];
+}
+
+wb_status wb_portals_build(wb_portal_finder *f, const wb_portal *portals, size_t count) {
+    if (!f)
+        return WB_INVALID_ARGUMENT;
+    f->portal_count = f->room_count = 0;
+    f->progress = WB_BUILT;
+    if (count == 0 || !portals)
+        return count ? WB_INVALID_ARGUMENT : WB_OK;
+    if (count > WB_MAX_PORTALS || !are_finite(portals, count))
+        return count > WB_MAX_PORTALS ? WB_TOO_LARGE : WB_NOT_FINITE;
+    wb_keyed *ends = NULL;
+    if (!WB_KEEP(&f->instance.work, WB_FINDER_ORDER, ends, 4 * count))
+        return WB_OUT_OF_MEMORY;
+    for (size_t i = 0; i < 2 * count; i++)
+        ends[i] = (wb_keyed){i % 2 ? portals[i / 2].exit : portals[i / 2].entry, i};
+    wb_sort(ends, 2 * count);
+    size_t rooms = 1;
+    for (size_t i = 1; i < 2 * count; i++)
+        rooms += ends[i].key != ends[i - 1].key;
+    if (!make_room(f, count, rooms))
+        return WB_OUT_OF_MEMORY;
+    memcpy(f->portals, portals, count * sizeof *portals);
+    f->portal_count = (uint32_t)count;
+    list_ways(f, ends, count);
+    return WB_OK;
+}
+
+wb_status wb_portals_set_open(wb_portal_finder *f, size_t portal, bool is_open) {
+    if (!f || portal >= f->portal_count)
+        return f ? WB_NOT_FOUND : WB_INVALID_ARGUMENT;
+    f->portals[portal].is_open = is_open;
+    return WB_OK;
+}
+
+wb_status wb_portals_walk(wb_portal_finder *f, const wb_view *view, wb_visible *visible) {
+    if (!f)
+        return WB_INVALID_ARGUMENT;
+    f->progress = WB_BUILT;
+    wb_lens lens;
+    if (!view || !wb_lens_of(view, &lens))
+        return WB_INVALID_ARGUMENT;
+    if (view->width > WB_MAX_VIEW_SIDE || view->height > WB_MAX_VIEW_SIDE)
+        return WB_TOO_LARGE;
+    f->buffers = (wb_portal_buffers){view->width, view->height, view->volume,
+                                     view->is_reversed ? -1.0F : 1.0F, .outlines = f->outlines};
+    wb_walk(f, &lens);
+    f->progress = WB_WALKED;
+    for (uint32_t i = 0; visible && i < f->seen_count; i++)
+        f->seen_volumes[i] = f->rooms[f->seen_rooms[i]].volume;
+    if (visible)
+        *visible =
+            (wb_visible){f->seen_count ? f->seen_volumes : &f->buffers.volume, f->seen_portals,
+                         WB_MAX(f->seen_count, 1), f->buffers.outline_count};
+    return WB_OK;
+}
+
+wb_status wb_portals_bin(wb_portal_finder *f, wb_portal_buffers *buffers) {
+    if (!f || f->progress == WB_BUILT)
+        return WB_INVALID_ARGUMENT;
+    f->progress = wb_bin(f) ? WB_BINNED : WB_WALKED;
+    if (f->progress != WB_BINNED)
+        return WB_OUT_OF_MEMORY;
+    if (buffers)
+        *buffers = f->buffers;
+    return WB_OK;
+}
+
+wb_status wb_portals_resolve(wb_portal_finder *f, const wb_portal_images *images) {
+    if (!f || !images || f->progress != WB_BINNED)
+        return WB_INVALID_ARGUMENT;
+    const size_t width = f->buffers.width;
+    if (width == 0 || f->buffers.height == 0)
+        return WB_OK;
+    const wb_portal_images whole = {images->depths, images->ids,
+                                    images->depth_stride ? images->depth_stride : width,
+                                    images->id_stride ? images->id_stride : width};
+    if (!whole.depths || !whole.ids || whole.depth_stride < width || whole.id_stride < width)
+        return WB_INVALID_ARGUMENT;
+    return functions_of(f)->resolve(&f->instance.context, &f->buffers, &whole);
+}
+
+wb_status wb_portals_frame(wb_portal_finder *f, const wb_view *view,
+                           const wb_portal_images *images) {
+    wb_status status = wb_portals_walk(f, view, NULL);
+    status = status == WB_OK ? wb_portals_bin(f, NULL) : status;
+    return status == WB_OK ? wb_portals_resolve(f, images) : status;
+}

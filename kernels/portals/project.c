@@ -1,0 +1,169 @@
+/* Edges are found in homogeneous coordinates (Olano and Greer, 1997). Nothing is divided by w, so a
+ * portal across the eye's plane needs no clipping: its edges hold just the part with w > 0. */
+#include "portals/project.h"
+
+static wb_point3 row_of(const wb_view *view, int row) {
+    return (wb_point3){view->matrix[row][0], view->matrix[row][1], view->matrix[row][2]};
+}
+
+bool wb_lens_of(const wb_view *view, wb_lens *l) {
+    const double across = view->width / 2.0;
+    const double down = view->height / 2.0;
+    const double sign = view->is_reversed ? -1 : 1;
+    const double w_shift = view->matrix[3][3];
+    *l = (wb_lens){.w = row_of(view, 3), .width = view->width, .height = view->height};
+    l->x = wb_plus(wb_times(row_of(view, 0), across), wb_times(l->w, across - 0.5));
+    l->y = wb_plus(wb_times(row_of(view, 1), -down), wb_times(l->w, down - 0.5));
+    l->z = wb_times(row_of(view, 2), sign);
+    l->shift = (wb_point3){view->matrix[0][3] * across + w_shift * (across - 0.5),
+                           view->matrix[1][3] * -down + w_shift * (down - 0.5), w_shift};
+    l->z_shift = view->matrix[2][3] * sign;
+    /* The eye is where x, y and w are all 0. */
+    const wb_point3 y_w = wb_cross(l->y, l->w);
+    l->eye =
+        wb_minus(wb_times(y_w, -l->shift.x), wb_plus(wb_times(wb_cross(l->w, l->x), l->shift.y),
+                                                     wb_times(wb_cross(l->x, l->y), w_shift)));
+    l->eye_w = wb_dot(l->x, y_w);
+    const double determinant = wb_dot(l->z, l->eye) + l->z_shift * l->eye_w;
+    l->handedness = determinant < 0 ? -1 : 1;
+    return isfinite(determinant) && (determinant != 0 || view->width == 0 || view->height == 0);
+}
+
+WB_INLINE wb_point3 turned(const wb_lens *l, wb_point3 v) {
+    return (wb_point3){wb_dot(l->x, v), wb_dot(l->y, v), wb_dot(l->w, v)};
+}
+
+/* `height` is the eye's over the plane, times eye_w and the length of the normal. */
+WB_INLINE bool holds_the_eye(const wb_lens *l, const wb_point3 *corners, wb_point3 normal,
+                             double height) {
+    double size = 0;
+    for (int i = 0; i < 4; i++)
+        size = WB_MAX(size, wb_size_of(corners[i]));
+    const double reach = 0x1p-20 * size * l->eye_w;
+    if (!(height * height < reach * reach * wb_dot(normal, normal)))
+        return false;
+    const wb_point3 eye = wb_times(l->eye, 1 / l->eye_w);
+    for (int i = 0; i < 4; i++)
+        if (wb_dot(normal, wb_cross(wb_minus(corners[(i + 1) % 4], corners[i]),
+                                    wb_minus(eye, corners[i]))) < 0)
+            return false;
+    return true;
+}
+
+/* No sum of such parts is denormal, which a GPU would flush, or -0. */
+WB_INLINE float coefficient(double value) {
+    return fabs(value) < 0x1p-100 ? 0 : (float)value;
+}
+
+static bool set_depth(const wb_lens *l, wb_point3 at, wb_point3 one, wb_point3 other,
+                      float *depth) {
+    const wb_point3 p = wb_plus(turned(l, at), l->shift);
+    const wb_point3 u = turned(l, one);
+    const wb_point3 v = turned(l, other);
+    const wb_point3 u_v = wb_cross(u, v);
+    const wb_point3 sum = wb_plus(wb_times(u_v, wb_dot(l->z, at) + l->z_shift),
+                                  wb_plus(wb_times(wb_cross(v, p), wb_dot(l->z, one)),
+                                          wb_times(wb_cross(p, u), wb_dot(l->z, other))));
+    const wb_point3 plane = wb_times(sum, 1 / wb_dot(p, u_v));
+    if (!(fabs(plane.x) + fabs(plane.y) + fabs(plane.z) < 0x1p100))
+        return false;
+    depth[0] = coefficient(plane.x);
+    depth[1] = coefficient(plane.y);
+    depth[2] = coefficient(plane.z);
+    return true;
+}
+
+/* Scaling by a power of two keeps the edges of two neighbours exact opposites, so no pixel falls
+ * between. */
+static bool set_edges(const wb_lens *l, const wb_point3 *corners, wb_outline *o) {
+    wb_point3 seen[4];
+    wb_point3 edges[4];
+    double size = 0;
+    for (int i = 0; i < 4; i++)
+        seen[i] = wb_plus(turned(l, corners[i]), l->shift);
+    for (int i = 0; i < 4; i++) {
+        edges[i] = wb_cross(seen[i], seen[(i + 1) % 4]);
+        size += fabs(edges[i].x) + fabs(edges[i].y) + fabs(edges[i].z);
+    }
+    if (!(size > 1e-300 && size < 1e300))
+        return false;
+    const double scale = l->handedness * wb_normalizer(size);
+    for (int i = 0; i < 4; i++) {
+        o->a[i] = coefficient(edges[i].x * scale);
+        o->b[i] = coefficient(edges[i].y * scale);
+        o->c[i] = coefficient(edges[i].z * scale);
+    }
+    return true;
+}
+
+bool wb_project(const wb_lens *l, const wb_portal *portal, wb_outline *o) {
+    wb_point3 corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = wb_widen(portal->corners[i]);
+    const wb_point3 one = wb_minus(corners[2], corners[0]);
+    const wb_point3 other = wb_minus(corners[3], corners[1]);
+    const wb_point3 normal = wb_cross(one, other);
+    const double height = wb_dot(normal, l->eye) - wb_dot(normal, corners[0]) * l->eye_w;
+    if (holds_the_eye(l, corners, normal, height))
+        memcpy(o->depth, (const float[]){0, 0, -0x1p120F}, sizeof o->depth);
+    else if (!(l->handedness * height < 0) || !set_depth(l, corners[0], one, other, o->depth))
+        return false;
+    o->exit = portal->exit;
+    o->mask[0] = (uint32_t)portal->mask;
+    o->mask[1] = (uint32_t)(portal->mask >> 32);
+    return set_edges(l, corners, o);
+}
+
+/* Rounding can dent a polygon, and then a cut adds more than one corner. */
+enum { MOST_CORNERS = 24 };
+
+WB_INLINE size_t clip(const wb_point2 *from, size_t count, wb_point3 edge, wb_point2 *to) {
+    size_t kept = 0;
+    wb_point2 last = from[count - 1];
+    double last_value = edge.x * last.x + edge.y * last.y + edge.z;
+    for (size_t i = 0; i < count; i++) {
+        const double value = edge.x * from[i].x + edge.y * from[i].y + edge.z;
+        if ((value < 0) != (last_value < 0)) {
+            const double share = last_value / (last_value - value);
+            to[kept++] = (wb_point2){last.x + (from[i].x - last.x) * share,
+                                     last.y + (from[i].y - last.y) * share};
+        }
+        to[kept] = last = from[i];
+        kept += value >= 0;
+        last_value = value;
+    }
+    return kept;
+}
+
+wb_pixels wb_outline_pixels(const wb_lens *l, const wb_outline *o, wb_pixels r) {
+    unsigned cutting = 0;
+    bool is_outside = false;
+    for (unsigned i = 0; i < 4; i++) {
+        const float xs[] = {o->a[i] * (float)r.left, o->a[i] * (float)r.right};
+        const float ys[] = {o->b[i] * (float)r.top + o->c[i], o->b[i] * (float)r.bottom + o->c[i]};
+        is_outside |= WB_MAX(xs[0], xs[1]) + WB_MAX(ys[0], ys[1]) < 0;
+        cutting |= (unsigned)(WB_MIN(xs[0], xs[1]) + WB_MIN(ys[0], ys[1]) < 0) << i;
+    }
+    if (is_outside || !cutting)
+        return is_outside ? WB_NO_PIXELS : r;
+    wb_point2 rings[2][MOST_CORNERS];
+    memcpy(rings[0],
+           (const wb_point2[]){
+               {r.left, r.top}, {r.right, r.top}, {r.right, r.bottom}, {r.left, r.bottom}},
+           4 * sizeof(wb_point2));
+    size_t count = 4;
+    int ring = 0;
+    for (; cutting && count; cutting &= cutting - 1, ring = !ring) {
+        const unsigned i = wb_lowest_bit(cutting);
+        const double slack = wb_rounding_of(o->a[i], o->b[i], o->c[i], l->width, l->height);
+        count =
+            clip(rings[ring], count, (wb_point3){o->a[i], o->b[i], o->c[i] + slack}, rings[!ring]);
+    }
+    wb_pixels found = WB_NO_PIXELS;
+    for (const wb_point2 *p = rings[ring]; p < rings[ring] + count; p++)
+        found = (wb_pixels){WB_MIN(found.left, (int32_t)(p->x + 0.999)),
+                            WB_MIN(found.top, (int32_t)(p->y + 0.999)),
+                            WB_MAX(found.right, (int32_t)(p->x + 0.001)),
+                            WB_MAX(found.bottom, (int32_t)(p->y + 0.001))};
+    return wb_has_pixels(found) ? found : WB_NO_PIXELS;
+}

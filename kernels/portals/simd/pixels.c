@@ -1,0 +1,168 @@
+/* The pixels of a block that an edge crosses. A pass takes all that are in one volume through its
+ * portals, so it has no branch that depends on a pixel. */
+#include "portals/simd/block.h"
+
+typedef struct pixels {
+    wb_floats xs[ROW_VECTORS];
+    wb_floats depths[SIDE][ROW_VECTORS], lasts[SIDE][ROW_VECTORS];
+    wb_lanes volumes[SIDE][ROW_VECTORS];
+} pixels;
+
+WB_INLINE wb_ints chosen(wb_ints where, wb_ints then, wb_ints otherwise) {
+    return (then & where) | (otherwise & ~where);
+}
+
+WB_INLINE wb_floats value_at(float a, float b, float c, wb_floats xs, float y) {
+    return a * xs + (b * y + c);
+}
+
+WB_INLINE wb_ints mask_places(wb_floats from, wb_floats to) {
+    wb_floats place = {0};
+#pragma GCC unroll 3
+    for (int step = 4; step > 0; step /= 2) {
+        const wb_floats tried = place + (float)step;
+        place = (wb_floats)chosen(tried * (from + to) <= 8 * from, (wb_ints)tried, (wb_ints)place);
+    }
+    return __builtin_convertvector(place, wb_ints);
+}
+
+/* Negative where the outline does not cover the pixel. No edge is ever -0. */
+WB_INLINE wb_ints misses(const wb_outline *o, wb_floats xs, float y, bool has_mask) {
+    wb_floats e[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        e[i] = value_at(o->a[i], o->b[i], o->c[i], xs, y);
+    const wb_ints outside = (wb_ints)e[0] | (wb_ints)e[1] | (wb_ints)e[2] | (wb_ints)e[3];
+    if (!has_mask)
+        return outside;
+    const wb_ints bit = 8 * mask_places(e[0], e[2]) + mask_places(e[3], e[1]);
+    const wb_ints word =
+        chosen(bit > 31, (wb_ints)wb_lanes_splat(o->mask[1]), (wb_ints)wb_lanes_splat(o->mask[0]));
+    return outside | (wb_ints)((wb_lanes)word << (wb_lanes)(~bit & 31));
+}
+
+typedef enum coverage { WHOLE, ONE_EDGE, EDGES, MASKED } coverage;
+
+WB_INLINE coverage coverage_of(const candidate *c) {
+    return is_masked(c->outline)           ? MASKED
+           : c->cutting & (c->cutting - 1) ? EDGES
+           : c->cutting                    ? ONE_EDGE
+                                           : WHOLE;
+}
+
+/* What a pass has found so far, where there are several candidates. */
+typedef struct rivals {
+    wb_floats nearest[SIDE][ROW_VECTORS];
+    wb_lanes exits[SIDE][ROW_VECTORS];
+} rivals;
+
+/* Without rivals, the pixels cross at once. Returns whether any could. */
+WB_INLINE bool try_outline(pixels *p, const block *k, uint32_t volume, const candidate *c,
+                           coverage how, rivals *r) {
+    const wb_outline o = *c->outline;
+    const unsigned edge = how == ONE_EDGE ? wb_lowest_bit(c->cutting) : 0;
+    const float line[] = {o.a[edge], o.b[edge], o.c[edge]};
+    wb_ints any = {0};
+    for (uint32_t row = 0; row < k->height; row++) {
+        const float y = (float)(k->top + row);
+#pragma GCC unroll 4
+        for (int i = 0; i < ROW_VECTORS; i++) {
+            const wb_floats depth = value_at(o.depth[0], o.depth[1], o.depth[2], p->xs[i], y);
+            wb_floats *nearest = r ? &r->nearest[row][i] : &p->lasts[row][i];
+            wb_lanes *exit = r ? &r->exits[row][i] : &p->volumes[row][i];
+            wb_ints crosses = (p->volumes[row][i] == volume) & (depth > p->lasts[row][i]) &
+                              (depth < (r ? *nearest : p->depths[row][i]));
+            if (how == ONE_EDGE)
+                crosses &= value_at(line[0], line[1], line[2], p->xs[i], y) >= 0;
+            else if (how != WHOLE)
+                crosses &= ~(misses(&o, p->xs[i], y, how == MASKED) >> 31);
+            *nearest = (wb_floats)chosen(crosses, (wb_ints)depth, (wb_ints)*nearest);
+            *exit = (wb_lanes)chosen(crosses, (wb_ints)wb_lanes_splat(o.exit), (wb_ints)*exit);
+            any |= crosses;
+        }
+    }
+    return wb_words_any((wb_words)any);
+}
+
+WB_INLINE bool try_candidate(pixels *p, const block *k, uint32_t volume, const candidate *c,
+                             rivals *r) {
+    const coverage how = coverage_of(c);
+    return how == WHOLE      ? try_outline(p, k, volume, c, WHOLE, r)
+           : how == ONE_EDGE ? try_outline(p, k, volume, c, ONE_EDGE, r)
+           : how == EDGES    ? try_outline(p, k, volume, c, EDGES, r)
+                             : try_outline(p, k, volume, c, MASKED, r);
+}
+
+/* Keeps the candidates that a pixel may have crossed, and returns how many. */
+static uint32_t pass(pixels *p, const block *k, uint32_t volume, candidate *candidates,
+                     uint32_t count) {
+    if (count <= 1)
+        return count && try_candidate(p, k, volume, candidates, NULL);
+    rivals r;
+    memcpy(r.nearest, p->depths, sizeof r.nearest);
+    memcpy(r.exits, p->volumes, sizeof r.exits);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        candidates[kept] = candidates[i];
+        kept += try_candidate(p, k, volume, &candidates[i], &r);
+    }
+    for (uint32_t row = 0; kept && row < k->height; row++)
+        for (int i = 0; i < ROW_VECTORS; i++) {
+            p->lasts[row][i] =
+                (wb_floats)chosen(r.nearest[row][i] < p->depths[row][i], (wb_ints)r.nearest[row][i],
+                                  (wb_ints)p->lasts[row][i]);
+            p->volumes[row][i] = r.exits[row][i];
+        }
+    return kept;
+}
+
+/* Past the image's right edge the depth is NaN, so nothing is crossed. */
+static void start(pixels *p, const block *k, stop from) {
+    for (uint32_t i = 0; i < ROW_VECTORS; i++)
+        p->xs[i] =
+            __builtin_convertvector((wb_ints)wb_lanes_from(k->left + i * WB_LANES), wb_floats);
+    const float *last = from.last ? from.last->depth : (const float[]){0, 0, -INFINITY};
+    const float line[] = {last[0], last[1], last[2], k->buffers->depth_sign};
+    for (uint32_t row = 0; row < k->height; row++) {
+        const float *depths = k->depth_rows + row * k->depth_stride;
+        if (k->width < SIDE)
+            depths = memcpy(memset(p->depths[row], 0xFF, sizeof p->depths[row]), depths,
+                            k->width * sizeof *depths);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < ROW_VECTORS; i++) {
+            p->depths[row][i] = wb_floats_load(depths + i * WB_LANES) * line[3];
+            p->lasts[row][i] = value_at(line[0], line[1], line[2], p->xs[i], (float)(k->top + row));
+            p->volumes[row][i] = wb_lanes_splat(from.volume);
+        }
+    }
+}
+
+void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids, size_t id_stride) {
+    pixels p;
+    start(&p, k, from);
+    /* A ring of the volumes that pixels have entered, each known by its first place in the list. */
+    const uint32_t room = k->list.count + 1;
+    w->waiting[0] = from;
+    for (uint32_t head = 0, tail = 1, place = 0; head != tail;
+         head = head + 1 < room ? head + 1 : 0) {
+        const stop at = w->waiting[head];
+        place = wb_list_find(k->list, at.group.first, place);
+        w->is_waiting[place] = false;
+        const uint32_t crossed = pass(&p, k, at.volume, w->candidates,
+                                      list_candidates(k, at.group, &place, w->candidates));
+        for (uint32_t i = 0; i < crossed; i++) {
+            const wb_outline *o = w->candidates[i].outline;
+            const uint32_t next = wb_list_find(k->list, o->next.first, place);
+            if (next == k->list.count || k->list.items[next] >= o->next.end || w->is_waiting[next])
+                continue;
+            w->is_waiting[next] = true;
+            w->waiting[tail] = (stop){o->exit, o->next, o};
+            tail = tail + 1 < room ? tail + 1 : 0;
+        }
+    }
+    for (uint32_t row = 0; row < k->height; row++)
+        if (k->width == SIDE)
+            memcpy(ids + row * id_stride, p.volumes[row], sizeof p.volumes[row]);
+        else
+            memcpy(ids + row * id_stride, p.volumes[row], k->width * sizeof *ids);
+}
