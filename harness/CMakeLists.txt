@@ -63,4 +63,14 @@ set_target_properties(worldbench_program PROPERTIES OUTPUT_NAME worldbench
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/report/templates
      ${PROJECT_BINARY_DIR}/share/worldbench/templates SYMBOLIC)
 
+# A plug-in that the program loads by itself.
+function(wb_plugin name)
+  add_library(plugin_${name} MODULE ${ARGN})
+  target_include_directories(plugin_${name} PRIVATE ${PROJECT_SOURCE_DIR}/kernels/include)
+  target_compile_options(plugin_${name} PRIVATE ${WB_TIMED_FLAGS})
+  set_target_properties(plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/worldbench)
+endfunction()
+
+add_subdirectory(gpu)
 add_subdirectory(peers)

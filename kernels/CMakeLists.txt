@@ -107,6 +107,8 @@ add_library(worldbench::worldbench ALIAS worldbench)
 target_include_directories(worldbench PUBLIC include)
 target_link_libraries(worldbench PRIVATE OpenMP::OpenMP_C m)
 
+install(DIRECTORY shaders DESTINATION share/worldbench)
+
 set(parts worldbench)
 foreach(isa ${WB_ISAS})
   add_library(worldbench_${isa} OBJECT ${WB_SIMD_SOURCES})

@@ -28,10 +28,11 @@ foreach(spec volumes raycast)
   wb_test(${spec}_conformance kernels/${spec}/test_conformance.c kernels/volumes/town.c)
   target_compile_options(test_${spec}_conformance PRIVATE -ffp-contract=off)
 endforeach()
+wb_test(portals_conformance kernels/portals/test_conformance.c kernels/portals/soup.c)
 # More threads than cores must not spin.
 set_tests_properties(label_conformance bubbles_conformance autotile_conformance neighbors_conformance
                      hull_conformance decompose_conformance volumes_conformance raycast_conformance
-                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+                     portals_conformance PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 wb_test(simd kernels/core/test_simd.c)
 set(each_isa "")

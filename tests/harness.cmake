@@ -12,8 +12,8 @@ endforeach()
 
 foreach(test datasets/generators datasets/readers datasets/table harness/autotile harness/bubbles
              harness/commands harness/compare harness/compartments harness/decompose
-             harness/gate harness/history harness/hull
-             harness/label_checker harness/neighbors harness/plan harness/report
+             harness/gate harness/gpu harness/history harness/hull
+             harness/label_checker harness/neighbors harness/plan harness/portals harness/report
              harness/report_formats harness/run harness/sequential harness/statistics
              harness/terminal harness/topology harness/volumes)
   cmake_path(GET test FILENAME name)
@@ -22,6 +22,8 @@ foreach(test datasets/generators datasets/readers datasets/table harness/autotil
   target_link_libraries(test_${name} PRIVATE workspace)
 endforeach()
 target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
+target_sources(test_gpu PRIVATE kernels/portals/soup.c)
+set_target_properties(test_gpu PROPERTIES ENABLE_EXPORTS ON)
 
 # One kernel name, `subject`, as builds that behave in different ways.
 foreach(behaviour right wrong crash costly)

@@ -44,6 +44,9 @@ static bool choose_kernel(const solve_options *o, const spec *chosen, spec_setup
     const char *missing = spec_missing_mode(chosen, kernel, setup->params);
     if (missing)
         return fail(error, "%s does not support %s", name, missing);
+    const char *device;
+    if (kernel->device && !kernel->device->open(&device))
+        return fail(error, "%s cannot run: %s", name, device);
     setup->options.descriptor = kernel;
     return plan_parse_threads(o->threads ? o->threads : "all", (int)g_get_num_processors(),
                               &setup->options.threads, error);

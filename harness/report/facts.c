@@ -57,6 +57,8 @@ char *metrics_text(const json_t *record, bool with_counters) {
                       : g_strjoin(" ", json_text_at(metric, "name"), format_count(value).text, unit,
                                   NULL));
     }
+    if (*json_text_at(record, "device"))
+        append_item(text, g_strconcat("on ", json_text_at(record, "device"), NULL));
     if (record_work_share(record) < 1)
         append_item(text,
                     g_strdup_printf("scaled up from the first %.2g%% of the %s",

@@ -38,8 +38,8 @@ static void absorb_metric(json_t *record, json_t *metric) {
 }
 
 void record_absorb(json_t *record, const json_t *reply) {
-    static const char *const replaced[] = {"status", "reason", "items", "data_bytes",
-                                           "first_call_ns"};
+    static const char *const replaced[] = {"status",     "reason",        "items",
+                                           "data_bytes", "first_call_ns", "device"};
     for (size_t i = 0; i < G_N_ELEMENTS(replaced); i++)
         if (json_object_get(reply, replaced[i]))
             json_object_set(record, replaced[i], json_object_get(reply, replaced[i]));

@@ -50,13 +50,16 @@ static double warm_up(sampler *s, double seconds) {
 static json_t *take_samples(sampler *s, size_t calls, size_t samples) {
     const bool one_by_one = s->phase->reset || s->cache_sweep.data;
     double nanoseconds[MOST_SAMPLES];
+    if (s->device)
+        s->device->take_times();
     s->counting = true;
     counters_switch(&s->counters, !one_by_one);
     size_t taken = timing_loop((timed_call){one_by_one ? before_call : NULL, call, after_call, s},
                                calls, samples, nanoseconds);
     counters_switch(&s->counters, false);
     s->counting = false;
-    s->counted_calls += (double)(calls * taken) * s->work_share;
+    s->last_calls = (double)(calls * taken) * s->work_share;
+    s->counted_calls += s->last_calls;
 
     json_t *result = json_array();
     for (size_t i = 0; i < taken; i++)
@@ -88,6 +91,13 @@ json_t *sampler_slice(sampler *s, size_t calls, size_t first_world) {
 json_t *sampler_metrics(sampler *s, double seconds) {
     json_t *metrics = s->phase->measure && seconds > 0 ? s->phase->measure(s->session, seconds / 2)
                                                        : json_array();
+    if (s->device && s->last_calls > 0) {
+        const wb_device_times spent = s->device->take_times();
+        json_array_append_new(metrics, metric_new("upload", spent.upload_ns / s->last_calls, "ns"));
+        json_array_append_new(metrics, metric_new("shader", spent.shader_ns / s->last_calls, "ns"));
+        json_array_append_new(metrics,
+                              metric_new("readback", spent.readback_ns / s->last_calls, "ns"));
+    }
     g_autoptr(json_t) counts = counters_read(&s->counters, s->counted_calls);
     const char *name;
     json_t *count;

@@ -14,8 +14,9 @@ typedef struct sampler {
     int sweep_threads;
     counters counters;
     bool counting;
-    double counted_calls;
-    wb_status status; /* the last that was not WB_OK */
+    double counted_calls, last_calls; /* in all, and in the last samples */
+    const wb_device *device;          /* or NULL */
+    wb_status status;                 /* the last that was not WB_OK */
 } sampler;
 
 /* Warms up, and then samples for about `seconds`. Returns an array of nanoseconds a call. */

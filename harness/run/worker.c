@@ -167,6 +167,10 @@ static json_t *start(worker *w, json_t *request) {
     const char *declined = w->spec->declines ? w->spec->declines(w->sampler.session) : NULL;
     if (declined)
         return message_failure("skipped", "%s", declined);
+    const wb_device *device = w->sampler.device = w->setup.options.descriptor->device;
+    const char *device_text = NULL;
+    if (device && !device->open(&device_text))
+        return message_failure("skipped", "%s", device_text);
     malloc_trim(0);
     w->bytes_before = system_touched_bytes();
     wb_status status = w->spec->create(w->sampler.session);
@@ -181,10 +185,10 @@ static json_t *start(worker *w, json_t *request) {
         if (failure)
             return failure;
     }
-    return json_pack("{ss sI sI sf sf}", "status", "ok", "items",
+    return json_pack("{ss sI sI sf sf ss*}", "status", "ok", "items",
                      (json_int_t)phase->items(w->sampler.session), "data_bytes",
                      (json_int_t)phase->data_bytes(w->sampler.session), "first_call_ns", call_ns,
-                     "work_share", w->sampler.work_share);
+                     "work_share", w->sampler.work_share, "device", device_text);
 }
 
 static json_t *take_samples(worker *w, const json_t *message) {

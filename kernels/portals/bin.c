@@ -49,6 +49,17 @@ static void find_ends(const wb_portal_finder *f, const wb_portal_buffers *b, uin
     ends[tiles] = total;
 }
 
+/* Places are read four at a time, since a read may have to wait for the address of the write before
+ * it. */
+WB_INLINE void prepend(uint32_t *starts, int32_t count, uint32_t *items, uint32_t item) {
+    for (; count >= 4; count -= 4, starts += 4) {
+        const uint32_t places[] = {--starts[0], --starts[1], --starts[2], --starts[3]};
+        items[places[0]] = items[places[1]] = items[places[2]] = items[places[3]] = item;
+    }
+    for (; count > 0; count--)
+        items[--*starts++] = item;
+}
+
 bool wb_bin(wb_portal_finder *f) {
     wb_portal_buffers *b = &f->buffers;
     choose_tiles(f, b);
@@ -65,8 +76,7 @@ bool wb_bin(wb_portal_finder *f) {
         const wb_pixels t = tiles_of(&f->sightings[i], b->tile_shift);
         for (uint32_t *row = starts + t.top * columns; row <= starts + t.bottom * columns;
              row += columns)
-            for (int32_t x = t.left; x <= t.right; x++)
-                items[--row[x]] = i;
+            prepend(row + t.left, t.right - t.left + 1, items, i);
     }
     b->starts = starts;
     b->items = items;

@@ -1,7 +1,5 @@
 /* Not an answer: reads every depth and writes every id. */
-#include "core/simd.h"
-
-#include <worldbench/portals_kernel.h>
+#include "portals/store.h"
 
 typedef struct copy {
     const wb_portal_buffers *buffers;
@@ -12,6 +10,7 @@ typedef struct copy {
 static void copy_strip(void *argument, size_t strip) {
     const copy *c = argument;
     const size_t width = c->buffers->width;
+    const bool streams = wb_ids_stream(c->buffers, c->images);
     const size_t end = wb_share_start(c->buffers->height, strip + 1, c->strips);
     for (size_t y = wb_share_start(c->buffers->height, strip, c->strips); y < end; y++) {
         const float *depths = c->images->depths + y * c->images->depth_stride;
@@ -19,9 +18,10 @@ static void copy_strip(void *argument, size_t strip) {
         size_t x = 0;
 #pragma GCC unroll 4
         for (; x + WB_LANES <= width; x += WB_LANES)
-            wb_lanes_store(ids + x, (wb_lanes)wb_floats_load(depths + x) >> 1);
+            wb_ids_store(ids + x, (wb_lanes)wb_floats_load(depths + x) >> 1, streams);
         memcpy(ids + x, depths + x, (width - x) * sizeof *ids);
     }
+    wb_stream_fence();
 }
 
 static wb_status resolve(wb_context *context, const wb_portal_buffers *buffers,

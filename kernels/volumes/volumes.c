@@ -75,18 +75,6 @@ wb_status wb_volumes_buffers(const wb_volume_index *index, wb_volume_buffers *bu
         return WB_INVALID_ARGUMENT;
     if (!index->kernel.is_forest || !index->stage.is_built)
         return index->kernel.is_forest ? WB_OUT_OF_MEMORY : WB_UNSUPPORTED;
-    const wb_forest *forest = index->stage.state;
-    const wb_cell_map *map = &forest->roots;
-    *buffers = (wb_volume_buffers){.slot_count = map->slot_count,
-                                   map->slot_shift,
-                                   forest->pool.count,
-                                   map->dense,
-                                   map->slots,
-                                   forest->pool.quads};
-    for (int axis = 0; axis < 3; axis++) {
-        buffers->cell_size[axis] = forest->lists.layout.size[axis];
-        buffers->origin[axis] = map->origin[axis];
-        buffers->extent[axis] = map->extent[axis];
-    }
+    *buffers = wb_forest_buffers(index->stage.state);
     return WB_OK;
 }

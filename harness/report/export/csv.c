@@ -5,8 +5,8 @@
 
 static const char *const run_fields[] = {"file", "started", "compiler", "flags", "commit"};
 static const char *const case_fields[] = {
-    "spec",   "phase", "world", "kernel",    "role",       "isa",        "threads", "status",
-    "reason", "items", "unit",  "median_ns", "peak_bytes", "world_hash", "id",      "side"};
+    "spec",  "phase", "world",     "kernel",     "role",       "isa", "threads", "status", "reason",
+    "items", "unit",  "median_ns", "peak_bytes", "world_hash", "id",  "side",    "device"};
 
 /* A name that a field already has gets a prefix. */
 static void add_column(json_t *row, const char *prefix, const char *name, json_t *value) {

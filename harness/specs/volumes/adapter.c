@@ -16,8 +16,9 @@ typedef struct session {
 } session;
 
 static bool has_phase(const wb_kernel *kernel, const char *phase) {
-    return !g_str_equal(phase, "stream") ||
-           ((const wb_volumes_functions *)kernel->functions)->is_forest;
+    return g_str_equal(phase, "stream")
+               ? ((const wb_volumes_functions *)kernel->functions)->is_forest
+               : g_str_equal(phase, "query") || !kernel->device;
 }
 
 static size_t points(const void *opened) {

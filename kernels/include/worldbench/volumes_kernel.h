@@ -47,6 +47,9 @@ typedef struct wb_volumes_functions {
     bool is_forest; /* its state is that of the library's grid-bsp, which can stream */
 } wb_volumes_functions;
 
+/* Of a state that the functions of grid-bsp have built. */
+wb_volume_buffers wb_forest_buffers(const void *state);
+
 /* Whether the points on a facet belong to the other side. */
 static inline bool wb_is_open(wb_vec3 normal) {
     return (normal.x != 0 ? normal.x : normal.y != 0 ? normal.y : normal.z) > 0;

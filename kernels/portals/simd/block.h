@@ -3,9 +3,9 @@
 #ifndef WB_PORTALS_SIMD_BLOCK_H
 #define WB_PORTALS_SIMD_BLOCK_H
 
-#include "core/simd.h"
 #include "portals/lists.h"
 #include "portals/project.h"
+#include "portals/store.h"
 
 enum { SIDE = 1 << WB_LEAST_TILE_SHIFT, ROW_VECTORS = SIDE / WB_LANES };
 
@@ -27,6 +27,7 @@ typedef struct block {
 typedef struct candidate {
     const wb_outline *outline;
     unsigned cutting; /* a bit for each edge that some pixel is outside */
+    span depths;
 } candidate;
 
 /* Where all the pixels of a block have got to. */
@@ -50,23 +51,17 @@ WB_INLINE span span_over(const block *k, float a, float b, float c) {
                   WB_MAX(xs[0], xs[1]) + WB_MAX(ys[0], ys[1])};
 }
 
-WB_INLINE span depths_over(const block *k, const wb_outline *o) {
-    return span_over(k, o->depth[0], o->depth[1], o->depth[2]);
-}
-
 WB_INLINE bool is_masked(const wb_outline *o) {
     return o->mask[0] | o->mask[1];
 }
 
 /* The edges that are negative at a corner, as a bit each. */
 WB_INLINE unsigned edges_outside(const wb_outline *o, float x, float y) {
-    typedef float four __attribute__((vector_size(16), aligned(4)));
-    union {
-        four edges;
-        wb_lanes lanes;
-    } all = {.lanes = {0}};
-    all.edges = *(const four *)o->a * x + (*(const four *)o->b * y + *(const four *)o->c);
-    return wb_lanes_signs(all.lanes);
+    static const uint32_t first[WB_LANES] = {0};
+    const wb_floats a = (wb_floats)wb_lanes_of_records((const void *)o->a, first);
+    const wb_floats b = (wb_floats)wb_lanes_of_records((const void *)o->b, first);
+    const wb_floats c = (wb_floats)wb_lanes_of_records((const void *)o->c, first);
+    return wb_lanes_signs((wb_lanes)(a * x + (b * y + c))) & 15;
 }
 
 /* Lists those of a group's outlines that may matter, from *place in the list, and moves that past
@@ -80,14 +75,17 @@ WB_INLINE uint32_t list_candidates(const block *k, wb_outline_group group, uint3
         const unsigned b = edges_outside(o, k->xs.most, k->ys.least);
         const unsigned c = edges_outside(o, k->xs.least, k->ys.most);
         const unsigned d = edges_outside(o, k->xs.most, k->ys.most);
-        candidates[count] = (candidate){o, a | b | c | d};
-        count += !(a & b & c & d) & (depths_over(k, o).least < k->depths.most);
+        const span depths = span_over(k, o->depth[0], o->depth[1], o->depth[2]);
+        candidates[count] = (candidate){o, a | b | c | d, depths};
+        if (!(a & b & c & d) && depths.least < k->depths.most)
+            count++;
     }
     return count;
 }
 
 /* pixels.c: takes the pixels on from a stop, each its own way. */
 #define follow_pixels WB_PER_ISA(wb_portals_follow_pixels)
-void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids, size_t id_stride);
+void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids, size_t id_stride,
+                   bool streams);
 
 #endif

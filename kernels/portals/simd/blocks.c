@@ -3,13 +3,14 @@
 #include "core/scratch.h"
 #include "portals/simd/block.h"
 
-enum { PIXELS_PER_THREAD = 1 << 15, BLOCKS_IN_A_RUN = 64 };
+enum { PIXELS_PER_THREAD = 1 << 15, BLOCKS_IN_A_RUN = 32 };
 
 typedef struct job {
     const wb_portal_buffers *buffers;
     const wb_portal_images *images;
     size_t shares, room;
     workspace all;
+    bool streams;
 } job;
 
 /* Floats in the order of these integers; NaN lies beyond the infinities. It is its own inverse. */
@@ -17,116 +18,148 @@ WB_INLINE wb_ints ordered(wb_ints bits) {
     return bits ^ (wb_ints)((wb_lanes)(bits >> 31) >> 1);
 }
 
-static span depth_span(const block *k) {
-    const span unknown = {-INFINITY, INFINITY};
-    if (k->width < WB_LANES)
-        return unknown;
-    wb_ints least = (wb_ints){0} + INT32_MAX;
-    wb_ints most = ~least;
-    for (uint32_t row = 0; row < k->height; row++) {
-#pragma GCC unroll 4
-        for (uint32_t x = 0; x < SIDE; x += WB_LANES) {
-            const wb_ints depths = ordered((wb_ints)wb_floats_load(
-                k->depth_rows + row * k->depth_stride + WB_MIN(x, k->width - WB_LANES)));
-            least = wb_ints_min(least, depths);
-            most = wb_ints_max(most, depths);
+/* Blocks side by side. Memory is read and written along their rows, which it takes much faster than
+ * squares. */
+typedef struct run {
+    block blocks[BLOCKS_IN_A_RUN];
+    stop stops[BLOCKS_IN_A_RUN];
+    uint32_t count;
+} run;
+
+/* `wanted` has a bit for each block. A span stays unknown where there is a NaN. */
+static void find_depth_spans(run *r, uint32_t wanted) {
+    wb_ints least[BLOCKS_IN_A_RUN];
+    wb_ints most[BLOCKS_IN_A_RUN];
+    for (uint32_t left = wanted; left; left &= left - 1)
+        most[wb_lowest_bit(left)] = ~(least[wb_lowest_bit(left)] = (wb_ints){0} + INT32_MAX);
+    const float *depths = r->blocks->depth_rows;
+    for (uint32_t row = 0; wanted && row < r->blocks->height;
+         row++, depths += r->blocks->depth_stride) {
+        for (uint32_t left = wanted; left; left &= left - 1) {
+            const size_t i = wb_lowest_bit(left);
+            wb_ints low = least[i];
+            wb_ints high = most[i];
+#pragma GCC unroll 8
+            for (size_t x = 0; x < SIDE; x += WB_LANES) {
+                const wb_ints own = ordered((wb_ints)wb_floats_load(depths + i * SIDE + x));
+                low = wb_ints_min(low, own);
+                high = wb_ints_max(high, own);
+            }
+            least[i] = low;
+            most[i] = high;
         }
     }
-    const float low = ((wb_floats)ordered(wb_ints_least(least)))[0];
-    const float high = ((wb_floats)ordered(~wb_ints_least(~most)))[0];
-    return !(low <= high)               ? unknown
-           : k->buffers->depth_sign > 0 ? (span){low, high}
-                                        : (span){-high, -low};
+    for (; wanted; wanted &= wanted - 1) {
+        const size_t i = wb_lowest_bit(wanted);
+        const float low = ((wb_floats)ordered(wb_ints_least(least[i])))[0];
+        const float high = ((wb_floats)ordered(~wb_ints_least(~most[i])))[0];
+        if (low <= high)
+            r->blocks[i].depths =
+                r->blocks->buffers->depth_sign > 0 ? (span){low, high} : (span){-high, -low};
+    }
 }
 
 /* Their spans may overlap while one is still behind the other at every pixel. */
-WB_INLINE bool is_behind(const block *k, const wb_outline *far, const wb_outline *near) {
-    const float *f = far->depth;
-    const float *n = near->depth;
+WB_INLINE bool is_behind(const block *k, const candidate *far, const candidate *near) {
+    if (!near->outline || far->depths.least > near->depths.most)
+        return true;
+    const float *f = far->outline->depth;
+    const float *n = near->outline->depth;
     const float rounding = wb_rounding_of(fabsf(f[0]) + fabsf(n[0]), fabsf(f[1]) + fabsf(n[1]),
                                           fabsf(f[2]) + fabsf(n[2]), k->left + SIDE, k->top + SIDE);
     return span_over(k, f[0] - n[0], f[1] - n[1], f[2] - n[2]).least > 2 * rounding;
 }
 
-WB_INLINE bool is_crossed_first(const block *k, const stop *at, const candidate *candidates,
-                                uint32_t count, uint32_t which) {
-    const wb_outline *o = candidates[which].outline;
-    if (candidates[which].cutting || is_masked(o) || !(depths_over(k, o).most < k->depths.least) ||
-        (at->last && !is_behind(k, o, at->last)))
+WB_INLINE bool is_crossed_first(const block *k, const candidate *last, const candidate *candidates,
+                                uint32_t count, const candidate *c) {
+    if (c->cutting || is_masked(c->outline) || !(c->depths.most < k->depths.least) ||
+        !is_behind(k, c, last))
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        if (i != which && !is_behind(k, candidates[i].outline, o))
+    for (const candidate *other = candidates; other < candidates + count; other++)
+        if (other != c && !is_behind(k, other, c))
             return false;
     return true;
 }
 
-/* Returns whether all the pixels end at the stop. Depths are read only if a portal is in the way.
- */
-static bool cross_together(block *k, stop *at, candidate *candidates) {
-    uint32_t place = wb_list_find(k->list, at->group.first, 0);
-    if (list_candidates(k, at->group, &place, candidates) == 0)
-        return true;
-    k->depths = depth_span(k);
-    for (place = 0;;) {
+/* Returns whether all the pixels end at the stop. */
+static bool cross_together(const block *k, stop *at, candidate *candidates) {
+    candidate last = {.depths = {-INFINITY, -INFINITY}};
+    for (uint32_t place = 0;;) {
         place = wb_list_find(k->list, at->group.first, place);
         const uint32_t count = list_candidates(k, at->group, &place, candidates);
-        uint32_t nearest = 0;
+        const candidate *nearest = candidates;
         for (uint32_t i = 1; i < count; i++)
-            if (depths_over(k, candidates[i].outline).least <
-                depths_over(k, candidates[nearest].outline).least)
-                nearest = i;
-        if (count == 0 || !is_crossed_first(k, at, candidates, count, nearest))
+            nearest = candidates[i].depths.least < nearest->depths.least ? &candidates[i] : nearest;
+        if (count == 0 || !is_crossed_first(k, &last, candidates, count, nearest))
             return count == 0;
-        const wb_outline *o = candidates[nearest].outline;
-        *at = (stop){o->exit, o->next, o};
+        last =
+            (candidate){nearest->outline, .depths = {nearest->depths.least, nearest->depths.most}};
+        *at = (stop){last.outline->exit, last.outline->next, last.outline};
     }
 }
 
-/* The plain blocks of a run are written row by row, which memory takes faster than squares. */
-static void fill_plain(uint32_t *ids, size_t stride, uint32_t width, uint32_t height,
-                       const uint32_t *volumes, uint64_t plain) {
-    for (uint32_t row = 0; row < height; row++, ids += stride) {
-        for (uint64_t left = plain; left; left &= left - 1) {
-            const uint32_t first = wb_lowest_bit(left) * SIDE;
-            const uint32_t volume = volumes[first / SIDE];
-            for (uint32_t x = first; first + SIDE > width && x < width; x++)
-                ids[x] = volume;
-            for (uint32_t x = 0; first + SIDE <= width && x < SIDE; x += WB_LANES)
-                wb_lanes_store(ids + first + x, wb_lanes_splat(volume));
+/* `plain` has a bit for each block. */
+WB_INLINE void fill(const run *r, uint32_t plain, uint32_t *ids, size_t stride, bool streams) {
+    const uint32_t last = r->count - 1;
+    const uint32_t rest = plain >> last & 1 ? r->blocks[last].width % SIDE : 0;
+    plain &= ~((uint32_t)(rest > 0) << last);
+    for (uint32_t row = 0, height = r->blocks->height; row < height; row++, ids += stride) {
+        for (uint32_t left = plain; left; left &= left - 1) {
+            const size_t i = wb_lowest_bit(left);
+            const wb_lanes volume = wb_lanes_splat(r->stops[i].volume);
+#pragma GCC unroll 8
+            for (size_t x = 0; x < SIDE; x += WB_LANES)
+                wb_ids_store(ids + i * SIDE + x, volume, streams);
         }
+        for (size_t x = 0; x < rest; x++)
+            ids[(size_t)last * SIDE + x] = r->stops[last].volume;
     }
 }
 
+/* Depths are read only where a portal may be in the way. A block that the image's edge cuts short
+ * does without their span. */
 static void resolve_run(const job *j, const workspace *w, uint32_t first, uint32_t top) {
     const wb_portal_buffers *b = j->buffers;
     const wb_portal_images *images = j->images;
-    const uint32_t width = WB_MIN(b->width - first, BLOCKS_IN_A_RUN * SIDE);
     const uint32_t height = WB_MIN(b->height - top, SIDE);
-    uint32_t *ids = images->ids + top * images->id_stride + first;
-    uint32_t volumes[BLOCKS_IN_A_RUN];
-    uint64_t plain = 0;
-    for (uint32_t x = 0; x < width; x += SIDE) {
-        const uint32_t left = first + x;
-        const uint32_t own = WB_MIN(width - x, SIDE);
-        block k = {b,
-                   wb_list_at(b, left, top),
-                   left,
-                   top,
-                   own,
-                   height,
-                   {(float)left, (float)(left + own - 1)},
-                   {(float)top, (float)(top + height - 1)},
-                   {-INFINITY, INFINITY},
-                   images->depths + top * images->depth_stride + left,
-                   images->depth_stride};
-        stop at = {b->volume, b->group, NULL};
-        if (cross_together(&k, &at, w->candidates))
-            plain |= UINT64_C(1) << x / SIDE;
-        else
-            follow_pixels(&k, at, w, ids + x, images->id_stride);
-        volumes[x / SIDE] = at.volume;
+    run r;
+    r.count = 0;
+    uint32_t listing = 0;
+    uint32_t whole = 0;
+    uint32_t left = first;
+    do {
+        const uint32_t width = WB_MIN(b->width - left, SIDE);
+        r.blocks[r.count] = (block){b,
+                                    wb_list_at(b, left, top),
+                                    left,
+                                    top,
+                                    width,
+                                    height,
+                                    {(float)left, (float)(left + width - 1)},
+                                    {(float)top, (float)(top + height - 1)},
+                                    {-INFINITY, INFINITY},
+                                    images->depths + top * images->depth_stride + left,
+                                    images->depth_stride};
+        r.stops[r.count] = (stop){b->volume, b->group, NULL};
+        listing |= (uint32_t)(r.blocks[r.count].list.count > 0) << r.count;
+        whole |= (uint32_t)(width == SIDE) << r.count;
+    } while (++r.count < BLOCKS_IN_A_RUN && (left += SIDE) < b->width);
+    find_depth_spans(&r, listing & whole);
+    uint32_t divided = 0;
+    for (; listing; listing &= listing - 1) {
+        const unsigned i = wb_lowest_bit(listing);
+        divided |= (uint32_t)!cross_together(&r.blocks[i], &r.stops[i], w->candidates) << i;
     }
-    fill_plain(ids, images->id_stride, width, height, volumes, plain);
+    uint32_t *ids = images->ids + top * images->id_stride + first;
+    const uint32_t plain = (uint32_t)wb_low_bits(r.count) & ~divided;
+    if (j->streams)
+        fill(&r, plain, ids, images->id_stride, true);
+    else
+        fill(&r, plain, ids, images->id_stride, false);
+    for (; divided; divided &= divided - 1) {
+        const size_t i = wb_lowest_bit(divided);
+        follow_pixels(&r.blocks[i], r.stops[i], w, ids + i * SIDE, images->id_stride, j->streams);
+    }
 }
 
 /* Threads take turns by bands, since the work is mostly in one part of the image. */
@@ -138,6 +171,7 @@ static void resolve_share(void *argument, size_t share) {
     for (size_t top = share * SIDE; top < j->buffers->height; top += j->shares * SIDE)
         for (uint32_t left = 0; left < j->buffers->width; left += BLOCKS_IN_A_RUN * SIDE)
             resolve_run(j, &w, left, (uint32_t)top);
+    wb_stream_fence();
 }
 
 static wb_status resolve(wb_context *context, const wb_portal_buffers *b,
@@ -149,6 +183,7 @@ static wb_status resolve(wb_context *context, const wb_portal_buffers *b,
         WB_MIN((size_t)context->threads, (size_t)b->width * b->height / PIXELS_PER_THREAD + 1);
     /* Threads keep to cache lines of their own. */
     job j = {b, images, shares, .room = (longest / 64 + 1) * (size_t)64};
+    j.streams = wb_ids_stream(b, images);
     if (!WB_KEEP(context, 0, j.all.candidates, shares * j.room) ||
         !WB_KEEP(context, 1, j.all.waiting, shares * j.room) ||
         !WB_KEEP(context, 2, j.all.is_waiting, shares * j.room))

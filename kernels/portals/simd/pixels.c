@@ -137,7 +137,8 @@ static void start(pixels *p, const block *k, stop from) {
     }
 }
 
-void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids, size_t id_stride) {
+void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids, size_t id_stride,
+                   bool streams) {
     pixels p;
     start(&p, k, from);
     /* A ring of the volumes that pixels have entered, each known by its first place in the list. */
@@ -160,9 +161,12 @@ void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids,
             tail = tail + 1 < room ? tail + 1 : 0;
         }
     }
-    for (uint32_t row = 0; row < k->height; row++)
-        if (k->width == SIDE)
-            memcpy(ids + row * id_stride, p.volumes[row], sizeof p.volumes[row]);
-        else
-            memcpy(ids + row * id_stride, p.volumes[row], k->width * sizeof *ids);
+    for (uint32_t row = 0, height = k->height, width = k->width; row < height;
+         row++, ids += id_stride) {
+#pragma GCC unroll 4
+        for (size_t i = 0; width == SIDE && i < ROW_VECTORS; i++)
+            wb_ids_store(ids + i * WB_LANES, p.volumes[row][i], streams);
+        if (width < SIDE)
+            memcpy(ids, p.volumes[row], width * sizeof *ids);
+    }
 }

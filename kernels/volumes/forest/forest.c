@@ -63,6 +63,23 @@ wb_status wb_forest_build(void *state, const wb_scene *scene) {
     return wb_forest_lay_out(f, scene, wb_layout_for(scene));
 }
 
+wb_volume_buffers wb_forest_buffers(const void *state) {
+    const wb_forest *f = state;
+    const wb_cell_map *map = &f->roots;
+    wb_volume_buffers b = {.slot_count = map->slot_count,
+                           map->slot_shift,
+                           f->pool.count,
+                           map->dense,
+                           map->slots,
+                           f->pool.quads};
+    for (int axis = 0; axis < 3; axis++) {
+        b.cell_size[axis] = f->lists.layout.size[axis];
+        b.origin[axis] = map->origin[axis];
+        b.extent[axis] = map->extent[axis];
+    }
+    return b;
+}
+
 void wb_forest_release(void *state) {
     wb_forest *f = state;
     wb_lists_release(&f->lists);

@@ -1,0 +1,20 @@
+# The `gpu` kernels are a plug-in, built if libepoxy is there.
+pkg_check_modules(EPOXY IMPORTED_TARGET epoxy>=1.5)
+if(NOT EPOXY_FOUND)
+  return()
+endif()
+
+foreach(spec volumes portals)
+  foreach(path ${PROJECT_SOURCE_DIR}/kernels/shaders/worldbench_${spec}.glsl ${spec}.comp)
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE ".." "0x\\0," bytes ${bytes})
+    string(APPEND ${spec} ${bytes})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  endforeach()
+endforeach()
+configure_file(shaders.h.in ${PROJECT_BINARY_DIR}/generated/shaders.h @ONLY)
+
+wb_plugin(gpu device.c pipeline.c portals.c volumes.c)
+target_include_directories(plugin_gpu PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_compile_definitions(plugin_gpu PRIVATE _GNU_SOURCE EGL_NO_X11)
+target_link_libraries(plugin_gpu PRIVATE PkgConfig::EPOXY PkgConfig::BASE)

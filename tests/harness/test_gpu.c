@@ -1,0 +1,111 @@
+/* The `gpu` kernels, on whatever OpenGL there is. */
+#include "kernels/portals/soup.h"
+#include "results/record.h"
+#include "run/catalog.h"
+#include "support/workspace.h"
+
+#define PLUGIN BUILD_FOLDER "/lib/worldbench/gpu.so"
+#define SMALL                                                                                      \
+    " --kernel gpu --spec volumes,portals --world rooms --set count=60 --set columns=64 --set "    \
+    "rows=40 --set queries=999 --rounds 1 --budget 0.01"
+
+static const wb_kernel *on_gpu(const char *spec) {
+    skip_unless(g_file_test(PLUGIN, G_FILE_TEST_EXISTS), "libepoxy");
+    g_autoptr(catalog) kernels = catalog_empty();
+    assert_true(catalog_add_plugin(kernels, PLUGIN, NULL));
+    return catalog_find(kernels, spec, "gpu", WB_ISA_BASELINE);
+}
+
+static const wb_kernel *opened(const char *spec) {
+    const wb_kernel *kernel = on_gpu(spec);
+    const char *name;
+    skip_unless(kernel->device->open(&name), "OpenGL");
+    return kernel;
+}
+
+static void lists_of_every_size_resolve_as_the_reference(void **state) {
+    (void)state;
+    assert_resolves_soups(opened("portals"), 150);
+}
+
+/* Boxes with a slanted side, close together or far apart, so that cells are dense or hashed. */
+static void build_boxes(wb_volume_index *index, uint32_t count, uint32_t spread) {
+    g_autofree wb_plane *planes = g_new(wb_plane, 6 * (size_t)count + 1);
+    g_autofree uint32_t *ends = g_new(uint32_t, count + 1);
+    uint64_t seed = count;
+    for (uint32_t i = 0; i < 6 * count; i += 2) {
+        const wb_point3 normal = {i % 6 == 0, i % 6 == 2 ? 1 : i % 12 == 0 ? 0.25 : 0, i % 6 == 4};
+        const double low =
+            (double)(test_random(&seed) % 8) - 4 + (i > 3 * count ? i % 7 * spread : 0);
+        planes[i] = (wb_plane){wb_times(normal, -1), -low};
+        planes[i + 1] = (wb_plane){normal, low + 2};
+        ends[i / 6] = i + 2;
+    }
+    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, ends, count}, NULL), WB_OK);
+}
+
+static void two_indexes_grow_and_shrink_side_by_side(void **state) {
+    (void)state;
+    enum { POINTS = 20000 };
+    wb_volumes_options options = wb_volumes_default_options();
+    const wb_kernel *gpu = opened("volumes");
+    wb_volume_index *indexes[3];
+    for (int i = 0; i < 3; i++, options.common.descriptor = gpu)
+        assert_int_equal(wb_volumes_create(&options, &indexes[i]), WB_OK);
+    static float parts[3 * POINTS];
+    static uint32_t ids[2][POINTS];
+    uint64_t seed = 1;
+    const float odd[] = {NAN, INFINITY, -1e30F, -0.0F, -1e-37F};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        parts[i] =
+            i % 97 ? (float)(test_random(&seed) % 48) / 4 - 6 + (float)(i / POINTS * (i % 7) * 500)
+                   : odd[i % COUNT_OF(odd)];
+    static const uint32_t counts[] = {3, 40, 0, 900, 7, 300};
+    for (uint32_t i = 0; i < COUNT_OF(counts); i++) {
+        build_boxes(indexes[0], counts[i], i % 2 * 500);
+        build_boxes(indexes[1], counts[i], i % 2 * 500);
+        build_boxes(indexes[2], 5, 0);
+        for (int k = 0; k < 2; k++)
+            assert_int_equal(wb_volumes_find(indexes[k], (const wb_vec3 *)parts, POINTS, ids[k]),
+                             WB_OK);
+        assert_memory_equal(ids[0], ids[1], sizeof ids[0]);
+    }
+    for (int i = 0; i < 3; i++)
+        wb_volumes_destroy(indexes[i]);
+}
+
+static void results_name_the_device_and_split_the_time(void **state) {
+    (void)state;
+    const char *name;
+    opened("volumes")->device->open(&name);
+    assert_true(!strstr(name, "llvmpipe") || strstr(name, "software"));
+    expect(0, "worldbench run --out r.jsonl" SMALL);
+    g_autoptr(json_t) cases = result_lines("r.jsonl", "case");
+    assert_int_equal(json_array_size(cases), 2);
+    for (size_t i = 0; i < 2; i++) {
+        const json_t *c = json_array_get(cases, i);
+        assert_string_equal(json_text_at(c, "device"), name);
+        assert_true(record_metric(c, "upload") >= 0 && record_metric(c, "shader") > 0 &&
+                    record_metric(c, "readback") >= 0);
+    }
+    assert_contains(expect(0, "worldbench report r.jsonl --out r.csv && cat r.csv")->out, name);
+}
+
+static void without_opengl_they_are_skipped(void **state) {
+    (void)state;
+    on_gpu("volumes");
+    assert_contains(expect(0, "__EGL_VENDOR_LIBRARY_DIRS=. worldbench run" SMALL)->out,
+                    "skipped gpu: there is no OpenGL");
+    expect_refusal("__EGL_VENDOR_LIBRARY_DIRS=. worldbench solve volumes rooms --kernel gpu",
+                   "no OpenGL");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lists_of_every_size_resolve_as_the_reference),
+        cmocka_unit_test(two_indexes_grow_and_shrink_side_by_side),
+        workspace_test(results_name_the_device_and_split_the_time),
+        workspace_test(without_opengl_they_are_skipped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
