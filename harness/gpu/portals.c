@@ -11,7 +11,7 @@ typedef struct settings {
     uint32_t volume;
     float depth_sign;
     wb_outline_group group;
-    uint32_t tile_shift, tile_columns, width, top, rows, unused;
+    uint32_t tile_shift, tile_columns, padding[2], width, top, rows, unused;
 } settings;
 
 static wb_status upload_lists(pipeline *p, const wb_portal_buffers *b) {

@@ -38,7 +38,7 @@ GStrv selection_list(const selection *s, const char *key);
 json_t *selection_values(const selection *s, const param *definition, GError **error);
 
 /* Every combination of values for the parameters in both lists, as a JSON array of objects, or
- * NULL. Either list may be NULL. */
+ * NULL. Either list may be NULL. One in the first replaces its namesake in the second. */
 json_t *selection_combinations(const selection *s, const param *first, const param *second,
                                GError **error);
 
