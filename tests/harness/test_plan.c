@@ -42,7 +42,7 @@ static void assert_plan(const char *suite_text, const char *options, const char 
 static void lists_multiply_and_repeats_do_not(void **state) {
     (void)state;
     assert_plan(
-        NULL, "kernel=bfs,tiled;threads=2,3,2;grain=1,4,1;stats=1",
+        NULL, "spec=label;kernel=bfs,tiled;threads=2,3,2;grain=1,4,1;stats=1",
         "noise|stats=1| bfs:1 tiled:2 tiled:3\nnoise grain=4|stats=1| bfs:1 tiled:2 tiled:3\n");
     assert_plan(
         NULL,

@@ -76,7 +76,7 @@ static void the_csv_is_tidy(void **state) {
     results_add(file, (made_up_case){"w", "j", "{\"p\": 0.1}", .time = 0});
     fclose(file);
     assert_string_equal(
-        expect(0, "worldbench report a.jsonl --out r.csv && cut -d, -f4,8,12,18,27- r.csv")->out,
+        expect(0, "worldbench report a.jsonl --out r.csv && cut -d, -f4,8,12,19,28- r.csv")->out,
         "\"kernel\",\"status\",\"median_ns\",\"rounds\",\"n\",\"param_unit\",\"p\"\n"
         "\"k\",\"ok\",100,5,-2,\"m\",\n"
         "\"j\",\"wrong\",,0,,,0.1\n");
