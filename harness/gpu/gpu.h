@@ -12,8 +12,8 @@ extern const wb_kernel volumes_on_gpu, portals_on_gpu;
 extern const wb_device gpu;
 extern wb_device_times gpu_times;
 
-/* The bindings. The last three are those of the lookup function. */
-enum { INPUTS, IDS, SETTINGS, LOOKUP, BINDINGS = LOOKUP + 3 };
+/* The bindings. The lookup function has three, and the settings are a uniform block. */
+enum { INPUTS, IDS, TROUBLE, LOOKUP, SETTINGS = LOOKUP + 3, BINDINGS };
 
 /* The most points or pixels in one dispatch: within the least limits that OpenGL allows, 65,535
  * groups and 2^27 bytes. */
@@ -43,7 +43,7 @@ static inline wb_status pipeline_put(pipeline *p, int binding, const void *data,
     return pipeline_upload(p, binding, data, (rows){1, bytes, bytes});
 }
 
-/* Runs so many groups, and reads back the ids. */
+/* Runs so many groups, and reads back the ids. WB_UNSUPPORTED if the shader reports trouble. */
 wb_status pipeline_run(pipeline *p, size_t across, size_t down, uint32_t *ids, rows shape);
 
 #endif

@@ -77,12 +77,14 @@ wb_status pipeline_upload(pipeline *p, int binding, const void *data, rows shape
 
 /* Everything is bound afresh, since a buffer may have grown, or another pipeline run. */
 wb_status pipeline_run(pipeline *p, size_t across, size_t down, uint32_t *ids, rows shape) {
-    const wb_status status = pipeline_reserve(p, IDS, shape.count * shape.bytes);
+    uint32_t trouble = 0;
+    wb_status status = pipeline_reserve(p, IDS, shape.count * shape.bytes);
+    status = status ? status : pipeline_put(p, TROUBLE, &trouble, sizeof trouble);
     if (status != WB_OK)
         return status;
     glUseProgram(p->program);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, p->buffers[SETTINGS]);
-    for (GLuint i = 0; i < BINDINGS; i++)
+    for (GLuint i = 0; i < SETTINGS; i++)
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, p->buffers[i]);
     const double launch = finished_ns();
     glDispatchCompute((GLuint)across, (GLuint)down, 1);
@@ -96,5 +98,7 @@ wb_status pipeline_run(pipeline *p, size_t across, size_t down, uint32_t *ids, r
         glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)(i * shape.bytes),
                            (GLsizeiptr)shape.bytes, (char *)ids + i * shape.stride);
     gpu_times.readback_ns += finished_ns() - start;
-    return status_of_gl();
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, p->buffers[TROUBLE]);
+    glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, sizeof trouble, &trouble);
+    return trouble ? WB_UNSUPPORTED : status_of_gl();
 }

@@ -41,6 +41,7 @@ static wb_status build(void *state, const wb_scene *scene) {
     status = status ? status : pipeline_put(p, LOOKUP + 1, b.slots, sizeof *b.slots * b.slot_count);
     status = status ? status : pipeline_put(p, LOOKUP + 2, b.quads, sizeof *b.quads * b.quad_count);
     /* A query has no way to fail, so its memory is taken now. */
+    status = status ? status : pipeline_reserve(p, TROUBLE, sizeof(uint32_t));
     status = status ? status : pipeline_reserve(p, SETTINGS, sizeof(settings));
     status = status ? status : pipeline_reserve(p, INPUTS, MOST_AT_ONCE * sizeof(wb_vec3));
     return status ? status : pipeline_reserve(p, IDS, MOST_AT_ONCE * sizeof(uint32_t));

@@ -26,7 +26,10 @@ bool wb_lens_of(const wb_view *view, wb_lens *l) {
     l->eye_w = wb_dot(l->x, y_w);
     const double determinant = wb_dot(l->z, l->eye) + l->z_shift * l->eye_w;
     l->handedness = determinant < 0 ? -1 : 1;
-    return isfinite(determinant) && (determinant != 0 || view->width == 0 || view->height == 0);
+    const double rounding =
+        0x1p-46 * (wb_size_of(l->z) * wb_size_of(l->eye) + fabs(l->z_shift * l->eye_w));
+    return isfinite(determinant) &&
+           (fabs(determinant) > rounding || view->width == 0 || view->height == 0);
 }
 
 WB_INLINE wb_point3 turned(const wb_lens *l, wb_point3 v) {
@@ -34,20 +37,23 @@ WB_INLINE wb_point3 turned(const wb_lens *l, wb_point3 v) {
 }
 
 /* `height` is the eye's over the plane, times eye_w and the length of the normal. */
-WB_INLINE bool holds_the_eye(const wb_lens *l, const wb_point3 *corners, wb_point3 normal,
-                             double height) {
-    double size = 0;
+WB_INLINE bool holds_the_eye(const wb_lens *l, const wb_point3 *corners, uint64_t mask,
+                             wb_point3 normal, double height) {
+    double reach = 0;
     for (int i = 0; i < 4; i++)
-        size = WB_MAX(size, wb_size_of(corners[i]));
-    const double reach = 0x1p-20 * size * l->eye_w;
-    if (!(height * height < reach * reach * wb_dot(normal, normal)))
+        reach = WB_MAX(reach, 0x1p-20 * wb_size_of(corners[i]));
+    if (!(height * height < reach * reach * l->eye_w * l->eye_w * wb_dot(normal, normal)))
         return false;
     const wb_point3 eye = wb_times(l->eye, 1 / l->eye_w);
-    for (int i = 0; i < 4; i++)
-        if (wb_dot(normal, wb_cross(wb_minus(corners[(i + 1) % 4], corners[i]),
-                                    wb_minus(eye, corners[i]))) < 0)
+    float areas[4];
+    for (int i = 0; i < 4; i++) {
+        const wb_point3 edge = wb_minus(corners[(i + 1) % 4], corners[i]);
+        const double area = wb_dot(wb_unit(normal), wb_cross(edge, wb_minus(eye, corners[i])));
+        if (area < -reach * sqrt(wb_dot(edge, edge)))
             return false;
-    return true;
+        areas[i] = (float)WB_MAX(area, 0);
+    }
+    return !(mask >> wb_mask_bit(areas) & 1);
 }
 
 /* No sum of such parts is denormal, which a GPU would flush, or -0. */
@@ -75,16 +81,10 @@ static bool set_depth(const wb_lens *l, wb_point3 at, wb_point3 one, wb_point3 o
 
 /* Scaling by a power of two keeps the edges of two neighbours exact opposites, so no pixel falls
  * between. */
-static bool set_edges(const wb_lens *l, const wb_point3 *corners, wb_outline *o) {
-    wb_point3 seen[4];
-    wb_point3 edges[4];
+static bool set_edges(const wb_lens *l, const wb_point3 *edges, wb_outline *o) {
     double size = 0;
     for (int i = 0; i < 4; i++)
-        seen[i] = wb_plus(turned(l, corners[i]), l->shift);
-    for (int i = 0; i < 4; i++) {
-        edges[i] = wb_cross(seen[i], seen[(i + 1) % 4]);
         size += fabs(edges[i].x) + fabs(edges[i].y) + fabs(edges[i].z);
-    }
     if (!(size > 1e-300 && size < 1e300))
         return false;
     const double scale = l->handedness * wb_normalizer(size);
@@ -104,14 +104,22 @@ bool wb_project(const wb_lens *l, const wb_portal *portal, wb_outline *o) {
     const wb_point3 other = wb_minus(corners[3], corners[1]);
     const wb_point3 normal = wb_cross(one, other);
     const double height = wb_dot(normal, l->eye) - wb_dot(normal, corners[0]) * l->eye_w;
-    if (holds_the_eye(l, corners, normal, height))
-        memcpy(o->depth, (const float[]){0, 0, -0x1p120F}, sizeof o->depth);
-    else if (!(l->handedness * height < 0) || !set_depth(l, corners[0], one, other, o->depth))
+    if (holds_the_eye(l, corners, portal->mask, normal, height)) {
+        const wb_point3 horizon = wb_cross(turned(l, one), turned(l, other));
+        *o = (wb_outline){.depth = {0, 0, WB_AT_THE_EYE}, portal->exit};
+        return set_edges(l, (const wb_point3[]){horizon, horizon, horizon, horizon}, o);
+    }
+    if (!(l->handedness * height < 0) || !set_depth(l, corners[0], one, other, o->depth))
         return false;
     o->exit = portal->exit;
     o->mask[0] = (uint32_t)portal->mask;
     o->mask[1] = (uint32_t)(portal->mask >> 32);
-    return set_edges(l, corners, o);
+    wb_point3 edges[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = wb_plus(turned(l, corners[i]), l->shift);
+    for (int i = 0; i < 4; i++)
+        edges[i] = wb_cross(corners[i], corners[(i + 1) % 4]);
+    return set_edges(l, edges, o);
 }
 
 /* Rounding can dent a polygon, and then a cut adds more than one corner. */

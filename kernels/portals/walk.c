@@ -63,6 +63,29 @@ static void visit(walker *w, wb_room *room) {
     }
 }
 
+/* Where rooms meet at the eye, each further one's portals are given a greater depth, so that a ray
+ * can cross several. */
+static void see_rooms_at_the_eye(walker *w, uint32_t start) {
+    wb_portal_finder *f = w->finder;
+    see(w, start, w->screen);
+    float depth = WB_AT_THE_EYE;
+    for (uint32_t k = 0, ring_end = 1; k < f->seen_count; k++) {
+        if (k == ring_end) {
+            ring_end = f->seen_count;
+            depth = WB_MIN(depth * 0.999F, WB_AT_THE_EYE / 2);
+        }
+        wb_room *room = &f->rooms[f->seen_rooms[k]];
+        room->visits++;
+        project_ways(w, room);
+        for (uint32_t i = room->group.first; i < room->group.end; i++) {
+            if (f->outlines[i].depth[2] == WB_AT_THE_EYE) {
+                f->outlines[i].depth[2] = depth;
+                see(w, f->sightings[i].way.exit_room, w->screen);
+            }
+        }
+    }
+}
+
 /* Rooms were first visited in the order that they were seen, so outlines only move down. */
 static void drop_unseen(wb_portal_finder *f) {
     uint32_t kept = 0;
@@ -100,7 +123,7 @@ void wb_walk(wb_portal_finder *f, const wb_lens *lens) {
     const uint32_t start = room_of(f, f->buffers.volume);
     f->seen_count = 0;
     if (start != WB_NO_ROOM_YET && wb_has_pixels(w.screen)) {
-        see(&w, start, w.screen);
+        see_rooms_at_the_eye(&w, start);
         for (uint32_t i = 0;
              !(f->instance.kernel->features & WB_PORTALS_NARROWS) && i < f->room_count; i++)
             see(&w, i, w.screen);

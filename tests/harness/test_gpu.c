@@ -91,6 +91,13 @@ static void results_name_the_device_and_split_the_time(void **state) {
     assert_contains(expect(0, "worldbench report r.jsonl --out r.csv && cat r.csv")->out, name);
 }
 
+static void a_shader_that_is_cut_short_gives_no_answer(void **state) {
+    (void)state;
+    opened("portals");
+    expect(0, "worldbench check --spec portals --kernel gpu --set portals=20000 --set columns=3 "
+              "--set rows=3 --set frames=1");
+}
+
 static void without_opengl_they_are_skipped(void **state) {
     (void)state;
     on_gpu("volumes");
@@ -105,6 +112,7 @@ int main(void) {
         cmocka_unit_test(lists_of_every_size_resolve_as_the_reference),
         cmocka_unit_test(two_indexes_grow_and_shrink_side_by_side),
         workspace_test(results_name_the_device_and_split_the_time),
+        workspace_test(a_shader_that_is_cut_short_gives_no_answer),
         workspace_test(without_opengl_they_are_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,7 +16,8 @@
  *
  * The near plane clips nothing: a ray starts at the eye or, if orthographic, infinitely far back.
  * An eye in a portal, to within 2^-20 of the largest coordinate of its corners, has it before all
- * others for the rays that head to its exit. So the view may start on either side of a doorway. */
+ * others for the rays that head to its exit. So the view may start on either side of a doorway. Of
+ * several such portals, those fewer steps from the view's volume come first. */
 #ifndef WORLDBENCH_PORTALS_H
 #define WORLDBENCH_PORTALS_H
 
@@ -36,7 +37,7 @@ typedef struct wb_portal {
     wb_vec3 corners[4];
     uint32_t entry, exit; /* any numbers; WB_OUTSIDE is outdoors */
     /* Bit 8 * row + column blocks a 64th of it, so 0 is no mask. From corner 0, columns count
-     * towards corner 1 and rows towards corner 3. */
+     * towards corner 1 and rows towards corner 3. It needs four different corners. */
     uint64_t mask;
     bool is_open;
 } wb_portal;

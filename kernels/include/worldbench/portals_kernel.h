@@ -37,6 +37,10 @@ static inline uint32_t wb_mask_place(float from, float to) {
     return place;
 }
 
+static inline uint32_t wb_mask_bit(const float *edges) {
+    return 8 * wb_mask_place(edges[0], edges[2]) + wb_mask_place(edges[3], edges[1]);
+}
+
 static inline bool wb_outline_covers(const wb_outline *o, float x, float y) {
     float e[4];
     for (int i = 0; i < 4; i++)
@@ -45,7 +49,7 @@ static inline bool wb_outline_covers(const wb_outline *o, float x, float y) {
         return false;
     if (!(o->mask[0] | o->mask[1]))
         return true;
-    const uint32_t bit = 8 * wb_mask_place(e[0], e[2]) + wb_mask_place(e[3], e[1]);
+    const uint32_t bit = wb_mask_bit(e);
     return !(o->mask[bit / 32] >> bit % 32 & 1);
 }
 

@@ -83,6 +83,25 @@ static void in_a_doorway_either_start_gives_the_same_view(void **state) {
     assert_int_equal(count_of(resolve(door, 2, beside, 0), 1), SIDE * SIDE);
 }
 
+/* Four rooms meet along the z axis, with 1 to the south-west and 4 to the north-east. */
+static void an_eye_on_an_edge_or_a_corner_crosses_all_there(void **state) {
+    (void)state;
+    wb_portal walls[] = {gate(0, 5, 1, 2), gate(0, 5, 3, 4), gate(0, 5, 2, 4), gate(0, 5, 1, 3)};
+    for (int i = 0; i < 16; i++) {
+        wb_vec3 *c = &walls[i / 4].corners[i % 4];
+        const float along = c->y + (i / 4 % 2 ? 5.0F : -5.0F);
+        *c = i < 8 ? (wb_vec3){10, 10 + along, c->z} : (wb_vec3){10 - along, 10, c->z};
+    }
+    uint64_t seed = 1;
+    for (int i = 0; i < 40; i++) {
+        const wb_point3 ahead = {1, 1 + test_normal(&seed) / 8, test_normal(&seed) / 8};
+        wb_view view = wb_perspective_view((wb_point3){10, 10 + i % 3 * 1e-6, i % 2 * 5.0}, ahead,
+                                           UP, 0.2, SIDE, SIDE);
+        view.volume = 1 + (uint32_t)i % 4;
+        assert_int_equal(count_of(resolve(walls, 4, view, 0.5F), 4), SIDE * SIDE);
+    }
+}
+
 static void a_portal_across_the_plane_of_the_eye_shows_only_ahead(void **state) {
     (void)state;
     const wb_portal wall = gate(1, 1000, 1, 2);
@@ -192,6 +211,7 @@ int main(void) {
         cmocka_unit_test(only_open_portals_that_face_the_eye_before_the_depth_count),
         cmocka_unit_test(a_mask_blocks_its_cells),
         cmocka_unit_test(in_a_doorway_either_start_gives_the_same_view),
+        cmocka_unit_test(an_eye_on_an_edge_or_a_corner_crosses_all_there),
         cmocka_unit_test(a_portal_across_the_plane_of_the_eye_shows_only_ahead),
         cmocka_unit_test(any_matrix_serves_and_the_near_plane_clips_nothing),
         cmocka_unit_test(cycles_end),
