@@ -40,4 +40,4 @@ static bool write_thumbnail(FILE *file, const bundle *world) {
     return write_hexes(file, &first, NULL);
 }
 
-const world_kind boards_kind = {"batch of boards", describe, save, write_thumbnail};
+const world_kind boards_kind = {"batch of boards", describe, save, write_thumbnail, grid_measure};

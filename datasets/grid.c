@@ -5,12 +5,22 @@
 
 #include <inttypes.h>
 
+static bool is_allowed(uint64_t width, uint64_t height, GError **error) {
+    return (width <= WB_MAX_CELLS && height <= WB_MAX_CELLS && width * height <= WB_MAX_CELLS) ||
+           fail(error, "%" PRIu64 "x%" PRIu64 " is past the limit of %u cells (32768x32768)", width,
+                height, WB_MAX_CELLS);
+}
+
 array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error) {
-    if (width <= WB_MAX_CELLS && height <= WB_MAX_CELLS && width * height <= WB_MAX_CELLS)
-        return bundle_add(world, height, width, 1, error);
-    set_error(error, "%" PRIu64 "x%" PRIu64 " is past the limit of %u cells (32768x32768)", width,
-              height, WB_MAX_CELLS);
-    return NULL;
+    return is_allowed(width, height, error) ? bundle_add(world, height, width, 1, error) : NULL;
+}
+
+bool grid_measure(const json_t *params, double *bytes, GError **error) {
+    const uint64_t width = (uint64_t)json_integer_at(params, "width");
+    const uint64_t height =
+        (uint64_t)(json_integer_at(params, "height") * MAX(1, json_integer_at(params, "count")));
+    *bytes = (double)width * (double)height;
+    return is_allowed(width, height, error);
 }
 
 size_t grid_count_open(const bundle *world) {
@@ -34,4 +44,4 @@ static bool save(const bundle *world, const char *path, GError **error) {
     return writer && file_write(path, writer, &world->arrays[GRID_CELLS], error);
 }
 
-const world_kind grid_kind = {"grid", describe, save, write_grid_thumbnail};
+const world_kind grid_kind = {"grid", describe, save, write_grid_thumbnail, grid_measure};

@@ -9,10 +9,16 @@
 
 extern const world_kind grid_kind;
 
+/* In the order of wb_stagger. */
+#define STAGGER_NAMES "odd-rows", "even-rows", "odd-columns", "even-columns"
+
 enum { GRID_CELLS, GRID_DOORS };
 
 /* Adds the cells, still to be written, or returns NULL. Checks the size limit before allocating. */
 array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error);
+
+/* For a generator of a grid, or of a `count` of them. */
+bool grid_measure(const json_t *params, double *bytes, GError **error);
 
 size_t grid_count_open(const bundle *world);
 

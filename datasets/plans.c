@@ -33,4 +33,11 @@ static bool write_thumbnail(FILE *file, const bundle *world) {
     return first.plans.count && write_plans_png(file, &first, NULL);
 }
 
-const world_kind plans_kind = {"list of floor plans", describe, save, write_thumbnail};
+static bool measure(const json_t *params, double *bytes, GError **error) {
+    (void)error;
+    *bytes =
+        json_number_at(params, "count") * json_number_at(params, "vertices") * sizeof(wb_point2);
+    return true;
+}
+
+const world_kind plans_kind = {"list of floor plans", describe, save, write_thumbnail, measure};

@@ -62,4 +62,11 @@ static bool write_thumbnail(FILE *file, const bundle *world) {
     return drawn.solids && drawn.count && write_meshes_png(file, &drawn, NULL);
 }
 
-const world_kind solids_kind = {"list of solids", describe, save, write_thumbnail};
+static bool measure(const json_t *params, double *bytes, GError **error) {
+    (void)error;
+    *bytes = json_number_at(params, "count") * MAX(6, json_number_at(params, "inputs")) *
+             sizeof(wb_point3);
+    return true;
+}
+
+const world_kind solids_kind = {"list of solids", describe, save, write_thumbnail, measure};

@@ -54,4 +54,10 @@ static bool write_thumbnail(FILE *file, const bundle *world) {
     return drawn.units.count && write_scatter(file, &drawn, NULL);
 }
 
-const world_kind units_kind = {"list of units", describe, save, write_thumbnail};
+static bool measure(const json_t *params, double *bytes, GError **error) {
+    (void)error;
+    *bytes = json_number_at(params, "units") * (sizeof(wb_vec2) + 1);
+    return true;
+}
+
+const world_kind units_kind = {"list of units", describe, save, write_thumbnail, measure};

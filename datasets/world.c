@@ -14,7 +14,9 @@
     X(islands_generator) X(solids_generator) X(plans_generator) X(rooms_generator)                 \
     X(building_generator) X(hallway_generator)                                                     \
     X(movingai_reader) X(quake_reader) X(png_reader) X(pbm_reader) X(pgm_reader)                   \
-    X(unit_array_reader) X(npy_boards_reader) X(npy_reader) X(unit_table_reader) X(plan_reader)
+    X(unit_array_reader) X(npy_boards_reader) X(npy_reader) X(unit_table_reader) X(plan_reader)    \
+    X(tmx_reader) X(tmj_reader) X(tiled_json_reader) X(dmm_reader)                                 \
+    X(text_grid_reader) X(csv_grid_reader) X(tsv_grid_reader)
 /* clang-format on */
 
 #define DECLARE(source) extern const world_source source;
@@ -72,7 +74,9 @@ const world_source *world_source_for(const char *name_or_path, const world_kind 
         return source;
 
     g_autoptr(GPtrArray) names = source_names(readable);
-    if (readable) {
+    if (readable && g_file_test(name_or_path, G_FILE_TEST_IS_DIR)) {
+        set_error(error, "%s: a folder is a world only for run, check and gate", name_or_path);
+    } else if (readable) {
         g_ptr_array_add(names, NULL);
         g_autofree char *extensions = g_strjoinv(" ", (char **)names->pdata);
         set_error(error, "%s: a world's file must end in one of %s", name_or_path, extensions);

@@ -14,6 +14,8 @@ typedef struct world_kind {
     bool (*save)(const bundle *world, const char *path, GError **error);
     /* A PNG about 200 by 100 pixels. False if there is nothing to draw. */
     bool (*write_thumbnail)(FILE *file, const bundle *world);
+    /* The least size of a generated one. May fail if it is past a limit. */
+    bool (*measure)(const json_t *params, double *bytes, GError **error);
 } world_kind;
 
 /* A generator or a reader: exactly one of the two functions is set. */
@@ -27,6 +29,9 @@ typedef struct world_source {
     bool (*read)(const char *path, const json_t *params, bundle *world, GError **error);
     /* Whether a file with the reader's extension looks like its own. NULL if any does. */
     bool (*claims)(const char *path);
+    /* Parameters that a file sets, given the reader's own, or NULL. A spec's are as a user would
+     * type them, and the names of any others start with `map_`. May be NULL. */
+    json_t *(*implies)(const char *path, const json_t *params);
 } world_source;
 
 /* Ends with NULL. */

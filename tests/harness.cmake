@@ -1,5 +1,5 @@
 # The tests of datasets/ and harness/.
-add_library(workspace STATIC support/made_up_results.c support/workspace.c)
+add_library(workspace STATIC support/grids.c support/made_up_results.c support/workspace.c)
 target_link_libraries(workspace PUBLIC wb_harness PkgConfig::CMOCKA)
 target_compile_definitions(workspace PUBLIC "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
                            "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
@@ -10,9 +10,10 @@ foreach(plugin faulty faulty_compartments future_abi)
   set_target_properties(${plugin} PROPERTIES PREFIX "")
 endforeach()
 
-foreach(test datasets/generators datasets/readers datasets/table harness/autotile harness/bubbles
+foreach(test datasets/dmm datasets/generators datasets/readers datasets/table datasets/text_grids
+             datasets/tiled harness/autotile harness/bubbles
              harness/commands harness/compare harness/compartments harness/decompose
-             harness/gate harness/gpu harness/history harness/hull
+             harness/gate harness/gpu harness/history harness/hull harness/long_runs
              harness/label_checker harness/neighbors harness/plan harness/portals harness/report
              harness/report_formats harness/run harness/sequential harness/statistics
              harness/terminal harness/topology harness/volumes)
@@ -24,6 +25,15 @@ endforeach()
 target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
 target_sources(test_gpu PRIVATE kernels/portals/soup.c)
 set_target_properties(test_gpu PROPERTIES ENABLE_EXPORTS ON)
+
+# Without libFuzzer it is only compiled.
+if(WB_SANITIZE MATCHES fuzzer)
+  add_executable(fuzz_parsers fuzz/parsers.c)
+  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer LINKER:--wrap=file_read)
+else()
+  add_library(fuzz_parsers OBJECT fuzz/parsers.c)
+endif()
+target_link_libraries(fuzz_parsers PRIVATE wb_harness)
 
 # One kernel name, `subject`, as builds that behave in different ways.
 foreach(behaviour right wrong crash costly)

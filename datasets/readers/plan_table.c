@@ -63,7 +63,7 @@ static bool check_plans(const char *path, wb_plans plans, const size_t *all_line
     return true;
 }
 
-static const table_format FORMAT = {{"x", "y", "plan"}, 2, take_row};
+static const table_format FORMAT = {{"x", "y", "plan"}, 2, take_row, WB_MAX_DECOMPOSE_POINTS};
 
 static bool read_plans(const char *path, const json_t *params, bundle *world, GError **error) {
     (void)params;
@@ -81,7 +81,7 @@ static bool read_plans(const char *path, const json_t *params, bundle *world, GE
 static bool claims(const char *path) {
     static const char *const others[] = {"op", "team", "z"};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        if (table_has_columns(path, &(table_format){{others[i], "x", "y"}, 3, NULL}))
+        if (table_has_columns(path, &(table_format){{others[i], "x", "y"}, .required = 3}))
             return false;
     return table_has_columns(path, &FORMAT);
 }

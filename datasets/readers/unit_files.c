@@ -81,7 +81,7 @@ static bool take_row(void *user, table_row *row, GError **error) {
            fail_at_line(&row->lines, error, "%s", cause->message);
 }
 
-static const table_format FORMAT = {{"x", "y", "team"}, 2, take_row};
+static const table_format FORMAT = {{"x", "y", "team"}, 2, take_row, WB_MAX_UNITS};
 
 static bool read_table(const char *path, const json_t *params, bundle *world, GError **error) {
     (void)params;
@@ -92,8 +92,8 @@ static bool read_table(const char *path, const json_t *params, bundle *world, GE
 /* Traces and lists of plans have x and y too. */
 static bool claims_table(const char *path) {
     return table_has_columns(path, &FORMAT) &&
-           !table_has_columns(path, &(table_format){{"op", "x", "y"}, 3, NULL}) &&
-           !table_has_columns(path, &(table_format){{"plan", "x", "y"}, 3, NULL});
+           !table_has_columns(path, &(table_format){{"op", "x", "y"}, .required = 3}) &&
+           !table_has_columns(path, &(table_format){{"plan", "x", "y"}, .required = 3});
 }
 
 static bool read_rows(const npy_array *a, roster *r, GError **error) {

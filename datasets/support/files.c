@@ -83,3 +83,15 @@ file_writer *file_writer_for(const char *path, const file_format *formats, const
     set_error(error, "%s: %s saved as %s", path, subject, known->str);
     return NULL;
 }
+
+bool write_all(int descriptor, const char *data, size_t bytes, off_t offset) {
+    while (bytes > 0) {
+        ssize_t written = pwrite(descriptor, data, bytes, offset);
+        if (written <= 0)
+            return false;
+        data += written;
+        offset += written;
+        bytes -= (size_t)written;
+    }
+    return true;
+}

@@ -18,6 +18,9 @@ GBytes *file_read(const char *path, GError **error);
 /* The sorted names in a folder, without hidden ones. Empty if it cannot be read. */
 GPtrArray *folder_names(const char *path);
 
+/* Sets errno if it fails. */
+bool write_all(int descriptor, const char *data, size_t bytes, off_t offset);
+
 /* Need not check its writes to `file`. */
 typedef bool file_writer(FILE *file, const void *content, GError **error);
 

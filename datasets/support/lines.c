@@ -41,3 +41,10 @@ bool lines_next(line_reader *lines) {
     }
     return false;
 }
+
+size_t lines_left(line_reader lines) {
+    size_t count = 0;
+    while (lines_next(&lines))
+        count++;
+    return count;
+}

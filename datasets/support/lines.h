@@ -22,6 +22,9 @@ bool lines_open(line_reader *lines, const char *path, GBytes *bytes, GError **er
 /* Moves to the next line that is not blank. */
 bool lines_next(line_reader *lines);
 
+/* How many more of those there are. */
+size_t lines_left(line_reader lines);
+
 #define fail_at_line(lines, error, ...)                                                            \
     (set_error(error, __VA_ARGS__),                                                                \
      g_prefix_error(error, "%s:%zu: ", (lines)->path, (lines)->number), false)

@@ -176,6 +176,11 @@ bool table_read(const char *path, const table_format *format, void *user, GError
         return false;
     if (found.repeated)
         return fail_at_line(&row.lines, error, "there are two columns named %s", found.repeated);
+    /* Counting is quick and takes no memory. A row has at least four bytes. */
+    if (format->most_rows && (size_t)(row.lines.end - row.lines.next) > 4 * format->most_rows &&
+        lines_left(row.lines) > format->most_rows)
+        return fail(error, "%s: there are more than the limit of %zu rows", path,
+                    format->most_rows);
     row.separator = found.separator;
     g_auto(splitter) s = splitter_new(found.separator);
     size_t row_start = 0;
@@ -194,12 +199,20 @@ bool table_read(const char *path, const table_format *format, void *user, GError
            fail_at_line(&row.lines, error, "a quotation mark is stray, or never closed");
 }
 
-bool table_has_columns(const char *path, const table_format *format) {
+static bool has_layout(const char *path, const table_format *format, layout *found) {
     g_autoptr(GBytes) bytes = file_read(path, NULL);
     line_reader lines;
-    layout found;
     return bytes && lines_open(&lines, path, bytes, NULL) &&
-           find_layout(&lines, format, &found, NULL);
+           find_layout(&lines, format, found, NULL);
+}
+
+bool table_has_columns(const char *path, const table_format *format) {
+    return has_layout(path, format, &(layout){0});
+}
+
+bool table_has_header(const char *path, const table_format *format) {
+    layout found;
+    return has_layout(path, format, &found) && found.has_header;
 }
 
 /* Such as 1,234, which is a thousand times more in English than in German. */

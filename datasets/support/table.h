@@ -21,12 +21,16 @@ typedef struct table_format {
     const char *names[TABLE_MAX_COLUMNS + 1]; /* ends with NULL */
     size_t required; /* the first so many; the last two of them are numbers */
     bool (*take_row)(void *user, table_row *row, GError **error);
+    size_t most_rows; /* or 0 */
 } table_format;
 
 bool table_read(const char *path, const table_format *format, void *user, GError **error);
 
 /* Whether the file can be read and has the required columns. */
 bool table_has_columns(const char *path, const table_format *format);
+
+/* The same, and names them. */
+bool table_has_header(const char *path, const table_format *format);
 
 /* A finite number, with a decimal point or comma. */
 bool table_number(table_row *row, size_t column, double *value, GError **error);

@@ -23,7 +23,7 @@ static bool film(venue *v, const json_t *values, bundle *tour, GError **error) {
     const size_t frames = (size_t)json_integer_at(values, "frames");
     const size_t pixels =
         (size_t)(json_integer_at(values, "columns") * json_integer_at(values, "rows"));
-    if (frames * pixels > MOST_PIXELS)
+    if (tour_pixels(values) > MOST_PIXELS)
         return fail(error, "the frames have more than the limit of %d pixels in all", MOST_PIXELS);
     if (!bundle_add(tour, frames, 1, sizeof(shot), error) ||
         !bundle_add(tour, frames, pixels, sizeof(float), error))

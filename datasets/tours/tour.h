@@ -36,6 +36,11 @@ typedef struct sight_line {
     wb_point3 origin, direction; /* a unit of t is a unit ahead */
 } sight_line;
 
+static inline double tour_pixels(const json_t *values) {
+    return json_number_at(values, "frames") * json_number_at(values, "columns") *
+           json_number_at(values, "rows");
+}
+
 /* `tour` is empty, or holds the portals already. */
 bool tour_make(const json_t *values, wb_volumes volumes, bundle *tour, GError **error);
 

@@ -27,8 +27,15 @@ void trace_end_step(trace *t) {
     g_array_append_val(t->step_ends, end);
 }
 
+typedef struct reading {
+    trace *t;
+    const staggered *map;
+} reading;
+
 static bool take_row(void *user, table_row *row, GError **error) {
-    trace *t = user;
+    trace *t = ((reading *)user)->t;
+    const staggered *map = ((reading *)user)->map;
+    const wb_cell size = map ? (wb_cell){map->width, map->height} : (wb_cell){t->width, t->height};
     const bool open = same_name(row->fields[0], "open");
     if (!open && !same_name(row->fields[0], "close"))
         return fail_at_line(&row->lines, error, "op is '%.40s', not open or close", row->fields[0]);
@@ -37,18 +44,19 @@ static bool take_row(void *user, table_row *row, GError **error) {
     if (!table_whole_number(row, 1, &x, error) || !table_whole_number(row, 2, &y, error))
         return false;
 
-    if (x < 0 || y < 0 || x >= t->width || y >= t->height)
+    if (x < 0 || y < 0 || x >= size.x || y >= size.y)
         return fail_at_line(&row->lines, error,
                             "(%.15g, %.15g) is outside the %ux%u grid, which counts from 0", x, y,
-                            t->width, t->height);
-    if (t->step_ends->len == TRACE_MOST_STEPS)
-        return fail_at_line(&row->lines, error, "a trace has at most %d edits", TRACE_MOST_STEPS);
-    trace_set(t, (wb_cell){(uint32_t)x, (uint32_t)y}, open);
+                            size.x, size.y);
+    const wb_cell cell = {(uint32_t)x, (uint32_t)y};
+    trace_set(t, map ? staggered_cell(*map, cell) : cell, open);
     trace_end_step(t);
     return true;
 }
 
-bool trace_read(trace *t, const char *path, const array *cells, GError **error) {
+bool trace_read(trace *t, const char *path, const array *cells, const staggered *map,
+                GError **error) {
     trace_start(t, cells);
-    return table_read(path, &(table_format){{"op", "x", "y"}, 3, take_row}, t, error);
+    return table_read(path, &(table_format){{"op", "x", "y"}, 3, take_row, TRACE_MOST_STEPS},
+                      &(reading){t, map}, error);
 }

@@ -2,7 +2,7 @@
 #ifndef DATASETS_TRACES_TRACE_H
 #define DATASETS_TRACES_TRACE_H
 
-#include "grid.h"
+#include "staggered.h"
 
 #include <worldbench/compartments.h>
 
@@ -30,7 +30,9 @@ void trace_end_step(trace *t);
 bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uint64_t seed,
                     GError **error);
 
-/* Starts and fills it from a CSV file with the columns op, x and y, and a step for each row. */
-bool trace_read(trace *t, const char *path, const array *cells, GError **error);
+/* Starts and fills it from a CSV file with the columns op, x and y, and a step for each row. They
+ * are those of `map`, unless that is NULL. */
+bool trace_read(trace *t, const char *path, const array *cells, const staggered *map,
+                GError **error);
 
 #endif

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const command *const commands[] = {
     &run_command,   &report_command, &gate_command,  &compare_command, &history_command,
@@ -43,11 +44,23 @@ static exit_status dispatch(char **arguments, GError **error) {
     return EXIT_BAD_INPUT;
 }
 
+/* GLib would end with a trap and a place in its own source. */
+static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
+                           void *user) {
+    if (strstr(message, "failed to allocate")) {
+        fputs("worldbench: out of memory\n", stderr);
+        _exit(EXIT_BAD_INPUT);
+    }
+    g_log_default_handler(domain, level, message, user);
+}
+
 int main(int count, char **arguments) {
     (void)count;
     pinning_restore_initial();
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
+                      on_fatal_error, NULL);
     g_autoptr(GError) error = NULL;
     exit_status status = dispatch(arguments, &error);
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))

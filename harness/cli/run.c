@@ -1,9 +1,10 @@
 /* `run`, and `check`, which is `run` without the timing. */
 #include "cli/selection_options.h"
-#include "machine/describe.h"
 #include "report/terminal/terminal.h"
 #include "results/record.h"
+#include "run/case_record.h"
 #include "run/coordinator.h"
+#include "run/resume.h"
 
 static size_t steps_of(const coordinator *c, const plan_group *group) {
     return group->cases->len * (size_t)coordinator_rounds(c, group);
@@ -34,67 +35,100 @@ static exit_status conclude(const coordinator *c, const json_t *groups, size_t b
     return failed ? EXIT_KERNEL_FAILED : bad_worlds ? EXIT_BAD_INPUT : EXIT_FINE;
 }
 
-/* One bad world does not cost the results of the others. */
-static exit_status run_plan(const coordinator *c, const GPtrArray *plan, GError **error) {
-    for (guint i = 0; i < plan->len; i++)
-        progress_plan(c->progress, steps_of(c, plan->pdata[i]),
-                      timing_seconds_of(c, plan->pdata[i]));
+/* Leaves the group with the cases that are still to run, and returns the records of the others. */
+static json_t *take_done(plan_group *group, const json_t *done) {
+    json_t *records = json_array();
+    guint kept = 0;
+    for (guint i = 0; i < group->cases->len; i++) {
+        const plan_case planned = g_array_index(group->cases, plan_case, i);
+        g_autofree char *id = case_id(group, &planned);
+        if (json_array_append(records, json_object_get(done, id)) != 0)
+            g_array_index(group->cases, plan_case, kept++) = planned;
+    }
+    g_array_set_size(group->cases, kept);
+    return records;
+}
+
+/* Adds to the records. False only if the run cannot go on: one bad world does not cost the results
+ * of the others. */
+static bool run_group(const coordinator *c, const plan_group *group, json_t *records,
+                      size_t *bad_worlds, GError **error) {
+    g_autofree char *title =
+        g_strchomp(g_strjoin(" ", group->spec->name, group->scene, group->mode, NULL));
+    progress_begin_group(c->progress, title, steps_of(c, group), timing_seconds_of(c, group));
+    g_autoptr(GError) bad_world = NULL;
+    g_autoptr(inputs) shared = inputs_make(group, &bad_world);
+    if (shared && json_array_size(records) &&
+        !json_text_is(json_array_get(records, 0), "world_hash", shared->hash))
+        set_error(&bad_world, "%s: cannot resume, since the world has changed", group->scene);
+    g_autoptr(json_t) added =
+        shared && !bad_world ? coordinator_run(c, group, shared, error) : NULL;
+    progress_end_group(c->progress);
+    if (bad_world) {
+        show_message("%s", bad_world->message);
+        ++*bad_worlds;
+    }
+    return bad_world || json_array_extend(records, added) == 0;
+}
+
+static exit_status run_plan(const coordinator *c, const GPtrArray *plan, const json_t *done,
+                            GError **error) {
+    g_autoptr(json_t) all = json_array();
+    for (guint i = 0; i < plan->len; i++) {
+        plan_group *group = plan->pdata[i];
+        json_array_append_new(all, take_done(group, done));
+        if (group->cases->len)
+            progress_plan(c->progress, steps_of(c, group), timing_seconds_of(c, group));
+    }
     g_autoptr(json_t) groups = json_array();
     size_t bad_worlds = 0;
     for (guint i = 0; i < plan->len; i++) {
         const plan_group *group = plan->pdata[i];
-        g_autofree char *title =
-            g_strchomp(g_strjoin(" ", group->spec->name, group->scene, group->mode, NULL));
-        progress_begin_group(c->progress, title, steps_of(c, group), timing_seconds_of(c, group));
-        g_autoptr(GError) bad_world = NULL;
-        g_autoptr(inputs) shared = inputs_make(group, &bad_world);
-        json_t *records = shared ? coordinator_run(c, group, shared, error) : NULL;
-        progress_end_group(c->progress);
-        if (!shared) {
-            show_message("%s", bad_world->message);
-            bad_worlds++;
-            continue;
-        }
-        if (!records)
+        json_t *records = json_array_get(all, i);
+        if (group->cases->len && !run_group(c, group, records, &bad_worlds, error))
             return EXIT_BAD_INPUT;
-        json_array_append_new(groups, records);
+        if (json_array_size(records) == 0)
+            continue;
+        json_array_append(groups, records);
         (c->check_only ? print_verdicts : print_ranking)(stdout, records);
         fflush(stdout);
     }
     return conclude(c, groups, bad_worlds);
 }
 
-static result_file *open_results(const char *path, topology *t, char **arguments, GError **error) {
-    g_autoptr(json_t) build = own_build();
-    g_autoptr(json_t) machine = machine_describe(t);
-    g_autoptr(result_file) results = result_file_create(path, error);
-    return results && result_file_begin_run(results, build, machine, arguments, error)
-               ? g_steal_pointer(&results)
-               : NULL;
-}
-
 static exit_status run(const command *self, char **arguments, GError **error) {
     const bool check_only = self == &check_command;
     g_auto(selection_options) o = {0};
     g_autofree char *out = NULL;
-    const GOptionEntry own[] = {TEXT_OPTION("out", &out, "F.jsonl", "Write a new result file"),
-                                {0}};
+    gboolean resumes = FALSE;
+    const GOptionEntry own[] = {
+        TEXT_OPTION("out", &out, "F.jsonl", "Write a new result file"),
+        FLAG_OPTION("resume", &resumes, "Complete that file instead, if it is there"),
+        {0}};
     g_autoptr(catalog) kernels = catalog_new();
     if (!selection_options_parse(&o, self, arguments,
                                  check_only ? OPTIONS_TO_CHECK : OPTIONS_TO_RANK,
-                                 check_only ? own + 1 : own, error) ||
+                                 check_only ? own + 2 : own, error) ||
         !catalog_add_peers(kernels, error) || !catalog_add_plugins(kernels, o.plugins, error))
         return EXIT_BAD_INPUT;
+    if (resumes && !out) {
+        set_error(error, "--resume needs --out, the file to complete");
+        return EXIT_BAD_INPUT;
+    }
     g_autoptr(suite) cases = *o.operands ? suite_load(*o.operands, error) : suite_blank();
     g_autoptr(topology) t = cases ? topology_load(error) : NULL;
     const plan_request request = {cases, o.chosen, kernels, t,
                                   check_only ? PLAN_TO_CHECK : PLAN_TO_RANK};
     g_autoptr(GPtrArray) plan = t ? plan_make(&request, error) : NULL;
-    g_autoptr(result_file) results = plan && out ? open_results(out, t, arguments, error) : NULL;
+    g_autoptr(json_t) done = json_object();
+    g_autoptr(result_file) results =
+        plan && out ? results_open(&(results_request){out, resumes, plan, t, o.plugins, arguments},
+                                   done, error)
+                    : NULL;
     if (!plan || (out && !results))
         return EXIT_BAD_INPUT;
     progress shown = {0};
-    return run_plan(&(coordinator){kernels, check_only, results, &shown}, plan, error);
+    return run_plan(&(coordinator){kernels, check_only, results, &shown}, plan, done, error);
 }
 
 const command run_command = {"run", "[SUITE]", "Verify, time and rank kernels", 0, 1, run};

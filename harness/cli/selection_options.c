@@ -6,7 +6,8 @@ static const struct {
     option_level level;
 } keys[] = {
     {"spec", "S", "The specs (default: all that take the world)", OPTIONS_TO_CHECK},
-    {"world", "W", "A generator, a file or a folder; may be repeated", OPTIONS_TO_CHECK},
+    {"world", "W", "A generator, a file, a folder or a quoted glob; may be repeated",
+     OPTIONS_TO_CHECK},
     {"kernel", "A,B", "The kernels, or 'peers'", OPTIONS_TO_CHECK},
     {"threads", "N,M", "Thread counts, 'all' or 'scaling' (default: 1,all)", OPTIONS_TO_CHECK},
     {"isa", "L", "Caps: baseline, neon, avx2, avx512, or 'all'", OPTIONS_TO_CHECK},

@@ -82,6 +82,8 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
     g_auto(bundle) world = {0};
     spec_setup setup = {
         .options = wb_default_options(), .params = params, .worlds = &world, .world_count = 1};
+    if (params)
+        selection_imply(settings, source, world_name, chosen->params, params);
     if (!params || !choose_kernel(o, chosen, &setup, error) ||
         !spec_make_world(chosen, source, world_name, params, &world, error))
         return NULL;

@@ -1,6 +1,7 @@
 #include "world.h"
 #include "cli/command.h"
 #include "run/selection.h"
+#include "staggered.h"
 #include "support/files.h"
 
 static bool save(const char *name, char **assignments, const char *path, GError **error) {
@@ -14,7 +15,10 @@ static bool save(const char *name, char **assignments, const char *path, GError 
         return fail(error, "%s: this would replace the file that the world is read from", path);
     g_autoptr(json_t) params = selection_single(settings, source->params, NULL, error);
     g_auto(bundle) world = {0};
+    if (params)
+        selection_imply(settings, source, name, NULL, params);
     return params && world_make(source, name, params, &world, error) &&
+           staggered_turn_back(params, world.arrays, error) &&
            source->kind->save(&world, path, error);
 }
 

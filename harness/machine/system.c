@@ -3,6 +3,7 @@
 #include "support/files.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 char *system_text(const char *path) {
     char *text;
@@ -22,21 +23,45 @@ static char *value_in(const char *path, const char *key) {
     return g_strndup(found, strcspn(found, "\n"));
 }
 
-/* A limit on any group above ours holds too. */
-double system_cpu_quota(void) {
+/* A limit on any group above ours holds too. One with a second number is over that. 0 is none. */
+static double cgroup_limit(const char *name) {
     g_autofree char *group = value_in("/proc/self/cgroup", "0::");
     double least = 0;
     for (char *slash = group; slash;) {
         g_autofree char *folder = g_strconcat("/sys/fs/cgroup", group, NULL);
-        g_autofree char *limit = text_in(folder, "cpu.max");
+        g_autofree char *limit = text_in(folder, name);
         char *period;
         double allowed = g_ascii_strtod(limit, &period);
-        double share = allowed > 0 ? allowed / g_ascii_strtod(period, NULL) : 0;
+        double share = allowed > 0 && *period ? allowed / g_ascii_strtod(period, NULL) : allowed;
         if (share > 0 && (least == 0 || share < least))
             least = share;
         slash = strrchr(group, '/');
         if (slash)
             *slash = '\0';
+    }
+    return least;
+}
+
+double system_cpu_quota(void) {
+    return cgroup_limit("cpu.max");
+}
+
+double system_memory_left(const char **limit) {
+    g_autofree char *kilobytes = value_in("/proc/meminfo", "MemAvailable:");
+    struct rlimit own = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &own);
+    const struct {
+        const char *name;
+        double bytes;
+    } limits[] = {{"the memory that is free", 1024 * g_ascii_strtod(kilobytes, NULL)},
+                  {"the cgroup's limit", cgroup_limit("memory.max")},
+                  {"the limit of ulimit -v", (double)own.rlim_cur}};
+    double least = G_MAXDOUBLE;
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        if (limits[i].bytes > 0 && limits[i].bytes < least) {
+            least = limits[i].bytes;
+            *limit = limits[i].name;
+        }
     }
     return least;
 }

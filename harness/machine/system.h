@@ -10,6 +10,9 @@ char *system_text(const char *path);
 /* The CPUs' worth of time that the cgroup allows, or 0 if there is no limit. */
 double system_cpu_quota(void);
 
+/* The bytes that a run may take, and what limits them. */
+double system_memory_left(const char **limit);
+
 /* The private memory that this process has touched and still holds. */
 size_t system_touched_bytes(void);
 

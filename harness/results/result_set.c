@@ -127,6 +127,11 @@ bool result_set_read(result_set *set, char **paths, GError **error) {
     return cases > 0 || fail(error, "there is no case in %s", paths[1] ? "these files" : paths[0]);
 }
 
+bool result_set_read_one(result_set *set, const char *path, GError **error) {
+    *set = (result_set){json_array(), json_array()};
+    return read_file(set, path, &(size_t){0}, error);
+}
+
 void result_set_clear(result_set *set) {
     json_decref(set->runs);
     json_decref(set->notes);

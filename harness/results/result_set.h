@@ -13,6 +13,9 @@ typedef struct result_set {
 /* `paths` ends with NULL. Fails unless some file has a case. Clear the set even then. */
 bool result_set_read(result_set *set, char **paths, GError **error);
 
+/* It may have no case. */
+bool result_set_read_one(result_set *set, const char *path, GError **error);
+
 void result_set_clear(result_set *set);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(result_set, result_set_clear)
 

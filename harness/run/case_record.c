@@ -10,14 +10,20 @@ static json_t *cpus_for(const case_context *in, int threads) {
     return cpus;
 }
 
+char *case_id(const plan_group *group, const plan_case *c) {
+    return g_strdup_printf("%s/%s/%s%s%s/%s/%s/%d", group->spec->name, c->phase->name, group->scene,
+                           *group->mode ? " " : "", group->mode, c->kernel->name,
+                           wb_isa_name(c->kernel->isa), c->threads);
+}
+
 json_t *case_record_new(const case_context *in, const plan_case *c) {
     const plan_group *group = in->group;
+    g_autofree char *id = case_id(group, c);
     const char *isa = wb_isa_name(c->kernel->isa);
     /* clang-format off */
     json_t *record = json_pack("{ss so ss ss ss ss ss si sO ss si ss ss ss ss ss ss sI sO so s[] s[] s[]}",
         "type", "case",
-        "id", json_sprintf("%s/%s/%s%s%s/%s/%s/%d", group->spec->name, c->phase->name, group->scene,
-                           *group->mode ? " " : "", group->mode, c->kernel->name, isa, c->threads),
+        "id", json_string(id),
         "spec", group->spec->name,
         "phase", c->phase->name,
         "world", group->world,

@@ -21,4 +21,6 @@ json_t *case_start_message(const case_context *in, const plan_case *c, const cha
 /* A reply that skips the case if it has more threads than CPUs, or else NULL. */
 json_t *case_lacks_cpus(const case_context *in, const plan_case *c);
 
+char *case_id(const plan_group *group, const plan_case *c);
+
 #endif

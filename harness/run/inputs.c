@@ -1,23 +1,14 @@
 #include "run/inputs.h"
 
+#include "run/memory.h"
+#include "support/files.h"
+
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 /* A branch predictor learns a world that is repeated, even one of a million cells. */
 enum { ROTATED_BYTES = 4 << 20, MOST_ROTATED = 64, ALIGNMENT = 64 };
-
-static bool write_all(int descriptor, const char *data, size_t bytes, off_t offset) {
-    while (bytes > 0) {
-        ssize_t written = pwrite(descriptor, data, bytes, offset);
-        if (written <= 0)
-            return false;
-        data += written;
-        offset += written;
-        bytes -= (size_t)written;
-    }
-    return true;
-}
 
 static bool append_bundle(int descriptor, const bundle *b, json_t *entry, const char *part,
                           GError **error) {
@@ -64,7 +55,9 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
                             json_integer(json_integer_at(params, "seed") + (json_int_t)index));
     g_auto(bundle) world = {0};
     g_auto(bundle) answer = {0};
-    if (!spec_make_world(group->spec, group->source, group->path, params, &world, error))
+    if (!world_make(group->source, group->path, params, &world, error) ||
+        !memory_fits(group, (double)bundle_bytes(&world), error) ||
+        !spec_prepare(group->spec, group->source, params, &world, error))
         return false;
     if (!group->spec->make_answer(params, &world, &answer, error)) {
         g_prefix_error(error, "%s: ", group->scene);

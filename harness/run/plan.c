@@ -1,7 +1,8 @@
 /* From a suite and a command line to groups: specs x worlds x parameters. */
 #include "run/plan.h"
 
-#include "support/files.h"
+#include "run/memory.h"
+#include "run/world_files.h"
 
 #include <string.h>
 
@@ -98,36 +99,36 @@ static bool add_world(planner *p, const selection *s, plan_group draft, GError *
         return true;
     add_param_names(p->known_keys, draft.source->params);
     add_param_names(p->known_keys, draft.spec->params);
+    if (selection_count(s, draft.source->params, draft.spec->params) * draft.cases->len >
+        MOST_CASES)
+        return fail(error, "the lists multiply to more than the limit of %d cases", MOST_CASES);
     g_autoptr(json_t) combinations =
         selection_combinations(s, draft.source->params, draft.spec->params, error);
     for (size_t i = 0; i < json_array_size(combinations) && draft.cases->len; i++) {
         draft.params = json_array_get(combinations, i);
+        selection_imply(s, draft.source, draft.path, draft.spec->params, draft.params);
         if (!add_group(p, draft, error))
             return false;
     }
     return combinations != NULL;
 }
 
-static bool add_folder(planner *p, const selection *s, plan_group draft, GError **error) {
-    g_autoptr(GPtrArray) names = folder_names(draft.path);
+static bool add_files(planner *p, const selection *s, const char *folder, const GPtrArray *names,
+                      plan_group draft, GError **error) {
     bool any = false;
     for (guint i = 0; i < names->len; i++) {
-
-        g_autofree char *world = g_build_filename(draft.world, names->pdata[i], NULL);
-        g_autofree char *path = g_build_filename(draft.path, names->pdata[i], NULL);
+        g_autofree char *path = path_from(folder, names->pdata[i]);
         const world_source *reader = world_reader_for(path, wanted_kinds(s, draft.spec));
-        if (!reader)
-            continue;
-        any = true;
-        if (!spec_takes(draft.spec, reader->kind))
-            continue;
+        any = any || reader;
         plan_group member = draft;
-        member.world = world;
+        member.world = names->pdata[i];
         member.path = path;
-        if (!add_world(p, s, member, error))
+        if (reader && spec_takes(draft.spec, reader->kind) && !add_world(p, s, member, error))
             return false;
     }
-    return any || fail(error, "%s: the folder holds no world", draft.path);
+    return any || fail(error, "%s: %s no world", draft.path,
+                       g_file_test(draft.path, G_FILE_TEST_IS_DIR) ? "the folder holds"
+                                                                   : "the pattern matches");
 }
 
 /* A path is taken whole, but generators can be listed. */
@@ -148,13 +149,12 @@ static bool add_worlds(planner *p, const selection *s, const setting *worlds, pl
     for (char **name = names; *name; name++) {
         const world_source *generator = world_generator_named(*name);
         const bool is_file = !generator;
-        g_autofree char *path = is_file && worlds->folder && !g_path_is_absolute(*name)
-                                    ? g_build_filename(worlds->folder, *name, NULL)
-                                    : g_strdup(*name);
+        g_autofree char *path = path_from(is_file ? worlds->folder : NULL, *name);
         draft.world = is_file ? *name : (char *)generator->name;
         draft.path = path;
-        if (is_file && g_file_test(path, G_FILE_TEST_IS_DIR))
-            return add_folder(p, s, draft, error);
+        g_autoptr(GPtrArray) files = is_file ? files_behind(worlds->folder, *name) : NULL;
+        if (files)
+            return add_files(p, s, worlds->folder, files, draft, error);
         /* A bare word is more likely a mistyped generator than a file. */
         if (!world_source_for(strpbrk(*name, "./") ? path : *name, NULL, error))
             return blame(worlds, error);
@@ -320,5 +320,6 @@ GPtrArray *plan_make(const plan_request *request, GError **error) {
         set_error(error, "the selection leaves no case to run");
         return NULL;
     }
-    return check_keys(&p, error) ? g_steal_pointer(&groups) : NULL;
+    return check_keys(&p, error) && memory_fits_plan(groups, error) ? g_steal_pointer(&groups)
+                                                                    : NULL;
 }

@@ -15,14 +15,19 @@ bool message_send(int channel, const json_t *message) {
 }
 
 /* The two sides take turns, so nothing follows the line. */
-json_t *message_receive(int channel, gint64 deadline) {
+json_t *message_receive(int channel, gint64 *deadline) {
     g_autoptr(GString) line = g_string_new(NULL);
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
-        gint64 microseconds = deadline - g_get_monotonic_time();
+        const gint64 start = g_get_monotonic_time();
+        const gint64 microseconds = MIN(*deadline - start, G_USEC_PER_SEC);
         if (microseconds <= 0)
             return NULL;
         struct pollfd readable = {channel, POLLIN, 0};
-        if (poll(&readable, 1, (int)MIN(microseconds / 1000 + 1, G_MAXINT)) <= 0)
+        const int ready = poll(&readable, 1, (int)(microseconds / 1000 + 1));
+        /* The time for which a job was suspended does not count. */
+        const gint64 overslept = g_get_monotonic_time() - start - microseconds;
+        *deadline += overslept > G_USEC_PER_SEC / 2 ? overslept : 0;
+        if (ready <= 0)
             continue;
         char piece[4096];
         ssize_t bytes = read(channel, piece, sizeof piece);

@@ -32,7 +32,7 @@ bool message_send(int channel, const json_t *message);
 
 /* The next message, or NULL if the other side has gone or the deadline, in GLib's monotonic
  * microseconds, has passed. */
-json_t *message_receive(int channel, gint64 deadline);
+json_t *message_receive(int channel, gint64 *deadline);
 
 /* A reply with any status but "ok". */
 json_t *message_failure(const char *status, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,5 +1,7 @@
 #include "run/selection.h"
 
+#include "run/world_files.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -87,9 +89,7 @@ static json_t *values_in(const setting *given, const param *definition, GError *
             g_prefix_error(error, "write ./%s for the file; ", given->value);
         return values;
     }
-    g_autofree char *path = given->folder && !g_path_is_absolute(given->value)
-                                ? g_build_filename(given->folder, given->value, NULL)
-                                : g_strdup(given->value);
+    g_autofree char *path = path_from(given->folder, given->value);
     if (access(path, R_OK) == 0)
         return param_parse_list(definition, path, error);
     set_error(error, "%s: %s", path, g_strerror(errno));
@@ -118,8 +118,7 @@ static bool multiply(json_t **combinations, const selection *s, const param *def
     g_autoptr(json_t) values = selection_values(s, definition, error);
     if (!values)
         return false;
-    if (json_array_size(*combinations) * json_array_size(values) > MOST_CASES)
-        return fail(error, "the lists multiply to more than the limit of %d cases", MOST_CASES);
+
     g_autoptr(json_t) before = *combinations;
     *combinations = json_array();
     for (size_t i = 0; i < json_array_size(before); i++) {
@@ -134,8 +133,24 @@ static bool multiply(json_t **combinations, const selection *s, const param *def
     return true;
 }
 
+double selection_count(const selection *s, const param *first, const param *second) {
+    double count = 1;
+    const param *const lists[] = {first, second};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const param *each = lists[i]; each && each->name; each++) {
+            g_autoptr(json_t) values =
+                i && param_find(first, each->name) ? NULL : selection_values(s, each, NULL);
+            count *= (double)MAX(1, json_array_size(values));
+        }
+    return count;
+}
+
 json_t *selection_combinations(const selection *s, const param *first, const param *second,
                                GError **error) {
+    if (selection_count(s, first, second) > MOST_CASES) {
+        set_error(error, "the lists multiply to more than the limit of %d cases", MOST_CASES);
+        return NULL;
+    }
     g_autoptr(json_t) combinations = json_pack("[{}]");
     const param *const lists[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -144,6 +159,21 @@ json_t *selection_combinations(const selection *s, const param *first, const par
                 !multiply(&combinations, s, definition, error))
                 return NULL;
     return g_steal_pointer(&combinations);
+}
+
+void selection_imply(const selection *s, const world_source *source, const char *path,
+                     const param *of_spec, json_t *values) {
+    g_autoptr(json_t) implied = source->implies ? source->implies(path, values) : NULL;
+    const char *name;
+    json_t *value;
+    json_object_foreach (implied, name, value) {
+        const param *definition = param_find(of_spec, name);
+        if (definition && !selection_find(s, name))
+            json_object_set_new(values, name,
+                                param_parse(definition, json_string_value(value), NULL));
+        else if (g_str_has_prefix(name, "map_"))
+            json_object_set(values, name, value);
+    }
 }
 
 void add_param_names(GPtrArray *names, const param *list) {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_RUN_SELECTION_H
 #define HARNESS_RUN_SELECTION_H
 
-#include "support/params.h"
+#include "world.h"
 
 typedef struct setting {
     char *key, *value;
@@ -45,6 +45,13 @@ json_t *selection_combinations(const selection *s, const param *first, const par
 /* The one combination, for a command that takes no lists, or NULL. Refuses unknown keys. */
 json_t *selection_single(const selection *s, const param *first, const param *second,
                          GError **error);
+
+/* Adds what a file implies to the values, but for those of the spec's parameters that are set. */
+void selection_imply(const selection *s, const world_source *source, const char *path,
+                     const param *of_spec, json_t *values);
+
+/* How many combinations there will be at most. */
+double selection_count(const selection *s, const param *first, const param *second);
 
 /* Fails at the first key that is not among `known` or has no value. */
 bool selection_check_keys(const selection *s, const GPtrArray *known, GError **error);

@@ -249,7 +249,7 @@ void worker_serve(void) {
     worker w = {.cpus = json_array()};
     counters_open(&w.sampler.counters);
     for (bool more = true; more;) {
-        g_autoptr(json_t) message = message_receive(WORKER_CHANNEL, G_MAXINT64);
+        g_autoptr(json_t) message = message_receive(WORKER_CHANNEL, &(gint64){G_MAXINT64 / 2});
         if (!message)
             break;
         g_autoptr(json_t) reply = answer(&w, message);

@@ -70,6 +70,10 @@ static json_t *reap(worker_process *w, gint64 deadline, double timeout) {
     w->pid = 0;
     if (ended == 0)
         return message_failure("timeout", "no answer in %.3g s", timeout);
+    /* Ctrl-C or a job's end may reach a worker first, and is no fault of its kernel. */
+    if (WIFSIGNALED(status) &&
+        (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGHUP))
+        raise(WTERMSIG(status));
     if (WIFSIGNALED(status))
         return message_failure("crashed", "signal %d (%s)", WTERMSIG(status),
                                g_strsignal(WTERMSIG(status)));
@@ -89,9 +93,9 @@ void worker_resume(const worker_process *w) {
 }
 
 json_t *worker_ask(worker_process *w, const json_t *message, double timeout) {
-    const gint64 deadline = g_get_monotonic_time() + (gint64)(timeout * G_USEC_PER_SEC);
+    gint64 deadline = g_get_monotonic_time() + (gint64)(timeout * G_USEC_PER_SEC);
     g_autoptr(json_t) reply =
-        message_send(w->channel, message) ? message_receive(w->channel, deadline) : NULL;
+        message_send(w->channel, message) ? message_receive(w->channel, &deadline) : NULL;
     if (is_ok(reply) && !ends_worker(message))
         return g_steal_pointer(&reply);
     g_autoptr(json_t) failure = reap(w, deadline, timeout);

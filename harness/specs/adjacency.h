@@ -3,16 +3,14 @@
 #ifndef HARNESS_SPECS_ADJACENCY_H
 #define HARNESS_SPECS_ADJACENCY_H
 
-#include "support/params.h"
-
-#include <worldbench/core.h>
+#include "grid.h"
 
 /* clang-format off */
 #define ADJACENCY_PARAMS                                                                           \
     {"connectivity", PARAM_INTEGER, "4", "neighbours of a cell; 6 is a hex grid",                  \
      .choices = PARAM_CHOICES("4", "8", "6")},                                                     \
     {"stagger", PARAM_CHOICE, "odd-rows", "which hexes are shifted right or down",                 \
-     .choices = PARAM_CHOICES("odd-rows", "even-rows", "odd-columns", "even-columns")}
+     .choices = PARAM_CHOICES(STAGGER_NAMES)}
 /* clang-format on */
 
 /* Without wrap. */

@@ -93,11 +93,9 @@ typedef struct query_table {
 } query_table;
 
 static bool take_row(void *user, table_row *row, GError **error) {
-    enum { MOST_QUERIES = 1 << 26 };
+
     const query_table *t = user;
-    if (t->values->len == MOST_QUERIES * t->columns)
-        return fail_at_line(&row->lines, error, "there are more than the limit of %d rows",
-                            MOST_QUERIES);
+
     float values[TABLE_MAX_COLUMNS];
     for (size_t column = 0; column < t->columns; column++) {
         double value;
@@ -115,7 +113,7 @@ static bool take_row(void *user, table_row *row, GError **error) {
 bool scene_read_queries(const char *path, const char *const *names, size_t count, bundle *world,
                         GError **error) {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(float));
-    table_format format = {.required = count, take_row};
+    table_format format = {.required = count, take_row, 1 << 26};
     memcpy(format.names, names, count * sizeof *names);
     array *added = table_read(path, &format, &(query_table){values, count}, error)
                        ? bundle_add_copy(world, values, error)

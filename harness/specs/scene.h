@@ -29,6 +29,11 @@ static inline const array *scene_queries(const bundle *world) {
     return &world->arrays[world->count - 1];
 }
 
+/* How many queries will be made, which is 0 if the parameter names a file. */
+static inline double scene_generated(const json_t *values, const char *name, const param *list) {
+    return param_choice(list, values, name) < 0 ? 0 : json_number_at(values, "queries");
+}
+
 /* Where the volumes are, for making queries and pictures. */
 typedef struct survey {
     wb_box box;

@@ -47,6 +47,9 @@ typedef struct spec {
     bool one_world;           /* its work is varied enough without the worlds of further seeds */
     const char *one_in_solve; /* a count that `solve` takes as 1 unless it is given, or NULL */
 
+    /* The least that a call's further input and its output take, beside a world of this size. */
+    double (*least_bytes)(const json_t *params, double world_bytes);
+
     /* Whether the kernel does the phase at all. NULL if every kernel does every phase. */
     bool (*has_phase)(const wb_kernel *kernel, const char *phase);
     /* The mode that the kernel lacks for these parameters, or NULL. May be NULL. */
@@ -87,6 +90,11 @@ static inline bool spec_has_phase(const spec *s, const wb_kernel *kernel, const 
 static inline const char *spec_missing_mode(const spec *s, const wb_kernel *kernel,
                                             const json_t *params) {
     return s->missing_mode ? s->missing_mode(kernel, params) : NULL;
+}
+
+static inline bool spec_prepare(const spec *s, const world_source *source, const json_t *params,
+                                bundle *world, GError **error) {
+    return !s->prepare || s->prepare(params, source->kind, world, error);
 }
 
 /* Makes a world and prepares it for the spec. Clear the bundle even after a failure. */

@@ -29,5 +29,5 @@ const spec_phase *spec_phase_named(const spec *s, const char *name) {
 bool spec_make_world(const spec *s, const world_source *source, const char *path,
                      const json_t *params, bundle *world, GError **error) {
     return world_make(source, path, params, world, error) &&
-           (!s->prepare || s->prepare(params, source->kind, world, error));
+           spec_prepare(s, source, params, world, error);
 }

@@ -37,8 +37,8 @@ bool wb_lens_of(const wb_view *view, wb_lens *lens);
 /* False if it faces away, or is seen edge on. Leaves `next` unset. */
 bool wb_project(const wb_lens *lens, const wb_portal *portal, wb_outline *outline);
 
-/* A rectangle round those of these pixels that the outline covers, or WB_NO_PIXELS. */
-wb_pixels wb_outline_pixels(const wb_lens *lens, const wb_outline *outline, wb_pixels within);
+/* A rectangle round the pixels of `r` that the outline covers, or WB_NO_PIXELS. */
+wb_pixels wb_outline_pixels(const wb_lens *l, const wb_outline *o, wb_pixels r);
 
 /* More than the rounding of a * x + (b * y + c), anywhere in an image. */
 WB_INLINE float wb_rounding_of(float a, float b, float c, uint32_t width, uint32_t height) {

@@ -25,7 +25,7 @@ typedef struct wb_bvh {
 #define wb_bvh_build WB_PER_ISA(wb_bvh_build)
 #define wb_bvh_release WB_PER_ISA(wb_bvh_release)
 wb_status wb_bvh_build(void *state, const wb_scene *scene);
-void wb_bvh_release(void *state);
+void wb_bvh_release(void *bvh);
 
 /* Calls `visit` for each shape whose box meets or touches this one, until it returns false. */
 WB_INLINE void wb_bvh_search(const wb_bvh *bvh, const float *low, const float *high,

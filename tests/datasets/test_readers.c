@@ -1,36 +1,9 @@
 #include "grid.h"
-#include "support/workspace.h"
+#include "support/grids.h"
 
 #include <stdio.h>
 
 #define HEADER "type octile\nheight 2\nwidth 3\nmap\n"
-
-/* The rows as 101/010, or the error. */
-static char *describe_file(const char *path) {
-    g_autoptr(GError) error = NULL;
-    g_auto(bundle) world = {0};
-    const world_source *source =
-        world_source_for(path, (const world_kind *[]){&grid_kind, NULL}, &error);
-    if (!source || !world_make(source, path, NULL, &world, &error))
-        return g_strdup(error->message);
-    GString *rows = g_string_new(NULL);
-    for (size_t y = 0; y < world.arrays->rows; y++) {
-        g_string_append(rows, y ? "/" : "");
-        for (size_t x = 0; x < world.arrays->columns; x++)
-            g_string_append_printf(rows, "%d", grid_row(world.arrays, y)[x]);
-    }
-    return g_string_free(rows, FALSE);
-}
-
-static void assert_reads_as(const char *path, const char *text, const char *expected) {
-    if (text)
-        write_text(path, text);
-    g_autofree char *found = describe_file(path);
-    if (g_ascii_isdigit(*expected) || !*expected)
-        assert_string_equal(found, expected);
-    else
-        assert_contains(found, expected);
-}
 
 static void maps_as_people_save_them(void **state) {
     (void)state;
@@ -144,11 +117,8 @@ static void every_format_gives_back_what_was_saved(void **state) {
 
 static void real_worlds_match_their_table(void **state) {
     (void)state;
-    skip_unless(g_file_test(SHARED_WORLDS "/expected.tsv", G_FILE_TEST_EXISTS), "../shared/worlds");
-    g_autofree char *table = read_text(SHARED_WORLDS "/expected.tsv");
-    g_auto(GStrv) rows = g_strsplit(g_strchomp(table), "\n", -1);
-    assert_true(g_strv_length(rows) > 40);
-    for (char **row = rows + 1; *row; row++) {
+    g_auto(GStrv) rows = shared_rows("expected.tsv");
+    for (char **row = rows; *row; row++) {
         g_auto(GStrv) field = g_strsplit(*row, "\t", -1);
         for (int diagonal = 0; diagonal < 2; diagonal++) {
             g_autofree char *expected = g_strdup_printf(

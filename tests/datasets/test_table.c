@@ -17,7 +17,7 @@ static void assert_table(const char *text, const char *expected) {
     write_text("t.csv", text);
     g_autoptr(GString) rows = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    table_read("t.csv", &(table_format){{"x", "y", "team"}, 2, take_row}, rows, &error);
+    table_read("t.csv", &(table_format){{"x", "y", "team"}, 2, take_row, 0}, rows, &error);
     assert_string_equal(error ? error->message : rows->str, expected);
 }
 

@@ -57,9 +57,9 @@ static void two_indexes_grow_and_shrink_side_by_side(void **state) {
     uint64_t seed = 1;
     const float odd[] = {NAN, INFINITY, -1e30F, -0.0F, -1e-37F};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        parts[i] =
-            i % 97 ? (float)(test_random(&seed) % 48) / 4 - 6 + (float)(i / POINTS * (i % 7) * 500)
-                   : odd[i % COUNT_OF(odd)];
+        parts[i] = i % 97 ? (float)(test_random(&seed) % 48) / 4 - 6 +
+                                (i < POINTS ? 0 : (float)(i % 7 * 500))
+                          : odd[i % COUNT_OF(odd)];
     static const uint32_t counts[] = {3, 40, 0, 900, 7, 300};
     for (uint32_t i = 0; i < COUNT_OF(counts); i++) {
         build_boxes(indexes[0], counts[i], i % 2 * 500);
@@ -94,8 +94,8 @@ static void results_name_the_device_and_split_the_time(void **state) {
 static void a_shader_that_is_cut_short_gives_no_answer(void **state) {
     (void)state;
     opened("portals");
-    expect(0, "worldbench check --spec portals --kernel gpu --set portals=20000 --set columns=3 "
-              "--set rows=3 --set frames=1");
+    expect(0, "worldbench check --spec portals --kernel gpu --set portals=20000 --set columns=16 "
+              "--set rows=9 --set frames=1");
 }
 
 static void without_opengl_they_are_skipped(void **state) {

@@ -55,6 +55,15 @@ static void paths_are_taken_whole_and_folders_are_opened(void **state) {
     expect(0, "mkdir maps && touch maps/b.png 'maps/a,1.map' maps/notes.doc");
     assert_plan(NULL, "kernel=bfs;world=maps/a,1.map", "maps/a,1.map|| bfs:1\n");
     assert_plan(NULL, "kernel=bfs;world=maps", "maps/a,1.map|| bfs:1\nmaps/b.png|| bfs:1\n");
+    expect(0, "mkdir 'maps/[x]' && echo '#.' > 'maps/[x]/c.txt' && echo Hello > maps/README.txt && "
+              "ln -s .. maps/up");
+    assert_plan(NULL, "kernel=bfs;world=maps",
+                "maps/[x]/c.txt|| bfs:1\nmaps/a,1.map|| bfs:1\nmaps/b.png|| bfs:1\n");
+    assert_plan(NULL, "kernel=bfs;world=m*/*.{png,doc}", "maps/b.png|| bfs:1\n");
+    assert_plan(NULL, "kernel=bfs;world=maps/*.tmx", "the pattern matches no world");
+    write_text("maps/[x]/s.ini", "world = *.txt\nkernel = bfs\n");
+    g_autofree char *matched = describe_plan("maps/[x]/s.ini", "");
+    assert_string_equal(matched, "c.txt|| bfs:1\n");
     write_text("maps/s.ini", "world = b.png\nkernel = bfs\n");
     g_autofree char *found = describe_plan("maps/s.ini", "");
     assert_string_equal(found, "b.png|| bfs:1\n");

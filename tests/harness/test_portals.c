@@ -38,8 +38,8 @@ static void assert_agrees_with_lookup(const char *world, const char *camera) {
     const spec *s = spec_named("portals", NULL);
     g_auto(bundle) made = {0};
     g_auto(bundle) answer = {0};
-    assert_true(spec_make_world(s, world_generator_named(world), NULL, values, &made, NULL) &&
-                s->make_answer(values, &made, &answer, NULL));
+    assert_true(spec_make_world(s, world_generator_named(world), NULL, values, &made, NULL));
+    assert_true(s->make_answer(values, &made, &answer, NULL));
     g_auto(bundle) tour = {0};
     g_autofree wb_vec3 *points = g_new(wb_vec3, (size_t)12 * 96 * 54);
     memcpy(tour.arrays, tour_of(&made), TOUR_ARRAYS * sizeof(array));

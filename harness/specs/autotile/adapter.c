@@ -223,6 +223,11 @@ static bool has_phase(const wb_kernel *kernel, const char *phase) {
     return g_str_equal(phase, "full") || ((const wb_autotile_functions *)kernel->functions)->span;
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)values;
+    return world_bytes;
+}
+
 const spec autotile_spec = {
     .name = "autotile",
     .summary = "give each painted cell the sprite frame that matches its neighbours",
@@ -236,6 +241,7 @@ const spec autotile_spec = {
                                    {0}},
     .has_phase = has_phase,
     .prepare = prepare,
+    .least_bytes = least_bytes,
     .make_answer = make_answer,
     .open = open_session,
     .create = create,

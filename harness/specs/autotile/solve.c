@@ -1,6 +1,7 @@
 /* `solve autotile`: the frames, as an array or drawn as pipes or blobs. A tile is drawn from its
  * frame alone, so a wrong one shows as a loose end or a notch. */
 #include "specs/autotile/autotile.h"
+#include "staggered.h"
 #include "writers/writers.h"
 
 #include <string.h>
@@ -60,10 +61,10 @@ json_t *autotile_solve(const spec_setup *setup, const char *path, GError **error
     g_auto(bundle) output = {0};
     if ((path && !writer) || !succeeded(wb_autotile_create(&options, &tiler), error) ||
         !autotile_add_frames(&output, tiler, grid, error) ||
-        (writer == write_npy && !file_write(path, writer, output.arrays, error)) ||
+        (writer == write_npy && !(staggered_turn_back(setup->params, output.arrays, error) &&
+                                  file_write(path, writer, output.arrays, error))) ||
         (writer == write_png && !save_picture(path, output.arrays, &options, error)))
         return NULL;
-    return json_pack("{sI sI sI}", "width", (json_int_t)grid.width, "height",
-                     (json_int_t)grid.height, "painted",
-                     (json_int_t)grid_count_open(setup->worlds));
+    return with_map_size(setup->params, setup->worlds,
+                         json_pack("{sI}", "painted", (json_int_t)grid_count_open(setup->worlds)));
 }

@@ -143,6 +143,11 @@ static bool check_shot(void *opened, const bundle *answer, GError **error) {
     return bubbles_check(answer->arrays + ANSWER_ARRAYS_PER_PHASE, s->fates, s->tallies, error);
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)values;
+    return world_bytes / 2;
+}
+
 const spec bubbles_spec = {
     .name = "bubbles",
     .summary = "pop and drop the bubbles of a hex board",
@@ -155,6 +160,7 @@ const spec bubbles_spec = {
             {"shot", "cells", cells, data_bytes, .run = shoot, poison, check_shot},
             {0}},
     .prepare = prepare,
+    .least_bytes = least_bytes,
     .make_answer = make_answer,
     .open = open_session,
     .create = create,

@@ -200,6 +200,11 @@ static bool check_queries(void *opened, const bundle *answer, GError **error) {
     return true;
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)values;
+    return world_bytes * sizeof(uint32_t);
+}
+
 const spec compartments_spec = {
     .name = "compartments",
     .summary = "keep regions and their gas current as walls open and close",
@@ -216,6 +221,7 @@ const spec compartments_spec = {
     .one_world = true,
     .missing_mode = missing_mode,
     .prepare = compartments_prepare,
+    .least_bytes = least_bytes,
     .make_answer = compartments_answer,
     .how_checked = compartments_how_checked,
     .open = open_session,

@@ -43,7 +43,8 @@ bool compartments_prepare(const json_t *params, const world_kind *kind, bundle *
     if (is_file && json_integer_at(params, "edits"))
         return fail(error, "%s: a file is replayed whole; edits is for generated traces", name);
     g_auto(trace) t = {0};
-    if (is_file ? !trace_read(&t, name, cells, error)
+    staggered map;
+    if (is_file ? !trace_read(&t, name, cells, staggered_from(params, &map) ? &map : NULL, error)
                 : !trace_generate(&t, name, world, (size_t)json_integer_at(params, "edits"),
                                   random_next(&stream), error))
         return false;

@@ -1,5 +1,6 @@
 /* `solve compartments`: replays the trace, and saves the end state as an array or a picture. */
 #include "specs/compartments/compartments.h"
+#include "staggered.h"
 #include "writers/writers.h"
 
 /* For a kernel that does not count. */
@@ -40,7 +41,9 @@ json_t *compartments_solve(const spec_setup *setup, const char *path, GError **e
             tally[events.events[i].kind]++;
         json_array_append_new(counts, json_integer(count_of(&s, map, ids)));
     }
+    const json_int_t at_last = count_of(&s, map, ids);
     if (writer && (!succeeded(wb_compartments_export(map, ids->data, 0), error) ||
+                   !staggered_turn_back(setup->params, output.arrays, error) ||
                    !file_write(path, writer, ids, error)))
         return NULL;
     json_t *events =
@@ -49,8 +52,8 @@ json_t *compartments_solve(const spec_setup *setup, const char *path, GError **e
                         tally[WB_COMPARTMENT_MERGED], "split", tally[WB_COMPARTMENT_SPLIT],
                         "destroyed", tally[WB_COMPARTMENT_DESTROYED])
             : NULL;
-    return json_pack("{sI sI sI sI sI so* sO}", "width", (json_int_t)s.grid.width, "height",
-                     (json_int_t)s.grid.height, "edits", (json_int_t)s.steps, "at_first", at_first,
-                     "at_last", (json_int_t)count_of(&s, map, ids), "events", events, "counts",
-                     counts);
+    return with_map_size(setup->params, setup->worlds,
+                         json_pack("{sI sI sI so* sO}", "edits", (json_int_t)s.steps, "at_first",
+                                   at_first, "at_last", at_last, "events", events, "counts",
+                                   counts));
 }

@@ -90,6 +90,11 @@ static json_t *count_pieces(void *opened, double seconds) {
                      metric_new("pieces", pieces / (double)MAX(s->plans.count, 1), "a plan"));
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)values;
+    return world_bytes / 4;
+}
+
 const spec decompose_spec = {
     .name = "decompose",
     .summary = "cut floor plans into convex pieces",
@@ -99,6 +104,7 @@ const spec decompose_spec = {
                                     .measure = count_pieces},
                                    {0}},
     .one_world = true,
+    .least_bytes = least_bytes,
     .make_answer = make_answer,
     .open = open_session,
     .declines = declines,

@@ -121,6 +121,11 @@ static bool check(void *opened, const bundle *answer, GError **error) {
     return true;
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)values;
+    return world_bytes;
+}
+
 const spec hull_spec = {
     .name = "hull",
     .summary = "a convex solid's faces from its points, or its corners from its planes",
@@ -135,6 +140,7 @@ const spec hull_spec = {
     .one_world = true,
     .has_phase = has_phase,
     .prepare = prepare,
+    .least_bytes = least_bytes,
     .make_answer = hull_make_answer,
     .how_checked = hull_how_checked,
     .open = open_session,

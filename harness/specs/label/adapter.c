@@ -156,6 +156,10 @@ static bool check(void *opened, const bundle *answer, GError **error) {
     return label_check(answer, s->labels, s->result, s->options.stats, error);
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    return world_bytes * (json_integer_at(values, "labels") ? sizeof(uint32_t) : 2);
+}
+
 const spec label_spec = {
     .name = "label",
     .summary = "number the connected regions of a grid",
@@ -166,6 +170,7 @@ const spec label_spec = {
         (const spec_phase[]){
             {"label", "cells", items, data_bytes, NULL, run, poison, check, NULL, NULL}, {0}},
     .missing_mode = missing_mode,
+    .least_bytes = least_bytes,
     .make_answer = make_answer,
     .open = open_session,
     .create = create,

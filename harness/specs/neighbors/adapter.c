@@ -177,6 +177,11 @@ static size_t tick_bytes(const void *opened) {
     return pair_bytes(opened) + within_bytes(opened) + nearest_bytes(opened);
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)values;
+    return world_bytes;
+}
+
 const spec neighbors_spec = {
     .name = "neighbors",
     .summary = "find the units that are near each other, or near a point",
@@ -193,6 +198,7 @@ const spec neighbors_spec = {
             {"tick", "units", units, tick_bytes, .run = tick, poison, verify_tick},
             {0}},
     .prepare = neighbors_prepare,
+    .least_bytes = least_bytes,
     .make_answer = neighbors_answer,
     .how_checked = neighbors_how_checked,
     .open = open_session,

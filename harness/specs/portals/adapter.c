@@ -214,6 +214,11 @@ static json_t *measure_bin(void *opened, double seconds) {
                   "items");
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)world_bytes;
+    return tour_pixels(values) * (sizeof(float) + sizeof(uint32_t));
+}
+
 const spec portals_spec = {
     .name = "portals",
     .summary = "find the volume of each pixel by following its ray through portals",
@@ -235,6 +240,7 @@ const spec portals_spec = {
     .one_in_solve = "frames",
     .has_phase = has_phase,
     .prepare = prepare,
+    .least_bytes = least_bytes,
     .make_answer = portals_make_answer,
     .open = open_session,
     .create = create,

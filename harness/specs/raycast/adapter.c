@@ -69,6 +69,11 @@ static bool check(void *opened, const bundle *answer, GError **error) {
                          error);
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)world_bytes;
+    return scene_generated(values, "rays", raycast_params) * (sizeof(wb_ray) + sizeof(wb_hit));
+}
+
 const spec raycast_spec = {
     .name = "raycast",
     .summary = "find the first side of a volume that each ray meets",
@@ -80,6 +85,7 @@ const spec raycast_spec = {
             {"cast", "rays", rays, data_bytes, NULL, cast, poison, check, shorten, NULL}, {0}},
     .one_world = true,
     .prepare = raycast_prepare,
+    .least_bytes = least_bytes,
     .make_answer = raycast_make_answer,
     .how_checked = scene_how_checked,
     .open = open_session,

@@ -153,6 +153,14 @@ static json_t *measure_steps(void *opened, double seconds) {
     return streamer_measure(&((session *)opened)->streamer, seconds);
 }
 
+static double least_bytes(const json_t *values, double world_bytes) {
+    (void)world_bytes;
+    return (json_text_is(values, "points", "pixels")
+                ? tour_pixels(values)
+                : scene_generated(values, "points", volumes_params)) *
+           (sizeof(wb_vec3) + sizeof(uint32_t));
+}
+
 const spec volumes_spec = {
     .name = "volumes",
     .summary = "find which convex volume holds each point",
@@ -169,6 +177,7 @@ const spec volumes_spec = {
     .one_world = true,
     .has_phase = has_phase,
     .prepare = volumes_prepare,
+    .least_bytes = least_bytes,
     .make_answer = volumes_make_answer,
     .how_checked = scene_how_checked,
     .open = open_session,

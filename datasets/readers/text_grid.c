@@ -1,0 +1,217 @@
+/* A grid as text: a character for each cell, or a field. Lines above the first row are its title.
+ */
+#include "grid.h"
+#include "support/files.h"
+#include "support/splitter.h"
+#include "support/table.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_TITLE_LINES = 100, NO_CELL = -1, MOST_COLOUR = 255 };
+
+typedef struct layout {
+    char separator;      /* or 0, for a character a cell */
+    const char *symbols; /* then the blocked one and the open one */
+    size_t width;
+    bool is_clean; /* all of the first row is cells */
+} layout;
+
+/* A whole number that is not negative, or NO_CELL. */
+static double value_of(const char *field) {
+    static const char *const words[] = {"#", ".", "false", "true"};
+    if (g_ascii_isdigit(*field) && !field[1])
+        return *field - '0';
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (same_name(field, words[i]))
+            return (double)(i & 1);
+    char plain[64];
+    char *end;
+    const bool fits = g_strlcpy(plain, field, sizeof plain) < sizeof plain;
+    const double value = g_ascii_strtod(g_strdelimit(plain, ",", '.'), &end);
+    /* 0,1 has a separator in it, and 1,0 may have. */
+    return fits && end > plain && !end[strspn(end, " ")] && value >= 0 && value < 1e15 &&
+                   value == floor(value)
+               ? value
+               : NO_CELL;
+}
+
+/* A line that is mostly cells is a row, so a slip in the first row is not taken for a title. */
+static bool is_row(const line_reader *lines, layout *found) {
+    for (const char *separator = ";\t|, "; *separator; separator++) {
+        if (!memchr(lines->text, *separator, lines->length))
+            continue;
+        g_auto(splitter) s = splitter_new(*separator);
+        size_t cells = 0;
+        size_t numbers = 0;
+        size_t words = 0;
+        splitter_take(&s, lines);
+        for (size_t i = 0; i < s.filled; i++) {
+            const char *field = splitter_field(&s, i);
+            cells += value_of(field) != NO_CELL;
+            numbers += !field[strspn(field, "0123456789+-.eE")];
+            words += strspn(field, G_CSET_A_2_Z G_CSET_a_2_z) > 3 && value_of(field) == NO_CELL;
+        }
+        *found = (layout){*separator, NULL, s.filled, cells + !*splitter_field(&s, 0) == s.filled};
+        if (2 * MAX(cells, numbers) + (s.filled == 2 && *separator != ' ') > s.filled + 2 * words)
+            return true;
+    }
+    size_t marks = 0;
+    size_t digits = 0;
+    for (const char *c = lines->text; c < lines->text + lines->length; c++) {
+        marks += *c == '#' || *c == '.';
+        digits += *c == '0' || *c == '1';
+    }
+    *found = (layout){0, marks > digits ? "#." : "01", lines->length,
+                      MAX(marks, digits) == lines->length};
+    return 2 * MAX(marks, digits) > lines->length;
+}
+
+static bool find_first_row(line_reader *lines, layout *found) {
+    for (int titles = 0; titles <= MOST_TITLE_LINES && lines_next(lines); titles++)
+        if (is_row(lines, found))
+            return true;
+    return false;
+}
+
+static bool wrong_width(const line_reader *lines, size_t count, const layout *l, GError **error) {
+    return fail_at_line(lines, error, "the row has %zu cells, and the first has %zu", count,
+                        l->width);
+}
+
+static bool read_characters(const line_reader *lines, const layout *l, uint8_t *restrict row,
+                            GError **error) {
+    const char *restrict text = lines->text;
+    const size_t length = MIN(l->width, lines->length);
+    const char blocked = l->symbols[0];
+    const char open = l->symbols[1];
+    uint8_t is_odd = 0;
+    for (size_t x = 0; x < length; x++)
+        is_odd |= (uint8_t)(!(row[x] = text[x] == open) & (text[x] != blocked));
+    for (size_t x = 0; is_odd; x++) {
+        if (text[x] != open && text[x] != blocked) {
+            g_autofree char *symbol = g_strescape((char[]){text[x], 0}, NULL);
+            return fail_at_line(lines, error, "column %zu holds '%s', which is neither %c nor %c",
+                                x + 1, symbol, blocked, open);
+        }
+    }
+    return lines->length == l->width || wrong_width(lines, lines->length, l, error);
+}
+
+/* Spreadsheets and pandas number the columns in the first row, and the rows in the first column. */
+typedef struct margins {
+    double first[2];  /* the numbers that they start from */
+    bool counts[2];   /* whether they go up by one, along the row and down the column */
+    bool has_corner;  /* the first field is not empty */
+    bool has_colours; /* apart from them */
+} margins;
+
+static void note_margins(margins *m, size_t x, size_t y, double value) {
+    m->has_colours |= x && y && value > 1;
+    for (int down = 0; down < 2; down++) {
+        const size_t along = down ? y : x;
+        if ((down ? x : y) || (along == 0 && !m->has_corner))
+            continue;
+        m->first[down] = along == !m->has_corner ? value : m->first[down];
+        m->counts[down] &=
+            m->first[down] <= 1 && value == m->first[down] + (double)(along - !m->has_corner);
+    }
+}
+
+static bool read_fields(const line_reader *lines, const splitter *s, const layout *l, margins *m,
+                        array *cells, GError **error) {
+    for (size_t x = 0; x < MIN(s->filled, l->width); x++) {
+        const char *field = splitter_field(s, x);
+        const bool is_corner = x == 0 && cells->rows == 0;
+        m->has_corner |= is_corner && *field;
+        const double value = is_corner && !*field ? 0 : value_of(field);
+        if (value == NO_CELL)
+            return fail_at_line(
+                lines, error, "column %zu holds '%.40s', not a whole number from 0%s", x + 1, field,
+                g_str_equal(field, "-1") ? "; for a Tiled map, give its .tmx or .tmj" : "");
+        note_margins(m, x, cells->rows, value);
+        grid_row(cells, cells->rows)[x] = (uint8_t)MIN(value, MOST_COLOUR);
+    }
+    return s->filled == l->width || wrong_width(lines, s->filled, l, error);
+}
+
+static bool drop_margins(const line_reader *first_row, const margins *m, array *cells,
+                         GError **error) {
+    enum { LEAST_COUNT = 3, SURELY_NO_ACCIDENT = 6 };
+    if (!m->has_corner && !(m->counts[0] && m->counts[1]))
+        return fail_at_line(first_row, error, "column 1 is empty");
+    const size_t lengths[] = {cells->columns, cells->rows};
+    size_t dropped[2];
+    for (int down = 0; down < 2; down++) {
+        dropped[down] = !m->has_corner || (m->counts[down] && lengths[down] >= LEAST_COUNT &&
+                                           lengths[!down] > 1 && !m->has_colours);
+        if (!dropped[down] && m->counts[down] && lengths[down] >= SURELY_NO_ACCIDENT)
+            return fail_at_line(first_row, error,
+                                "the first %s counts up, so it could be numbering or colours; save "
+                                "the grid without numbering, or as .npy",
+                                down ? "column" : "row");
+    }
+    const array all = *cells;
+    cells->rows -= dropped[0];
+    cells->columns -= dropped[1];
+    for (size_t y = 0; y < cells->rows && (dropped[0] || dropped[1]); y++)
+        memmove(grid_row(cells, y), grid_row(&all, y + dropped[0]) + dropped[1], cells->columns);
+    return true;
+}
+
+static bool read_rows(line_reader lines, const layout *l, array *cells, GError **error) {
+    const line_reader first_row = lines;
+    g_auto(splitter) s = splitter_new(l->separator);
+    margins m = {.counts = {true, true}};
+    cells->rows = 0;
+    do {
+        if (l->separator && splitter_take(&s, &lines) != SPLIT_ROW)
+            return fail_at_line(&lines, error, "a quotation mark is stray, or never closed");
+        if (l->separator && s.filled == 0)
+            continue;
+        if (!(l->separator ? read_fields(&lines, &s, l, &m, cells, error)
+                           : read_characters(&lines, l, grid_row(cells, cells->rows), error)))
+            return false;
+        cells->rows++;
+    } while (lines_next(&lines));
+    return !l->separator || drop_margins(&first_row, &m, cells, error);
+}
+
+static bool is_table(const char *path) {
+    return table_has_header(path, &(table_format){{"x", "y"}, .required = 2});
+}
+
+static bool read_grid(const char *path, const json_t *params, bundle *world, GError **error) {
+    (void)params;
+    g_autoptr(GBytes) bytes = file_read(path, error);
+    line_reader lines;
+    layout found;
+    if (!bytes || !lines_open(&lines, path, bytes, error))
+        return false;
+    if (is_table(path))
+        return fail(error, "%s: it has the columns x and y, so it is a table and not a grid", path);
+    if (!find_first_row(&lines, &found))
+        return fail(error, "%s: not a grid: it has no row of # and ., or of numbers", path);
+    /* A file that is too short for so many rows fails before it fills them. */
+    const size_t room = (size_t)(lines.end - lines.text) / found.width + 1;
+    array *cells = grid_add(world, found.width, MIN(lines_left(lines) + 1, room), error);
+    if (!cells)
+        g_prefix_error(error, "%s: ", path);
+    return cells && read_rows(lines, &found, cells, error);
+}
+
+static bool claims(const char *path) {
+    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    line_reader lines;
+    layout found;
+    return bytes && lines_open(&lines, path, bytes, NULL) && find_first_row(&lines, &found) &&
+           found.is_clean && !is_table(path);
+}
+
+const world_source text_grid_reader = {".txt", "a grid of # and ., or of 0 and 1; . and 1 are open",
+                                       &grid_kind, .read = read_grid, .claims = claims};
+const world_source csv_grid_reader = {".csv",
+                                      "a grid of whole numbers; those other than 0 are open",
+                                      &grid_kind, .read = read_grid, .claims = claims};
+const world_source tsv_grid_reader = {".tsv", "the same", &grid_kind, .read = read_grid,
+                                      .claims = claims};

@@ -1,0 +1,93 @@
+#include "run/resume.h"
+
+#include "machine/describe.h"
+#include "results/result_set.h"
+#include "run/case_record.h"
+#include "run/paths.h"
+#include "support/files.h"
+
+static void hash_file(GChecksum *hash, const char *path) {
+    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    if (bytes)
+        g_checksum_update(hash, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+}
+
+/* Builds with local changes share a commit, and a plug-in has none. */
+static json_t *build_with_hash(char **plugins) {
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
+    hash_file(hash, OWN_EXECUTABLE);
+    for (; plugins && *plugins; plugins++)
+        hash_file(hash, *plugins);
+    json_t *build = own_build();
+    json_object_set_new(build, "build_hash", json_stringn(g_checksum_get_string(hash), 16));
+    return build;
+}
+
+static bool agree(const char *what, const json_t *then, json_t *now,
+                  const char *const *free_to_differ, GError **error) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (now, key, value) {
+        g_autofree char *was = json_dumps(json_object_get(then, key), JSON_ENCODE_ANY | JSON_LINE);
+        g_autofree char *is = json_dumps(value, JSON_ENCODE_ANY | JSON_LINE);
+        if (g_strcmp0(was, is) != 0 && !g_strv_contains(free_to_differ, key))
+            return fail(error, "it is of another %s: its %s is %s, and now it is %s", what, key,
+                        was ? was : "unknown", is);
+    }
+    return true;
+}
+
+static bool take_cases(const GPtrArray *plan, const json_t *cases, json_t *done, GError **error) {
+    g_autoptr(json_t) methods = json_object();
+    for (guint i = 0; i < plan->len; i++) {
+        const plan_group *group = plan->pdata[i];
+        for (guint k = 0; k < group->cases->len; k++) {
+            g_autofree char *id = case_id(group, &g_array_index(group->cases, plan_case, k));
+            json_object_set(methods, id, group->method);
+        }
+    }
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *record = json_array_get(cases, i);
+        const char *id = json_text_at(record, "id");
+        if (!json_object_get(methods, id))
+            return fail(error, "it is of another selection: this one lacks its case %s", id);
+        if (!agree("method", json_object_get(record, "method"), json_object_get(methods, id),
+                   (const char *[]){"timeout", "baseline", NULL}, error))
+            return false;
+        json_object_set(done, id, record);
+    }
+    return true;
+}
+
+/* A job that is queued again may get other CPUs, and a little more or less memory. */
+static bool take_run(const results_request *r, json_t *build, json_t *machine, json_t *done,
+                     GError **error) {
+    g_auto(result_set) earlier = {0};
+    if (!result_set_read_one(&earlier, r->path, error))
+        return false;
+    const json_t *run = json_array_get(earlier.runs, 0);
+    const bool fits =
+        (json_array_size(earlier.runs) == 1 || fail(error, "it does not hold just one run")) &&
+        agree("build", run, build, (const char *[]){NULL}, error) &&
+        agree("machine", json_object_get(run, "machine"), machine,
+              (const char *[]){"noise", "allowed_cpus", "memory_bytes", NULL}, error) &&
+        take_cases(r->plan, json_object_get(run, "cases"), done, error);
+    if (!fits)
+        g_prefix_error(error, "%s: cannot resume, since ", r->path);
+    return fits;
+}
+
+result_file *results_open(const results_request *r, json_t *done, GError **error) {
+    g_autoptr(json_t) build = build_with_hash(r->plugins);
+    g_autoptr(json_t) machine = machine_describe(r->topology);
+    g_autoptr(result_file) file =
+        (r->resumes ? result_file_reopen : result_file_create)(r->path, error);
+    if (!file)
+        return NULL;
+    const bool is_open =
+        result_file_lacks_run(file)
+            ? result_file_empty(file, error) &&
+                  result_file_begin_run(file, build, machine, r->command, error)
+            : take_run(r, build, machine, done, error) && result_file_mend(file, error);
+    return is_open ? g_steal_pointer(&file) : NULL;
+}

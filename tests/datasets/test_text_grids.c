@@ -1,0 +1,46 @@
+/* Grids as characters and as fields. */
+#include "support/grids.h"
+
+static void grids_as_people_save_them(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        ".#.\n#.#",
+        "\xEF\xBB\xBF# Level 1\r\n\r\n  101 \r\n010\r\n\r\n",
+        "1,0,1\n0,1,0\n",
+        "My map,,\n,,\n1,0,1,\n,,,\n\"0\", 1 ,0,\n",
+        "sep=;\n1,0;0,0;1,0\n0;1;0\n",
+        "a\tb\tc\nTRUE\tfalse\t1\n#\t.\t0\n",
+        "1.000e+00 0.000e+00  1.000e+00\n0 1 0\n",
+        "0,1,2\n1,0,1\n0,1,0\n",
+        ",0,1,2\n0,1,0,1\n1,0,1,0\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        assert_reads_as("a.txt", texts[i], "101/010");
+        assert_reads_as("a.CSV", texts[i], "101/010");
+    }
+    assert_reads_as("a.csv", "id,a,b\n1,1,0\n2,0,0\n3,1,1\n", "10/00/11");
+    assert_reads_as("a.csv", "1,2,3\n0,7,300\n", "123/07255");
+    assert_reads_as("a.csv", "0,1\n1,0\n", "01/10");
+    assert_reads_as("a.csv", "1\n0\n", "1/0");
+}
+
+static void bad_grids_name_the_line(void **state) {
+    (void)state;
+    assert_reads_as("a.txt", "..@.\n....\n", "a.txt:1: column 3 holds '@'");
+    assert_reads_as("a.txt", "...\n\n..\n", "a.txt:3: the row has 2 cells, and the first has 3");
+    assert_reads_as("a.csv", "1,x,1\n1,1,1\n", "a.csv:1: column 2 holds 'x'");
+    assert_reads_as("a.csv", "1,1,1\n1,,1\n", "a.csv:2: column 2 holds ''");
+    assert_reads_as("a.csv", "0.5,0.2\n1,1\n", "a.csv:1: column 1 holds '0.5'");
+    assert_reads_as("a.csv", "-1,-1,0\n", "give its .tmx");
+    assert_reads_as("a.csv", "0,1,2,3,4,5\n2,2,2,2,2,2\n", "numbering or colours");
+    assert_reads_as("a.csv", "x,y\n1,0\n", "a table and not a grid");
+    assert_reads_as("a.txt", "Dear reader,\n", "not a grid");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(grids_as_people_save_them),
+        workspace_test(bad_grids_name_the_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

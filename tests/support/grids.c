@@ -1,0 +1,48 @@
+#include "support/grids.h"
+
+#include "grid.h"
+#include "run/selection.h"
+
+char *describe_file(const char *path) {
+    g_auto(GStrv) parts = g_strsplit(path, "|", -1);
+    g_autoptr(GError) error = NULL;
+    g_auto(bundle) world = {0};
+    g_autoptr(selection) settings = selection_new();
+    selection_add_assignments(settings, parts + 1, NULL);
+    const world_source *source =
+        world_source_for(*parts, (const world_kind *[]){&grid_kind, NULL}, &error);
+    g_autoptr(json_t) params =
+        source ? selection_single(settings, source->params, NULL, &error) : NULL;
+    if (!params || !world_make(source, *parts, params, &world, &error))
+        return g_strdup(error->message);
+    GString *rows = g_string_new(NULL);
+    for (size_t y = 0; y < world.arrays->rows; y++) {
+        g_string_append(rows, y ? "/" : "");
+        for (size_t x = 0; x < world.arrays->columns; x++)
+            g_string_append_printf(rows, "%d", grid_row(world.arrays, y)[x]);
+    }
+    return g_string_free(rows, FALSE);
+}
+
+void assert_reads_as(const char *path, const char *text, const char *expected) {
+    g_autofree char *file = g_strndup(path, strcspn(path, "|"));
+    if (text)
+        write_text(file, text);
+    g_autofree char *found = describe_file(path);
+    if (!expected[strspn(expected, "0123456789/")])
+        assert_string_equal(found, expected);
+    else
+        assert_contains(found, expected);
+}
+
+GStrv shared_rows(const char *name) {
+    g_autofree char *path = g_build_filename(SHARED_WORLDS, name, NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_clear_pointer(&path, g_free);
+        skip_unless(false, "../shared/worlds");
+    }
+    g_autofree char *table = read_text(path);
+    GStrv rows = g_strsplit(strchr(g_strchomp(table), '\n') + 1, "\n", -1);
+    assert_true(g_strv_length(rows) > 10);
+    return rows;
+}
