@@ -29,10 +29,11 @@ foreach(spec volumes raycast)
   target_compile_options(test_${spec}_conformance PRIVATE -ffp-contract=off)
 endforeach()
 wb_test(portals_conformance kernels/portals/test_conformance.c kernels/portals/soup.c)
+wb_test(allocation kernels/core/test_allocation.c kernels/portals/soup.c kernels/volumes/town.c)
 # More threads than cores must not spin.
 set_tests_properties(label_conformance bubbles_conformance autotile_conformance neighbors_conformance
                      hull_conformance decompose_conformance volumes_conformance raycast_conformance
-                     portals_conformance PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+                     portals_conformance allocation PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 wb_test(simd kernels/core/test_simd.c)
 set(each_isa "")

@@ -67,10 +67,25 @@ static bool is_row(const line_reader *lines, layout *found) {
     return 2 * MAX(marks, digits) > lines->length;
 }
 
+static bool is_spoilt_row(const line_reader *lines, const layout *l) {
+    g_auto(splitter) s = splitter_new(l->separator);
+    splitter_take(&s, lines);
+    size_t cells = 0;
+    for (size_t i = 0; i < s.filled; i++)
+        cells += value_of(splitter_field(&s, i)) != NO_CELL;
+    return s.filled == l->width && 2 * cells > s.filled;
+}
+
 static bool find_first_row(line_reader *lines, layout *found) {
-    for (int titles = 0; titles <= MOST_TITLE_LINES && lines_next(lines); titles++)
-        if (is_row(lines, found))
-            return true;
+    line_reader above = *lines;
+    for (int titles = 0; titles <= MOST_TITLE_LINES && lines_next(lines);
+         titles++, above = *lines) {
+        if (!is_row(lines, found))
+            continue;
+        if (titles && found->separator && is_spoilt_row(&above, found))
+            *lines = above;
+        return true;
+    }
     return false;
 }
 

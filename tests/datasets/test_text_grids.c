@@ -29,6 +29,7 @@ static void bad_grids_name_the_line(void **state) {
     assert_reads_as("a.txt", "..@.\n....\n", "a.txt:1: column 3 holds '@'");
     assert_reads_as("a.txt", "...\n\n..\n", "a.txt:3: the row has 2 cells, and the first has 3");
     assert_reads_as("a.csv", "1,x,1\n1,1,1\n", "a.csv:1: column 2 holds 'x'");
+    assert_reads_as("a.csv", "about 1,0,1\n1,1,1\n", "a.csv:1: column 1 holds 'about 1'");
     assert_reads_as("a.csv", "1,1,1\n1,,1\n", "a.csv:2: column 2 holds ''");
     assert_reads_as("a.csv", "0.5,0.2\n1,1\n", "a.csv:1: column 1 holds '0.5'");
     assert_reads_as("a.csv", "-1,-1,0\n", "give its .tmx");

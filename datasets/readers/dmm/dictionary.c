@@ -138,7 +138,7 @@ bool dictionary_read(line_reader *lines, char **blockers, dictionary *d, GError 
     g_autofree size_t *lengths = g_new0(size_t, g_strv_length(blockers) + 1);
     for (size_t i = 0; blockers[i]; i++)
         lengths[i] = strlen(blockers[i]);
-    parser p = {lines, .blockers = blockers, lengths};
+    parser p = {lines, lines->next, lines->next, blockers, lengths};
     for (int titles = 0; titles < MOST_TITLE_LINES && peek(&p) && *p.at != '"'; titles++)
         p.at = p.end;
     while (take(&p, '"'))
