@@ -97,7 +97,9 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
 static void print_json(const json_t *summary) {
     g_autofree char *brief = json_dumps(summary, JSON_REAL_PRECISION(15));
     g_autoptr(json_t) read_back = json_loads(brief, 0, NULL);
-    json_dumpf(summary, stdout, JSON_REAL_PRECISION(json_equal(summary, read_back) ? 15 : 17));
+    json_dumpf(summary, stdout,
+               json_equal(summary, read_back) ? JSON_REAL_PRECISION(15U)
+                                              : JSON_REAL_PRECISION(17U));
     putchar('\n');
 }
 

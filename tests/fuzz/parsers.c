@@ -50,6 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     input = g_bytes_new(data, size);
     if (g_str_equal(target, "ini")) {
         g_autoptr(suite) loaded = suite_load("input.ini", NULL);
+        (void)loaded;
     } else if (g_str_equal(target, "jsonl")) {
         g_auto(result_set) results = {0};
         result_set_read_one(&results, "input.jsonl", NULL);

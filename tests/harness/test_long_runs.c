@@ -12,7 +12,8 @@
     "bfs\\n[b]\\nworld=empty\\nkernel=hang\\n' > s.ini;"                                           \
     "env --default-signal=INT worldbench run s.ini --plugin \"$PLUGINS/faulty.so\" --out r.jsonl " \
     ">out 2>&1 & run=$!;"                                                                          \
-    "until grep -q 'on full' out && worker=$(pgrep -P $run); do sleep 0.02; done;"
+    "until grep -q 'on full' out && worker=$(pgrep -P $run); do kill -0 $run || exit 9; sleep "    \
+    "0.02; done;"
 #define WORKER_ENDS "while ps -o stat= -p $worker | grep -qv Z; do sleep 0.02; done"
 
 static void assert_complete(void) {

@@ -20,7 +20,7 @@ typedef struct parser {
 } parser;
 
 static json_int_t line_of(const parser *p) {
-    return (json_int_t)(XML_GetCurrentLineNumber(p->xml) + p->skipped_lines);
+    return (json_int_t)XML_GetCurrentLineNumber(p->xml) + (json_int_t)p->skipped_lines;
 }
 
 static json_t *with_attributes(json_t *object, const char **attributes) {

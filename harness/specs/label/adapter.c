@@ -157,7 +157,7 @@ static bool check(void *opened, const bundle *answer, GError **error) {
 }
 
 static double least_bytes(const json_t *values, double world_bytes) {
-    return world_bytes * (json_integer_at(values, "labels") ? sizeof(uint32_t) : 2);
+    return world_bytes * (json_integer_at(values, "labels") ? 4 : 2);
 }
 
 const spec label_spec = {

@@ -75,7 +75,12 @@ static uint64_t compartments(wb_options common) {
     static wb_compartment_id ids[CELLS];
     static wb_cell tiles[CELLS];
     TRY(wb_compartments_list(map, ids, CELLS));
-    TRY(wb_compartments_count(map) ? wb_compartments_tiles(map, ids[0], tiles, CELLS) : WB_OK);
+    /* A yardstick has no ids to list or save. */
+    if (wb_compartments_count(map) == 0) {
+        wb_compartments_destroy(map);
+        return 0;
+    }
+    TRY(wb_compartments_tiles(map, ids[0], tiles, CELLS));
     const size_t size = wb_compartments_saved_bytes(map);
     TRY(wb_compartments_save(map, ids, sizeof ids));
     wb_compartments_destroy(map);
