@@ -108,9 +108,14 @@ static bool find_header(line_reader *lines, const table_format *format, layout *
     for (size_t seen = 0; seen < MOST_TITLE_LINES && lines_next(lines); seen++) {
         const bool commented =
             *lines->text == '#' && !(lines->length > 1 && strchr(",;\t|", lines->text[1]));
-        if (!commented && passes(lines, format, is_header, found))
+        /* The rows of a grid are long, and not worth splitting. */
+        const char initial = *format->names[0];
+        const bool may_name = memchr(lines->text, initial, lines->length) ||
+                              memchr(lines->text, g_ascii_toupper(initial), lines->length);
+        if (!commented && may_name && passes(lines, format, is_header, found))
             return true;
-        if (!commented && !*stray_row && passes(lines, format, is_bare_row, found))
+        if (!commented && !*stray_row && lines->length < LONGEST_NUMBER &&
+            passes(lines, format, is_bare_row, found))
             *stray_row = lines->number;
     }
     return false;

@@ -113,9 +113,9 @@ static void assert_agreement(const team *all, const trial *t, bool with_fates) {
 static uint8_t *random_bytes(size_t count, uint32_t percent, uint32_t colours, uint64_t *seed) {
     uint8_t *bytes = malloc(count);
     for (size_t i = 0; i < count; i++)
-        bytes[i] = test_random(seed) % 100 < percent
-                       ? (uint8_t)(255 - test_random(seed) % colours * 127)
-                       : 0;
+        bytes[i] = (uint8_t)(test_random(seed) % 100 < percent
+                                 ? (uint8_t)(255 - test_random(seed) % colours * 127)
+                                 : 0);
     return bytes;
 }
 
