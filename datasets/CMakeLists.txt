@@ -17,7 +17,7 @@ add_library(wb_datasets STATIC
   readers/tiled/layers.c readers/tiled/tiles.c readers/tiled/tmx.c
   tours/camera.c tours/depths.c tours/openings.c tours/tour.c
   traces/generated.c traces/trace.c
-  writers/canvas.c writers/meshes.c writers/pieces.c
+  writers/brushes.c writers/canvas.c writers/meshes.c writers/pieces.c
   writers/grid_formats.c writers/grid_thumbnail.c writers/hexes.c writers/labels_png.c
   writers/npy.c writers/png.c writers/scatter.c)
 # A seed gives the same units on a CPU that could fuse a product and a sum.

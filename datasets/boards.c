@@ -40,4 +40,18 @@ static bool write_thumbnail(FILE *file, const bundle *world) {
     return write_hexes(file, &first, NULL);
 }
 
-const world_kind boards_kind = {"batch of boards", describe, save, write_thumbnail, grid_measure};
+/* The axes are the boards and their columns. */
+static size_t extent(const bundle *world, int axis) {
+    const wb_boards boards = boards_view(world);
+    return axis ? boards.width : boards.count;
+}
+
+static bool crop(const bundle *world, int axis, size_t first, size_t count, bundle *part) {
+    const wb_boards boards = boards_view(world);
+    const size_t unit = axis ? 1 : boards.height;
+    return bundle_add_part(part, world->arrays, axis, first * unit, count * unit) &&
+           boards_from_grid(part, axis ? boards.count : count, NULL);
+}
+
+const world_kind boards_kind = {"batch of boards", describe, save,   write_thumbnail,
+                                grid_measure,      ".npy",   extent, crop};

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <worldbench/geometry.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -50,6 +51,33 @@ array *bundle_add_copy(bundle *b, GArray *elements, GError **error) {
     if (added && elements->len)
         memcpy(added->data, elements->data, array_bytes(added));
     return added;
+}
+
+bool bundle_add_part(bundle *b, const array *whole, bool of_columns, size_t first, size_t count) {
+    const array *part = bundle_add(b, of_columns ? whole->rows : count,
+                                   of_columns ? count : whole->columns, whole->item_bytes, NULL);
+    const size_t start = of_columns ? first : first * whole->columns;
+    for (size_t y = 0; part && y < part->rows; y++)
+        memcpy((char *)part->data + y * part->columns * part->item_bytes,
+               (const char *)whole->data + (start + y * whole->columns) * part->item_bytes,
+               part->columns * part->item_bytes);
+    return part;
+}
+
+size_t bundle_parts(const bundle *world, int axis) {
+    return axis ? 0 : world->arrays[1].rows;
+}
+
+bool bundle_crop_parts(const bundle *world, int axis, size_t first, size_t count, bundle *some) {
+    (void)axis;
+    const uint32_t start = wb_start_of(world->arrays[1].data, first);
+    if (!bundle_add_part(some, world->arrays, false, start,
+                         wb_start_of(world->arrays[1].data, first + count) - start) ||
+        !bundle_add_part(some, &world->arrays[1], false, first, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        ((uint32_t *)some->arrays[1].data)[i] -= start;
+    return true;
 }
 
 void bundle_truncate(bundle *b, size_t count) {

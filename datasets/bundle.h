@@ -36,6 +36,14 @@ array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GEr
 /* Adds a column with the elements of a GArray, or returns NULL. */
 array *bundle_add_copy(bundle *b, GArray *elements, GError **error);
 
+/* Adds some of the rows, or of the columns, of an array. */
+bool bundle_add_part(bundle *b, const array *whole, bool of_columns, size_t first, size_t count);
+
+/* For a world that starts with a list and the ends of its parts, as uint32_t: how many parts it
+ * has, and some of them. */
+size_t bundle_parts(const bundle *world, int axis);
+bool bundle_crop_parts(const bundle *world, int axis, size_t first, size_t count, bundle *some);
+
 /* Frees all but the first `count` arrays. */
 void bundle_truncate(bundle *b, size_t count);
 

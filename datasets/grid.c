@@ -44,4 +44,13 @@ static bool save(const bundle *world, const char *path, GError **error) {
     return writer && file_write(path, writer, &world->arrays[GRID_CELLS], error);
 }
 
-const world_kind grid_kind = {"grid", describe, save, write_grid_thumbnail, grid_measure};
+static size_t extent(const bundle *world, int axis) {
+    return axis ? world->arrays->columns : world->arrays->rows;
+}
+
+static bool crop(const bundle *world, int axis, size_t first, size_t count, bundle *part) {
+    return bundle_add_part(part, world->arrays, axis, first, count);
+}
+
+const world_kind grid_kind = {"grid",       describe, save,   write_grid_thumbnail,
+                              grid_measure, ".npy",   extent, crop};

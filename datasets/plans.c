@@ -40,4 +40,6 @@ static bool measure(const json_t *params, double *bytes, GError **error) {
     return true;
 }
 
-const world_kind plans_kind = {"list of floor plans", describe, save, write_thumbnail, measure};
+const world_kind plans_kind = {"list of floor plans", describe,         save,
+                               write_thumbnail,       measure,          ".csv",
+                               bundle_parts,          bundle_crop_parts};

@@ -45,8 +45,12 @@ static char *describe(const bundle *world) {
 }
 
 static bool save(const bundle *world, const char *path, GError **error) {
-    file_writer *writer = mesh_writer_for(path, error);
+    static const file_format formats[] = {
+        {".obj", write_obj}, {".png", write_meshes_png}, {".map", write_brushes}, {0}};
+    file_writer *writer = file_writer_for(path, formats, "solids are", error);
     const wb_volumes volumes = volumes_view(world);
+    if (writer == write_brushes)
+        return file_write(path, writer, &volumes, error);
     g_autoptr(wb_hull) hull = NULL;
     const meshes all = {writer ? solve(NULL, &volumes, &hull, error) : NULL, volumes.count,
                         PICTURE_SIDE};
@@ -69,4 +73,5 @@ static bool measure(const json_t *params, double *bytes, GError **error) {
     return true;
 }
 
-const world_kind solids_kind = {"list of solids", describe, save, write_thumbnail, measure};
+const world_kind solids_kind = {"list of solids", describe, save,         write_thumbnail,
+                                measure,          ".map",   bundle_parts, bundle_crop_parts};

@@ -37,6 +37,9 @@ typedef struct meshes {
     size_t longest_side; /* of a picture, in pixels */
 } meshes;
 
+/* writers/brushes.c: a file_writer for a wb_volumes. */
+bool write_brushes(FILE *file, const void *content, GError **error);
+
 /* writers/meshes.c: each is a file_writer for `meshes`. */
 bool write_obj(FILE *file, const void *content, GError **error);
 bool write_meshes_png(FILE *file, const void *content, GError **error);

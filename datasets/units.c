@@ -60,4 +60,11 @@ static bool measure(const json_t *params, double *bytes, GError **error) {
     return true;
 }
 
-const world_kind units_kind = {"list of units", describe, save, write_thumbnail, measure};
+static bool crop(const bundle *world, int axis, size_t first, size_t count, bundle *part) {
+    (void)axis;
+    return bundle_add_part(part, &world->arrays[UNITS_POSITIONS], false, first, count) &&
+           bundle_add_part(part, &world->arrays[UNITS_TEAMS], false, first, count);
+}
+
+const world_kind units_kind = {"list of units", describe, save,         write_thumbnail,
+                               measure,         ".npy",   bundle_parts, crop};

@@ -53,6 +53,13 @@ const world_source *world_reader_for(const char *path, const world_kind *const *
     return best_reader(path, wanted, true);
 }
 
+const world_source *world_reader_of(const world_kind *kind) {
+    const world_source *const *each = world_sources;
+    while ((*each)->kind != kind || !g_str_equal((*each)->name, kind->extension))
+        each++;
+    return *each;
+}
+
 static GPtrArray *source_names(bool readers) {
     GPtrArray *names = g_ptr_array_new();
     for (const world_source *const *source = world_sources; *source; source++)

@@ -16,6 +16,12 @@ typedef struct world_kind {
     bool (*write_thumbnail)(FILE *file, const bundle *world);
     /* The least size of a generated one. May fail if it is past a limit. */
     bool (*measure)(const json_t *params, double *bytes, GError **error);
+
+    /* For cutting a world down: a format that reads back, its length along axis 0 or 1, and a part
+     * of it. */
+    const char *extension;
+    size_t (*extent)(const bundle *world, int axis);
+    bool (*crop)(const bundle *world, int axis, size_t first, size_t count, bundle *part);
 } world_kind;
 
 /* A generator or a reader: exactly one of the two functions is set. */
@@ -43,6 +49,9 @@ const world_source *world_generator_named(const char *name);
 /* A reader for this path's extension that claims the file, or else NULL. `wanted` is NULL, or two
  * kinds to prefer, of which the second may be NULL. */
 const world_source *world_reader_for(const char *path, const world_kind *const *wanted);
+
+/* The reader of a kind's own extension. */
+const world_source *world_reader_of(const world_kind *kind);
 
 /* Either, for what a user typed. A file must exist. A reader of a wanted kind is taken whatever the
  * file looks like. */

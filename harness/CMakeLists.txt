@@ -1,6 +1,6 @@
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET GLOBAL gmodule-no-export-2.0 hwloc>=2.5 inih)
 find_package(benchmark 1.6 REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
+
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${WB_TIMED_FLAGS})
@@ -27,9 +27,10 @@ add_library(wb_harness STATIC
   report/export/benchmark_json.c report/export/csv.c
   report/terminal/ranking.c report/terminal/summary.c
   results/comparison.c results/record.c results/result_file.c results/result_set.c
-  results/statistics.c
+  results/shards.c results/statistics.c
   run/catalog.c run/coordinator.c run/inputs.c run/memory.c run/paths.c run/plan.c run/plan_cases.c
-  run/progress.c run/protocol.c run/resume.c run/sampler.c run/selection.c run/suite.c run/timing_loop.cpp
+  run/progress.c run/protocol.c run/resume.c run/sampler.c run/selection.c run/shard.c run/shrink.c
+  run/suite.c run/timing_loop.cpp
   run/case_record.c run/worker.c run/worker_describe.c run/worker_process.c run/world_files.c
   specs/latency.c specs/scene.c specs/specs.c
   specs/label/adapter.c specs/label/checker.c specs/label/solve.c
@@ -55,9 +56,9 @@ add_executable(worldbench_program
   cli/publish.c cli/report.c cli/run.c cli/selection_options.c cli/solve.c cli/verdict_options.c
   cli/world.c)
 target_link_libraries(worldbench_program PRIVATE wb_harness)
-# Plug-ins call the program's copy of the library, for scratch memory and threads.
+# Plug-ins call the program's copy of the library.
 target_link_options(worldbench_program PRIVATE "LINKER:--export-dynamic-symbol=wb_*")
-set_target_properties(worldbench_program PROPERTIES OUTPUT_NAME worldbench
+set_target_properties(worldbench_program PROPERTIES OUTPUT_NAME worldbench EXPORT_NAME program
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/report/templates
@@ -66,8 +67,8 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/report/templates
 # A plug-in that the program loads by itself.
 function(wb_plugin name)
   add_library(plugin_${name} MODULE ${ARGN})
-  target_include_directories(plugin_${name} PRIVATE ${PROJECT_SOURCE_DIR}/kernels/include)
-  target_compile_options(plugin_${name} PRIVATE ${WB_TIMED_FLAGS})
+  target_link_libraries(plugin_${name} PRIVATE worldbench_plugin)
+  install(TARGETS plugin_${name} DESTINATION lib/worldbench)
   set_target_properties(plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/worldbench)
 endfunction()

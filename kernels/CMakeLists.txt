@@ -101,19 +101,11 @@ set_source_files_properties(volumes/forest/find.c raycast/bvh.c raycast/inside.c
 wb_write_registry(core/registry.c.in registry.c)
 wb_write_simd_tables(simd_tables.c)
 
-find_package(OpenMP REQUIRED COMPONENTS C)
-add_library(worldbench STATIC ${WB_PLAIN_SOURCES} registry.c simd_tables.c)
-add_library(worldbench::worldbench ALIAS worldbench)
-target_include_directories(worldbench PUBLIC include)
-target_link_libraries(worldbench PRIVATE OpenMP::OpenMP_C m)
-
-install(DIRECTORY shaders DESTINATION share/worldbench)
-
-set(parts worldbench)
+add_library(worldbench_plain OBJECT ${WB_PLAIN_SOURCES} registry.c simd_tables.c)
+set(parts worldbench_plain)
 foreach(isa ${WB_ISAS})
   add_library(worldbench_${isa} OBJECT ${WB_SIMD_SOURCES})
   wb_compile_for_isa(worldbench_${isa} ${isa})
-  target_sources(worldbench PRIVATE $<TARGET_OBJECTS:worldbench_${isa}>)
   list(APPEND parts worldbench_${isa})
   # One variant is linted. The tests of the primitives bring in the others' headers.
   if(isa MATCHES "baseline|avx512")
@@ -127,4 +119,26 @@ foreach(part ${parts})
     target_compile_options(${part} PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/core/page_aligned.h)
   endif()
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  list(APPEND objects $<TARGET_OBJECTS:${part}>)
 endforeach()
+
+set(headers $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+add_library(worldbench STATIC ${objects})
+add_library(worldbench::worldbench ALIAS worldbench)
+add_library(worldbench_shared SHARED ${objects})
+set_target_properties(worldbench_shared PROPERTIES OUTPUT_NAME worldbench EXPORT_NAME shared
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+foreach(library worldbench worldbench_shared)
+  target_include_directories(${library} PUBLIC ${headers})
+  target_link_libraries(${library} PUBLIC m PRIVATE $<$<BOOL:${WB_OPENMP}>:OpenMP::OpenMP_C>)
+endforeach()
+if(WB_OPENMP)
+  target_link_libraries(worldbench_plain PRIVATE OpenMP::OpenMP_C)
+endif()
+
+# A plug-in calls the program's own copy of the library, and is compiled as our kernels are.
+add_library(worldbench_plugin INTERFACE)
+target_include_directories(worldbench_plugin INTERFACE ${headers})
+target_compile_options(worldbench_plugin INTERFACE ${WB_TIMED_FLAGS})
+set_target_properties(worldbench_plugin PROPERTIES EXPORT_NAME plugin)

@@ -13,9 +13,9 @@ endforeach()
 foreach(test datasets/dmm datasets/generators datasets/readers datasets/table datasets/text_grids
              datasets/tiled harness/autotile harness/bubbles
              harness/commands harness/compare harness/compartments harness/decompose
-             harness/gate harness/gpu harness/history harness/hull harness/long_runs
+             harness/gate harness/gpu harness/history harness/hull harness/install harness/long_runs
              harness/label_checker harness/neighbors harness/plan harness/portals harness/report
-             harness/report_formats harness/run harness/sequential harness/statistics
+             harness/report_formats harness/run harness/sequential harness/shards harness/statistics
              harness/terminal harness/topology harness/volumes)
   cmake_path(GET test FILENAME name)
   cmake_path(GET test PARENT_PATH folder)
@@ -25,6 +25,10 @@ endforeach()
 target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
 target_sources(test_gpu PRIVATE kernels/portals/soup.c)
 set_target_properties(test_gpu PROPERTIES ENABLE_EXPORTS ON)
+
+# The examples are built here for the compiler's warnings and the linter.
+add_library(examples OBJECT ../examples/kernel/kernel.c ../examples/engine/engine.cpp)
+target_link_libraries(examples PRIVATE worldbench_plugin)
 
 # Without libFuzzer it is only compiled.
 if(WB_SANITIZE MATCHES fuzzer)

@@ -46,14 +46,17 @@ static bool read_grid(const char *path, const json_t *params, bundle *world, GEr
     return read_cells(path, false, world, error);
 }
 
-static bool read_boards(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
-    return read_cells(path, true, world, error);
-}
-
 static bool claims_boards(const char *path) {
     g_auto(npy_array) a = {0};
     return npy_open(&a, path, true, NULL);
+}
+
+static bool read_boards(const char *path, const json_t *params, bundle *world, GError **error) {
+    (void)params;
+    /* One board is saved with two dimensions. */
+    return claims_boards(path)
+               ? read_cells(path, true, world, error)
+               : read_cells(path, false, world, error) && boards_from_grid(world, 1, error);
 }
 
 const world_source npy_reader = {".npy", "a 2-D NumPy array; elements other than 0 are open",

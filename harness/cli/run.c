@@ -5,6 +5,8 @@
 #include "run/case_record.h"
 #include "run/coordinator.h"
 #include "run/resume.h"
+#include "run/shard.h"
+#include "run/shrink.h"
 
 static size_t steps_of(const coordinator *c, const plan_group *group) {
     return group->cases->len * (size_t)coordinator_rounds(c, group);
@@ -71,6 +73,25 @@ static bool run_group(const coordinator *c, const plan_group *group, json_t *rec
     return bad_world || json_array_extend(records, added) == 0;
 }
 
+/* Once for each kernel. The group's cases are the last of the records. */
+static void save_failing_worlds(const coordinator *c, const plan_group *group,
+                                const json_t *records, json_t *tried) {
+    for (guint i = 0; i < group->cases->len; i++) {
+        const plan_case failed = g_array_index(group->cases, plan_case, i);
+        const json_t *record =
+            json_array_get(records, json_array_size(records) - group->cases->len + i);
+        g_autofree char *name = g_strjoin(" ", group->spec->name, failed.kernel->name, NULL);
+        if (!(json_text_is(record, "status", "wrong") ||
+              json_text_is(record, "status", "crashed")) ||
+            json_object_get(tried, name))
+            continue;
+        json_object_set_new(tried, name, json_true());
+        g_autofree char *message = shrink_failure(c->catalog, group, failed, record);
+        if (message)
+            show_message("%s", message);
+    }
+}
+
 static exit_status run_plan(const coordinator *c, const GPtrArray *plan, const json_t *done,
                             GError **error) {
     g_autoptr(json_t) all = json_array();
@@ -81,10 +102,12 @@ static exit_status run_plan(const coordinator *c, const GPtrArray *plan, const j
             progress_plan(c->progress, steps_of(c, group), timing_seconds_of(c, group));
     }
     g_autoptr(json_t) groups = json_array();
+    g_autoptr(json_t) shrunk = json_object();
     size_t bad_worlds = 0;
     for (guint i = 0; i < plan->len; i++) {
         const plan_group *group = plan->pdata[i];
         json_t *records = json_array_get(all, i);
+        const size_t earlier = json_array_size(records);
         if (group->cases->len && !run_group(c, group, records, &bad_worlds, error))
             return EXIT_BAD_INPUT;
         if (json_array_size(records) == 0)
@@ -92,6 +115,8 @@ static exit_status run_plan(const coordinator *c, const GPtrArray *plan, const j
         json_array_append(groups, records);
         (c->check_only ? print_verdicts : print_ranking)(stdout, records);
         fflush(stdout);
+        if (json_array_size(records) > earlier)
+            save_failing_worlds(c, group, records, shrunk);
     }
     return conclude(c, groups, bad_worlds);
 }
@@ -100,10 +125,12 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     const bool check_only = self == &check_command;
     g_auto(selection_options) o = {0};
     g_autofree char *out = NULL;
+    g_autofree char *share = NULL;
     gboolean resumes = FALSE;
     const GOptionEntry own[] = {
         TEXT_OPTION("out", &out, "F.jsonl", "Write a new result file"),
         FLAG_OPTION("resume", &resumes, "Complete that file instead, if it is there"),
+        TEXT_OPTION("shard", &share, "I/N", "Take share I of N of the worlds, from 1"),
         {0}};
     g_autoptr(catalog) kernels = catalog_new();
     if (!selection_options_parse(&o, self, arguments,
@@ -120,12 +147,15 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     const plan_request request = {cases, o.chosen, kernels, t,
                                   check_only ? PLAN_TO_CHECK : PLAN_TO_RANK};
     g_autoptr(GPtrArray) plan = t ? plan_make(&request, error) : NULL;
+    g_autoptr(json_t) shard = plan && share ? shard_take(plan, share, error) : NULL;
+    if (!plan || (share && !shard))
+        return EXIT_BAD_INPUT;
     g_autoptr(json_t) done = json_object();
     g_autoptr(result_file) results =
-        plan && out ? results_open(&(results_request){out, resumes, plan, t, o.plugins, arguments},
-                                   done, error)
-                    : NULL;
-    if (!plan || (out && !results))
+        out ? results_open(&(results_request){out, resumes, plan, t, o.plugins, arguments, shard},
+                           done, error)
+            : NULL;
+    if (out && !results)
         return EXIT_BAD_INPUT;
     progress shown = {0};
     return run_plan(&(coordinator){kernels, check_only, results, &shown}, plan, done, error);

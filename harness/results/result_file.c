@@ -18,11 +18,16 @@ struct result_file {
     bool is_kept;
 };
 
+char *shell_word(const char *text) {
+    return g_regex_match_simple("^[A-Za-z0-9_.,:=/+-]+\\z", text, G_REGEX_RAW, 0)
+               ? g_strdup(text)
+               : g_shell_quote(text);
+}
+
 static json_t *shell_command(char **arguments) {
     g_autoptr(GString) command = g_string_new("worldbench");
     while (*++arguments) {
-        bool plain = g_regex_match_simple("^[A-Za-z0-9_.,:=/+-]+\\z", *arguments, G_REGEX_RAW, 0);
-        g_autofree char *word = plain ? g_strdup(*arguments) : g_shell_quote(*arguments);
+        g_autofree char *word = shell_word(*arguments);
         g_string_append_printf(command, " %s", word);
     }
     return json_from_bytes(command->str);
@@ -109,7 +114,9 @@ bool result_file_begin_run(result_file *file, json_t *build, const json_t *machi
         json_pack("{ss si ss so sO}", "type", "run", "format", RESULT_FORMAT, "started", started,
                   "command", shell_command(command), "machine", machine);
     json_object_update_missing(run, build);
-    file->is_kept = false;
+    /* A shard may rightly have no case. */
+    file->is_kept = json_object_get(run, "shard") &&
+                    json_integer_at(json_object_get(run, "shard"), "cases") == 0;
     return result_file_append(file, run, error);
 }
 

@@ -12,6 +12,9 @@ typedef struct result_file result_file;
 /* The version, commit, compiler and flags of this program. */
 json_t *own_build(void);
 
+/* Quoted if a shell needs that. */
+char *shell_word(const char *text);
+
 bool is_result_file(const char *path);
 
 /* Each locks the file against other runs, or returns NULL. For the first, it must not exist. */

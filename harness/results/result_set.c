@@ -124,6 +124,7 @@ bool result_set_read(result_set *set, char **paths, GError **error) {
         if (!repeated && !read_file(set, *path, &cases, error))
             return false;
     }
+    result_set_note_shards(set);
     return cases > 0 || fail(error, "there is no case in %s", paths[1] ? "these files" : paths[0]);
 }
 

@@ -13,6 +13,9 @@ typedef struct result_set {
 /* `paths` ends with NULL. Fails unless some file has a case. Clear the set even then. */
 bool result_set_read(result_set *set, char **paths, GError **error);
 
+/* shards.c */
+void result_set_note_shards(result_set *set);
+
 /* It may have no case. */
 bool result_set_read_one(result_set *set, const char *path, GError **error);
 

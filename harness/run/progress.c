@@ -56,6 +56,8 @@ void progress_begin_group(progress *p, const char *title, size_t steps, double t
 }
 
 void progress_step(progress *p, const char *kernel) {
+    if (p->is_silent)
+        return;
     if (terminal_columns())
         show(p, kernel);
     p->step++;

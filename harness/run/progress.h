@@ -14,7 +14,7 @@ typedef struct progress {
     double timed_seconds;  /* planned for the steps begun */
     gint64 start;
     const char *title;
-    bool only_on_terminal;
+    bool only_on_terminal, is_silent;
 } progress;
 
 /* First tell it of every group, and then of each as it begins. */

@@ -68,7 +68,10 @@ static bool take_run(const results_request *r, json_t *build, json_t *machine, j
     const json_t *run = json_array_get(earlier.runs, 0);
     const bool fits =
         (json_array_size(earlier.runs) == 1 || fail(error, "it does not hold just one run")) &&
-        agree("build", run, build, (const char *[]){NULL}, error) &&
+        (json_equal(json_object_get(run, "shard"), r->shard) ||
+         !(r->shard || json_object_get(run, "shard")) ||
+         fail(error, "it is of another shard or selection")) &&
+        agree("build", run, build, (const char *[]){"shard", NULL}, error) &&
         agree("machine", json_object_get(run, "machine"), machine,
               (const char *[]){"noise", "allowed_cpus", "memory_bytes", NULL}, error) &&
         take_cases(r->plan, json_object_get(run, "cases"), done, error);
@@ -79,6 +82,7 @@ static bool take_run(const results_request *r, json_t *build, json_t *machine, j
 
 result_file *results_open(const results_request *r, json_t *done, GError **error) {
     g_autoptr(json_t) build = build_with_hash(r->plugins);
+    json_object_set(build, "shard", r->shard);
     g_autoptr(json_t) machine = machine_describe(r->topology);
     g_autoptr(result_file) file =
         (r->resumes ? result_file_reopen : result_file_create)(r->path, error);

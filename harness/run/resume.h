@@ -11,6 +11,7 @@ typedef struct results_request {
     const GPtrArray *plan;
     topology *topology;
     char **plugins, **command;
+    json_t *shard; /* or NULL */
 } results_request;
 
 /* Adds the cases that the file has to `done`, by id. It fails, leaving the file as it was, if they

@@ -36,6 +36,7 @@ void *wb_instance_create(const wb_options *options, const char *spec, size_t byt
     instance->kernel = kernel;
     instance->context.allocator = options->allocator;
     instance->context.threads = kernel->threading == WB_SERIAL ? 1 : options->threads;
+    instance->context.jobs = options->jobs;
     instance->work = instance->context;
     instance->bytes = bytes;
     return instance;

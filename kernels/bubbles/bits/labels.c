@@ -60,7 +60,7 @@ wb_status flood_by_labels(wb_context *context, bits_state *state, const planes *
     const wb_boards *boards = p->boards;
     wb_labeler **labeler = &state->labelers[boards->stagger];
     const wb_label_options options = {
-        {"auto", NULL, WB_VARIANT_ISA, context->threads, context->allocator},
+        {"auto", NULL, WB_VARIANT_ISA, context->threads, context->allocator, context->jobs},
         {WB_CONNECT_HEX, boards->stagger, WB_WRAP_NONE},
         false};
     wb_status status = *labeler ? WB_OK : wb_label_create(&options, labeler);

@@ -60,6 +60,13 @@ typedef struct wb_allocator {
     void *user;
 } wb_allocator;
 
+/* An engine's own threads. It must call task(argument, index) once for each index below `count`, in
+ * any order or at once, and return when all have. No task waits for another, or starts more. */
+typedef struct wb_jobs {
+    void (*parallel_for)(void *user, size_t count, void (*task)(void *, size_t), void *argument);
+    void *user;
+} wb_jobs;
+
 #define WB_MAX_THREADS 1024
 
 typedef struct wb_kernel wb_kernel;
@@ -71,6 +78,7 @@ typedef struct wb_options {
     wb_isa isa;                  /* the cap; default wb_isa_default() */
     int threads;                 /* 1 to WB_MAX_THREADS; default 1 */
     wb_allocator allocator;      /* default malloc and free */
+    wb_jobs jobs; /* by default OpenMP or, in a build without it, the calling thread */
 } wb_options;
 
 wb_options wb_default_options(void);

@@ -80,6 +80,7 @@ typedef struct wb_buffer {
 typedef struct wb_context {
     wb_allocator allocator;
     int threads;
+    wb_jobs jobs;
     wb_buffer buffers[WB_CONTEXT_BUFFERS];
 } wb_context;
 

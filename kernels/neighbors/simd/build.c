@@ -179,7 +179,8 @@ wb_status grid_build(wb_context *context, const wb_neighbors_job *job, void **st
     if (!kept)
         return WB_OUT_OF_MEMORY;
     if (is_first)
-        kept->second_context = (wb_context){context->allocator, .threads = context->threads};
+        kept->second_context =
+            (wb_context){context->allocator, context->threads, .jobs = context->jobs};
     sorted_grid *g = &kept->grid;
     *g = (sorted_grid){context, .count = job->count, job->radius, job->slack, wb_cell_side(job)};
     const bool banded = job->count >= BANDED_FROM;

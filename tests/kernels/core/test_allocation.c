@@ -251,8 +251,8 @@ static void each_allocation_may_fail(void **state) {
         for (size_t failing = 0, needed = 0; failing <= needed; failing++) {
             ledger book = {.failing = failing};
             refusals = 0;
-            const uint64_t found = t->run(
-                (wb_options){NULL, set.kernels[k], wb_isa_default(), 2, counted_allocator(&book)});
+            const uint64_t found = t->run((wb_options){NULL, set.kernels[k], wb_isa_default(), 2,
+                                                       .allocator = counted_allocator(&book)});
             right = failing ? right : found;
             needed = failing ? needed : book.allocations;
             if (found != right || refusals != (failing > 0) || book.bytes_held)

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# usage: sbatch --array=1-N [--exclusive] worldbench.sbatch FOLDER [the arguments of `worldbench run`]
+# Task I runs shard I of N into FOLDER/shard-I.jsonl, and goes on from there if it is queued again.
+# WORLDBENCH names the program, and SHARDS gives N when only some tasks are submitted.
+#SBATCH --job-name=worldbench
+#SBATCH --nodes=1
+#SBATCH --ntasks=1
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -euo pipefail
+
+folder=${1:?name a folder for the results}
+shard=${SLURM_ARRAY_TASK_ID:?submit it with sbatch --array=1-N}
+mkdir -p "$folder"
+
+# worldbench keeps to the CPUs that it is bound to. Some clusters count CPUs out, but bind nothing.
+binding=()
+if (($(env -u OMP_NUM_THREADS nproc) > SLURM_CPUS_ON_NODE)); then
+    cpus=$(scontrol -d show job "${SLURM_ARRAY_JOB_ID}_$shard" | grep -oP 'CPU_IDs=\K\S+')
+    binding=(taskset -c "$cpus")
+fi
+exec "${binding[@]}" "${WORLDBENCH:-worldbench}" run "${@:2}" \
+    --shard "$shard/${SHARDS:-$SLURM_ARRAY_TASK_MAX}" --out "$folder/shard-$shard.jsonl" --resume

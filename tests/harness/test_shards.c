@@ -1,0 +1,42 @@
+/* A run that is split among machines. */
+#include "support/workspace.h"
+
+#define RUN                                                                                        \
+    "worldbench run --spec label,autotile --world full,empty,maze --set size=8 --set "             \
+    "connectivity=4,8 --kernel reference --rounds 1 --budget 0.001 "
+
+static void each_world_is_in_one_shard(void **state) {
+    (void)state;
+    expect(0, "for i in 1 2; do " RUN "--shard $i/2 --out $i.jsonl || exit; done; " RUN
+              "--out all.jsonl");
+    assert_string_equal(expect(0, "grep -o '\"scene\":\"[a-z]*' 2.jsonl | sort -u")->out,
+                        "\"scene\":\"empty\n");
+    expect(0, "ids() { cat \"$@\" | grep -o '\"id\":\"[^\"]*' | sort; }; test \"$(ids 1.jsonl "
+              "2.jsonl)\" = \"$(ids all.jsonl)\"");
+    assert_string_equal(expect(0, "worldbench report 1.jsonl 2.jsonl --out r.md")->err, "");
+    expect_refusal(RUN "--shard 2/2 --out 1.jsonl --resume", "another shard");
+    expect_refusal(RUN "--out 1.jsonl --resume", "another shard");
+    expect_refusal(RUN "--shard 0/2", "I from 1");
+    expect_refusal(RUN "--shard 3/2", "I from 1");
+}
+
+static void a_report_names_what_is_missing(void **state) {
+    (void)state;
+    expect(0, "for i in 1 3 5; do " RUN
+              "--shard $i/5 --out $i.jsonl || exit; done; sed -i '$d' 3.jsonl");
+    const char *report =
+        expect(0, "worldbench report 1.jsonl 3.jsonl 5.jsonl --out r.md && cat r.md")->out;
+    assert_contains(report, "Shards 2/5, 4/5 are missing");
+    assert_contains(report, "Shard 3/5 is unfinished");
+    expect(0, "sed -i 's/\"cpu\":\"/&Other /' 3.jsonl");
+    assert_contains(expect(0, "worldbench report 1.jsonl 3.jsonl --out r.md && cat r.md")->out,
+                    "setup B");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(each_world_is_in_one_shard),
+        workspace_test(a_report_names_what_is_missing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
