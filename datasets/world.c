@@ -53,6 +53,10 @@ const world_source *world_reader_for(const char *path, const world_kind *const *
     return best_reader(path, wanted, true);
 }
 
+bool has_world_extension(const char *path) {
+    return best_reader(path, NULL, false);
+}
+
 const world_source *world_reader_of(const world_kind *kind) {
     const world_source *const *each = world_sources;
     while ((*each)->kind != kind || !g_str_equal((*each)->name, kind->extension))

@@ -50,6 +50,8 @@ const world_source *world_generator_named(const char *name);
  * kinds to prefer, of which the second may be NULL. */
 const world_source *world_reader_for(const char *path, const world_kind *const *wanted);
 
+bool has_world_extension(const char *path);
+
 /* The reader of a kind's own extension. */
 const world_source *world_reader_of(const world_kind *kind);
 

@@ -16,22 +16,23 @@ static GStrv match_value(const char *header, const char *key, const char *patter
 }
 
 static bool parse_header(const char *header, npy_array *layout, GError **error) {
-    g_auto(GStrv) type = match_value(header, "descr", "['\"]([<>|=]?)([biuf])([1248])['\"]");
+    g_auto(GStrv) type =
+        match_value(header, "descr", "['\"]([<>|=]?)([biuf])([1248]|(?<=f)16)['\"]");
     g_auto(GStrv) order = match_value(header, "fortran_order", "(True|False)");
     g_auto(GStrv) any_shape = match_value(header, "shape", "(\\([\\d\\s,L]*\\))");
     g_auto(GStrv) shape = match_value(
         header, "shape", "\\(\\s*(?:(\\d+)L?\\s*,\\s*)?(\\d+)L?\\s*,\\s*(\\d+)L?[\\s,]*\\)");
     if (!order || !any_shape)
         return fail(error, "the .npy header is damaged");
-    if (!type || (type[2][0] == 'f' && type[3][0] == '1'))
-        return fail(error, "the elements must be booleans, or integers or floats of 1 to 8 bytes");
+    if (!type || (type[2][0] == 'f' && g_str_equal(type[3], "1")))
+        return fail(error, "the elements must be booleans, or integers or floats");
     if (!shape || (*shape[1] != 0) != layout->is_stacked)
         return fail(error, "the array must have %s dimensions, but the shape is %s",
                     layout->is_stacked ? "three" : "two", any_shape[1]);
     layout->layers = layout->is_stacked ? g_ascii_strtoull(shape[1], NULL, 10) : 1;
     layout->big_endian = type[1][0] == '>';
     layout->type = type[2][0];
-    layout->item_bytes = (size_t)(type[3][0] - '0');
+    layout->item_bytes = g_ascii_strtoull(type[3], NULL, 10);
     layout->by_columns = order[1][0] == 'T';
     layout->rows = g_ascii_strtoull(shape[2], NULL, 10);
     layout->columns = g_ascii_strtoull(shape[3], NULL, 10);
@@ -112,6 +113,17 @@ read_elements(npy_array a, const uint8_t *from, size_t count, size_t bytes, doub
     }
 }
 
+/* As in NumPy, it is whatever this machine has. */
+static double long_double_at(const uint8_t *from, bool big_endian) {
+    union {
+        uint8_t bytes[16];
+        long double value;
+    } as;
+    for (size_t i = 0; i < sizeof as.bytes; i++)
+        as.bytes[i] = from[big_endian ? sizeof as.bytes - 1 - i : i];
+    return (double)as.value;
+}
+
 void npy_read_row(const npy_array *a, size_t y, size_t x, size_t count, double *values) {
     const uint8_t *from =
         a->elements + (a->by_columns ? (x * a->rows + y % a->rows) * a->layers + y / a->rows
@@ -123,6 +135,11 @@ void npy_read_row(const npy_array *a, size_t y, size_t x, size_t count, double *
         read_elements(*a, from, count, 2, values);
     else if (a->item_bytes == 4)
         read_elements(*a, from, count, 4, values);
-    else
+    else if (a->item_bytes == 8)
         read_elements(*a, from, count, 8, values);
+    else
+        for (size_t i = 0; i < count; i++)
+            values[i] =
+                long_double_at(from + i * a->item_bytes * (a->by_columns ? a->layers * a->rows : 1),
+                               a->big_endian);
 }

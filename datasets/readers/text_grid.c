@@ -14,7 +14,9 @@ typedef struct layout {
     char separator;      /* or 0, for a character a cell */
     const char *symbols; /* then the blocked one and the open one */
     size_t width;
-    bool is_clean; /* all of the first row is cells */
+    size_t first_line;
+    bool is_whole;  /* most of the first row is whole numbers, and not just numbers */
+    bool has_index; /* a header of names leaves the first column without one */
 } layout;
 
 /* A whole number that is not negative, or NO_CELL. */
@@ -38,6 +40,9 @@ static double value_of(const char *field) {
 
 /* A line that is mostly cells is a row, so a slip in the first row is not taken for a title. */
 static bool is_row(const line_reader *lines, layout *found) {
+    /* NumPy writes a header as a comment. */
+    if (lines->length > 2 && memcmp(lines->text, "# ", 2) == 0 && g_ascii_isalnum(lines->text[2]))
+        return false;
     for (const char *separator = ";\t|, "; *separator; separator++) {
         if (!memchr(lines->text, *separator, lines->length))
             continue;
@@ -52,7 +57,8 @@ static bool is_row(const line_reader *lines, layout *found) {
             numbers += !field[strspn(field, "0123456789+-.eE")];
             words += strspn(field, G_CSET_A_2_Z G_CSET_a_2_z) > 3 && value_of(field) == NO_CELL;
         }
-        *found = (layout){*separator, NULL, s.filled, cells + !*splitter_field(&s, 0) == s.filled};
+        *found =
+            (layout){*separator, NULL, s.filled, lines->number, .is_whole = 2 * cells > s.filled};
         if (2 * MAX(cells, numbers) + (s.filled == 2 && *separator != ' ') > s.filled + 2 * words)
             return true;
     }
@@ -62,18 +68,30 @@ static bool is_row(const line_reader *lines, layout *found) {
         marks += *c == '#' || *c == '.';
         digits += *c == '0' || *c == '1';
     }
-    *found = (layout){0, marks > digits ? "#." : "01", lines->length,
-                      MAX(marks, digits) == lines->length};
+    *found =
+        (layout){0, marks > digits ? "#." : "01", lines->length, lines->number, .is_whole = true};
     return 2 * MAX(marks, digits) > lines->length;
 }
 
-static bool is_spoilt_row(const line_reader *lines, const layout *l) {
+/* A line as wide as the grid is a row of it, unless it reads as words or as the columns' names. */
+static bool is_spoilt_row(const line_reader *lines, layout *l) {
+    if (!l->separator) {
+        size_t lower = 0;
+        for (size_t i = 0; i < lines->length; i++)
+            lower +=
+                g_ascii_islower(lines->text[i]) && lines->text[i] != lines->text[i ? i - 1 : 0];
+        return lines->length == l->width && !lower && !memchr(lines->text, ' ', lines->length);
+    }
     g_auto(splitter) s = splitter_new(l->separator);
     splitter_take(&s, lines);
-    size_t cells = 0;
+    size_t unlike_names = 0;
     for (size_t i = 0; i < s.filled; i++)
-        cells += value_of(splitter_field(&s, i)) != NO_CELL;
-    return s.filled == l->width && 2 * cells > s.filled;
+        unlike_names += value_of(splitter_field(&s, i)) != NO_CELL ||
+                        (i && same_name(splitter_field(&s, i), splitter_field(&s, i - 1)));
+    if (s.filled != l->width || *lines->text == '#')
+        return false;
+    l->has_index = !*splitter_field(&s, 0) && !unlike_names;
+    return 2 * unlike_names >= s.filled;
 }
 
 static bool find_first_row(line_reader *lines, layout *found) {
@@ -82,7 +100,7 @@ static bool find_first_row(line_reader *lines, layout *found) {
          titles++, above = *lines) {
         if (!is_row(lines, found))
             continue;
-        if (titles && found->separator && is_spoilt_row(&above, found))
+        if (titles && is_spoilt_row(&above, found))
             *lines = above;
         return true;
     }
@@ -90,8 +108,8 @@ static bool find_first_row(line_reader *lines, layout *found) {
 }
 
 static bool wrong_width(const line_reader *lines, size_t count, const layout *l, GError **error) {
-    return fail_at_line(lines, error, "the row has %zu cells, and the first has %zu", count,
-                        l->width);
+    return fail_at_line(lines, error, "the row has %zu cells, and that on line %zu has %zu", count,
+                        l->first_line, l->width);
 }
 
 static bool read_characters(const line_reader *lines, const layout *l, uint8_t *restrict row,
@@ -115,34 +133,30 @@ static bool read_characters(const line_reader *lines, const layout *l, uint8_t *
 
 /* Spreadsheets and pandas number the columns in the first row, and the rows in the first column. */
 typedef struct margins {
-    double first[2];  /* the numbers that they start from */
-    bool counts[2];   /* whether they go up by one, along the row and down the column */
-    bool has_corner;  /* the first field is not empty */
+    double last[2];   /* along that row, and down that column */
+    bool counts[2];   /* whether they go up by one */
     bool has_colours; /* apart from them */
 } margins;
 
 static void note_margins(margins *m, size_t x, size_t y, double value) {
     m->has_colours |= x && y && value > 1;
     for (int down = 0; down < 2; down++) {
-        const size_t along = down ? y : x;
-        if ((down ? x : y) || (along == 0 && !m->has_corner))
+        if (down ? x : y)
             continue;
-        m->first[down] = along == !m->has_corner ? value : m->first[down];
-        m->counts[down] &=
-            m->first[down] <= 1 && value == m->first[down] + (double)(along - !m->has_corner);
+        m->counts[down] &= (down ? y : x) == 0 || value == m->last[down] + 1;
+        m->last[down] = value;
     }
 }
 
 static bool read_fields(const line_reader *lines, const splitter *s, const layout *l, margins *m,
                         array *cells, GError **error) {
-    for (size_t x = 0; x < MIN(s->filled, l->width); x++) {
-        const char *field = splitter_field(s, x);
-        const bool is_corner = x == 0 && cells->rows == 0;
-        m->has_corner |= is_corner && *field;
-        const double value = is_corner && !*field ? 0 : value_of(field);
+    for (size_t x = 0; x < cells->columns && x + l->has_index < s->filled; x++) {
+        const char *field = splitter_field(s, x + l->has_index);
+        const double value = value_of(field);
         if (value == NO_CELL)
             return fail_at_line(
-                lines, error, "column %zu holds '%.40s', not a whole number from 0%s", x + 1, field,
+                lines, error, "column %zu holds '%.40s', not a whole number from 0%s",
+                x + 1 + l->has_index, field,
                 g_str_equal(field, "-1") ? "; for a Tiled map, give its .tmx or .tmj" : "");
         note_margins(m, x, cells->rows, value);
         grid_row(cells, cells->rows)[x] = (uint8_t)MIN(value, MOST_COLOUR);
@@ -150,16 +164,24 @@ static bool read_fields(const line_reader *lines, const splitter *s, const layou
     return s->filled == l->width || wrong_width(lines, s->filled, l, error);
 }
 
+/* Such as ",0,1,2" or "row,5,6,7", which heads an index too. */
+static bool is_numbered_header(const splitter *s) {
+    bool counts = s->filled > (*splitter_field(s, 0) ? 3U : 2U) &&
+                  value_of(splitter_field(s, 0)) == NO_CELL &&
+                  value_of(splitter_field(s, 1)) != NO_CELL;
+    for (size_t i = 2; counts && i < s->filled; i++)
+        counts = value_of(splitter_field(s, i)) == value_of(splitter_field(s, i - 1)) + 1;
+    return counts;
+}
+
 static bool drop_margins(const line_reader *first_row, const margins *m, array *cells,
                          GError **error) {
     enum { LEAST_COUNT = 3, SURELY_NO_ACCIDENT = 6 };
-    if (!m->has_corner && !(m->counts[0] && m->counts[1]))
-        return fail_at_line(first_row, error, "column 1 is empty");
     const size_t lengths[] = {cells->columns, cells->rows};
     size_t dropped[2];
     for (int down = 0; down < 2; down++) {
-        dropped[down] = !m->has_corner || (m->counts[down] && lengths[down] >= LEAST_COUNT &&
-                                           lengths[!down] > 1 && !m->has_colours);
+        dropped[down] = m->counts[down] && lengths[down] >= LEAST_COUNT && lengths[!down] > 1 &&
+                        !m->has_colours;
         if (!dropped[down] && m->counts[down] && lengths[down] >= SURELY_NO_ACCIDENT)
             return fail_at_line(first_row, error,
                                 "the first %s counts up, so it could be numbering or colours; save "
@@ -174,22 +196,29 @@ static bool drop_margins(const line_reader *first_row, const margins *m, array *
     return true;
 }
 
-static bool read_rows(line_reader lines, const layout *l, array *cells, GError **error) {
+static bool read_rows(line_reader lines, layout *l, array *cells, GError **error) {
     const line_reader first_row = lines;
     g_auto(splitter) s = splitter_new(l->separator);
     margins m = {.counts = {true, true}};
     cells->rows = 0;
+    cells->columns -= l->has_index;
     do {
         if (l->separator && splitter_take(&s, &lines) != SPLIT_ROW)
             return fail_at_line(&lines, error, "a quotation mark is stray, or never closed");
         if (l->separator && s.filled == 0)
             continue;
+        if (l->separator && lines.number == first_row.number && !l->has_index &&
+            is_numbered_header(&s)) {
+            l->has_index = true;
+            cells->columns--;
+            continue;
+        }
         if (!(l->separator ? read_fields(&lines, &s, l, &m, cells, error)
                            : read_characters(&lines, l, grid_row(cells, cells->rows), error)))
             return false;
         cells->rows++;
     } while (lines_next(&lines));
-    return !l->separator || drop_margins(&first_row, &m, cells, error);
+    return !l->separator || l->has_index || drop_margins(&first_row, &m, cells, error);
 }
 
 static bool is_table(const char *path) {
@@ -220,7 +249,7 @@ static bool claims(const char *path) {
     line_reader lines;
     layout found;
     return bytes && lines_open(&lines, path, bytes, NULL) && find_first_row(&lines, &found) &&
-           found.is_clean && !is_table(path);
+           found.is_whole && (found.first_line == 1 || lines_next(&lines)) && !is_table(path);
 }
 
 const world_source text_grid_reader = {".txt", "a grid of # and ., or of 0 and 1; . and 1 are open",

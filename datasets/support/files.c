@@ -29,7 +29,13 @@ GBytes *file_read(const char *path, GError **error) {
                   S_ISREG(status.st_mode) ? "the file is empty" : "not a file");
         return NULL;
     }
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, error);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, &cause);
+    if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOMEM))
+        set_error(error, "%s: its %lld bytes are past the limit on this process's memory", path,
+                  (long long)status.st_size);
+    else if (cause)
+        set_error(error, "%s", cause->message);
     return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 }
 

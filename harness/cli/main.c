@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -57,6 +58,8 @@ static void on_fatal_error(const char *domain, GLogLevelFlags level, const char 
 int main(int count, char **arguments) {
     (void)count;
     pinning_restore_initial();
+    /* A limit on a file's size is then an error like any other. */
+    signal(SIGXFSZ, SIG_IGN);
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,

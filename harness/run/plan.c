@@ -1,6 +1,7 @@
 /* From a suite and a command line to groups: specs x worlds x parameters. */
 #include "run/plan.h"
 
+#include "report/text.h"
 #include "run/memory.h"
 #include "run/world_files.h"
 
@@ -27,6 +28,7 @@ typedef struct planner {
     GHashTable *groups_by_key;
     GPtrArray *known_keys; /* those of the specs and worlds met so far */
     size_t case_count;
+    json_t *passed_over; /* files that look like no world, though their names do */
 } planner;
 
 static void group_free(void *freed) {
@@ -120,6 +122,8 @@ static bool add_files(planner *p, const selection *s, const char *folder, const 
         g_autofree char *path = path_from(folder, names->pdata[i]);
         const world_source *reader = world_reader_for(path, wanted_kinds(s, draft.spec));
         any = any || reader;
+        if (!reader && has_world_extension(path))
+            json_object_set_new_nocheck(p->passed_over, names->pdata[i], json_true());
         plan_group member = draft;
         member.world = names->pdata[i];
         member.path = path;
@@ -312,10 +316,17 @@ GPtrArray *plan_make(const plan_request *request, GError **error) {
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(group_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) known_keys = general_keys();
-    planner p = {request, groups, by_key, known_keys, 0};
+    g_autoptr(json_t) passed_over = json_object();
+    planner p = {request, groups, by_key, known_keys, 0, passed_over};
     for (guint i = 0; i < request->suite->sections->len; i++)
         if (!add_section(&p, request->suite->sections->pdata[i], error))
             return NULL;
+    const char *name;
+    json_t *unused;
+    json_object_foreach (passed_over, name, unused) {
+        g_autofree char *shown = text_printable(name);
+        g_printerr("worldbench: %s is passed over, since it does not look like a world\n", shown);
+    }
     if (groups->len == 0) {
         set_error(error, "the selection leaves no case to run");
         return NULL;

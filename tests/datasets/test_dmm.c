@@ -3,7 +3,8 @@
 
 static void classic_and_tgm_agree(void **state) {
     (void)state;
-    write_text("a.dmm", "// A title\r\n\"a\" = (\r\n/turf/open{\r\n\tdesc = {\"one\r\n\"two\" "
+    write_text("a.dmm", "// A title\r\n\"a\" = (\r\n/turf/open{ // it's\r\n\tpath = "
+                        "@\"C:\\\";\r\n\tdesc = {\"one\r\n\"two\" "
                         "}\"}\r\n\t},\r\n/area)\r\n\"b\" = (/turf/closed)\r\n\r\n"
                         "(2,1,1) = {\"\r\nb\r\na\r\n\"}\r\n(1,1,1) = {\"\r\na\r\na\r\n\"}");
     assert_reads_as("a.dmm", NULL, "10/11");

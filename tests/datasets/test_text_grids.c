@@ -13,6 +13,10 @@ static void grids_as_people_save_them(void **state) {
         "1.000e+00 0.000e+00  1.000e+00\n0 1 0\n",
         "0,1,2\n1,0,1\n0,1,0\n",
         ",0,1,2\n0,1,0,1\n1,0,1,0\n",
+        "row,5,6,7\n9,1,0,1\n2,0,1,0\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\nr7,1,0,1\nr5,0,1,0\n",
+        "5,6,7\n1,0,1\n0,1,0\n",
+        "# 2 3\n1 0 1\n0 1 0\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_reads_as("a.txt", texts[i], "101/010");
@@ -27,11 +31,15 @@ static void grids_as_people_save_them(void **state) {
 static void bad_grids_name_the_line(void **state) {
     (void)state;
     assert_reads_as("a.txt", "..@.\n....\n", "a.txt:1: column 3 holds '@'");
-    assert_reads_as("a.txt", "...\n\n..\n", "a.txt:3: the row has 2 cells, and the first has 3");
+    assert_reads_as("a.txt", "...\n\n..\n",
+                    "a.txt:3: the row has 2 cells, and that on line 1 has 3");
     assert_reads_as("a.csv", "1,x,1\n1,1,1\n", "a.csv:1: column 2 holds 'x'");
     assert_reads_as("a.csv", "about 1,0,1\n1,1,1\n", "a.csv:1: column 1 holds 'about 1'");
     assert_reads_as("a.csv", "1,1,1\n1,,1\n", "a.csv:2: column 2 holds ''");
     assert_reads_as("a.csv", "0.5,0.2\n1,1\n", "a.csv:1: column 1 holds '0.5'");
+    assert_reads_as("a.txt", "~~~~\n#..#\n", "a.txt:1: column 1 holds '~'");
+    assert_reads_as("a.csv", "X,X,X\n1,0,1\n", "a.csv:1: column 1 holds 'X'");
+    assert_reads_as("a.csv", ",1,1\n1,0,1\n", "a.csv:1: column 1 holds ''");
     assert_reads_as("a.csv", "-1,-1,0\n", "give its .tmx");
     assert_reads_as("a.csv", "0,1,2,3,4,5\n2,2,2,2,2,2\n", "numbering or colours");
     assert_reads_as("a.csv", "x,y\n1,0\n", "a table and not a grid");

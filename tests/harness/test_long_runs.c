@@ -100,7 +100,7 @@ static void what_is_too_large_is_refused_before_anything_runs(void **state) {
     (void)state;
     assert_string_equal(expect(2, "worldbench run --spec label --set size=8,99999")->out, "");
     expect_refusal("worldbench run --set seed=$(seq -s, 999) --set grain=$(seq -s, 999)",
-                   "limit of 1000000 cases");
+                   "limit of 200000 cases");
     expect_refusal("worldbench run --spec hull --set count=4000000 --set inputs=1000000",
                    "of memory");
 #ifndef __SANITIZE_ADDRESS__

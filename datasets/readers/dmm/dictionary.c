@@ -43,8 +43,9 @@ static bool take(parser *p, char wanted) {
     return found;
 }
 
-/* One that opens with {" may span lines, and holds plain quotation marks. */
-static bool skip_string(parser *p, GError **error) {
+/* One that opens with {" may span lines, and holds plain quotation marks. A raw one has no escapes.
+ */
+static bool skip_string(parser *p, bool is_raw, GError **error) {
     const line_reader start = *p->lines;
     const bool is_long = *p->at == '{';
     const char quote = p->at[is_long];
@@ -53,7 +54,7 @@ static bool skip_string(parser *p, GError **error) {
             p->at += 1 + is_long;
             return true;
         }
-        p->at += *p->at == '\\' && p->end - p->at > 1;
+        p->at += !is_raw && *p->at == '\\' && p->end - p->at > 1;
     }
     return fail_at_line(&start, error, "a quotation mark is never closed");
 }
@@ -61,11 +62,13 @@ static bool skip_string(parser *p, GError **error) {
 static bool skip_variables(parser *p, GError **error) {
     const line_reader start = *p->lines;
     for (size_t depth = 1; depth;) {
-        const char next = peek_raw(p);
+        const char next = peek(p);
+        const bool is_raw = is_at(p, "@\"");
+        p->at += is_raw;
         if (!next)
             return fail_at_line(&start, error, "a brace is never closed");
-        if (next == '"' || next == '\'' || is_at(p, "{\"")) {
-            if (!skip_string(p, error))
+        if (is_raw || next == '"' || next == '\'' || is_at(p, "{\"")) {
+            if (!skip_string(p, is_raw, error))
                 return false;
             continue;
         }

@@ -35,9 +35,10 @@ static json_t *parse(const char *path, GError **error) {
     if (!map && json_error_code(&problem) == json_error_stack_overflow)
         set_error(error, "%s:%d: it is nested past the limit of %d groups", path, problem.line,
                   MOST_NESTED_GROUPS);
+    else if (!map && problem.line < 0)
+        set_error(error, "%s: out of memory; save its layers as base64", path);
     else if (!map)
-        set_error(error, "%s:%d: not JSON: %s", path, problem.line,
-                  *problem.text ? problem.text : "out of memory");
+        set_error(error, "%s:%d: not JSON: %s", path, problem.line, problem.text);
     return map;
 }
 
