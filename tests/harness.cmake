@@ -23,6 +23,7 @@ foreach(test datasets/dmm datasets/generators datasets/readers datasets/table da
   target_link_libraries(test_${name} PRIVATE workspace)
 endforeach()
 target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
+target_compile_definitions(test_install PRIVATE "C_COMPILER=\"${CMAKE_C_COMPILER}\"")
 target_sources(test_gpu PRIVATE kernels/portals/soup.c)
 set_target_properties(test_gpu PROPERTIES ENABLE_EXPORTS ON)
 

@@ -51,7 +51,8 @@ static void headers_stand_alone_and_pkg_config_links(void **state) {
            "mv 'to p' top && export PKG_CONFIG_PATH=$(dirname $(find top -name worldbench.pc)) &&"
            " cc a.c $(pkg-config --cflags --libs worldbench) && ldd a.out | grep libworldbench && "
            "LD_LIBRARY_PATH=$PKG_CONFIG_PATH/.. ./a.out &&"
-           " cc -static a.c $(pkg-config --static --cflags --libs worldbench) && ./a.out");
+           " '" C_COMPILER "' a.c -Wl,--as-needed -l:libworldbench.a $(pkg-config --static "
+                           "--cflags --libs worldbench) && ./a.out");
 }
 
 static void assert_completes(const char *words, const char *word, const char *before,
