@@ -6,7 +6,8 @@
 #include <string.h>
 #include <worldbench/bubbles_kernel.h>
 
-enum { CELLS, STACK };
+/* The last buffers, so that `auto` can call this beside its own. */
+enum { CELLS = WB_CONTEXT_BUFFERS - 2, STACK };
 
 typedef struct board {
     const wb_boards *shape;

@@ -3,8 +3,9 @@
 #include "core/simd.h"
 #include "hull/cone.h"
 
-/* Up to here the scan costs less than Quickhull's lists. */
-enum { MOST_CLIPPED = 192 };
+/* Up to here the scan costs less than Quickhull's lists, even on four lanes. Wider ones would go
+ * further, but the order of faces must not depend on them. */
+enum { MOST_CLIPPED = 400 };
 
 WB_INLINE wb_doubles load(const double *from) {
     return *(const wb_doubles *)from;
@@ -99,7 +100,7 @@ const wb_kernel WB_PER_ISA(wb_hull_clip) = {
 const wb_kernel WB_PER_ISA(wb_hull_auto) = {
     .spec = "hull",
     .name = "auto",
-    .summary = "the default: a box as it is, clip up to 192 inputs, and then quickhull",
+    .summary = "the default: a box as it is, clip up to 400 inputs, and then quickhull",
     .isa = WB_VARIANT_ISA,
     .threading = WB_THREADED,
     .functions = &(const wb_hull_functions){solve, solve},

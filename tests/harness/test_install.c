@@ -52,7 +52,7 @@ static void headers_stand_alone_and_pkg_config_links(void **state) {
            " cc a.c $(pkg-config --cflags --libs worldbench) && ldd a.out | grep libworldbench && "
            "LD_LIBRARY_PATH=$PKG_CONFIG_PATH/.. ./a.out &&"
            " '" C_COMPILER "' a.c -Wl,--as-needed -l:libworldbench.a $(pkg-config --static "
-                           "--cflags --libs worldbench) && ./a.out");
+           "--cflags --libs worldbench) && ./a.out");
 }
 
 static void assert_completes(const char *words, const char *word, const char *before,

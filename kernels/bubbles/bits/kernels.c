@@ -62,7 +62,12 @@ static wb_status run_label(wb_context *context, const wb_bubbles_job *job) {
     return large_boards_play(context, job, BY_LABELS);
 }
 
+/* A plane gives each row a word, however few cells it has. */
 static wb_status run_auto(wb_context *context, const wb_bubbles_job *job) {
+    enum { NARROWEST_PLANE = 10 };
+    extern const wb_kernel wb_bubbles_stack;
+    if (job->boards.width < NARROWEST_PLANE && !shape_for(job)->words)
+        return ((const wb_bubbles_functions *)wb_bubbles_stack.functions)->run(context, job);
     return play(context, job, false, BY_EITHER);
 }
 
