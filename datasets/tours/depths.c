@@ -10,19 +10,15 @@ typedef struct tracer {
     double t;
 } tracer;
 
-static wb_point3 axis_of(const wb_view *view, int row) {
-    return (wb_point3){view->matrix[row][0], view->matrix[row][1], view->matrix[row][2]};
-}
-
 sight_line sight_line_of(const shot *s, uint32_t x, uint32_t y) {
     const wb_view *view = &s->view;
-    const wb_point3 right = axis_of(view, 0);
-    const wb_point3 up = axis_of(view, 1);
+    const wb_point3 right = wb_view_row(view, 0);
+    const wb_point3 up = wb_view_row(view, 1);
     const wb_point3 aside =
         wb_plus(wb_times(right, (2.0 * x + 1 - view->width) / (view->width * wb_dot(right, right))),
                 wb_times(up, (view->height - 1 - 2.0 * y) / (view->height * wb_dot(up, up))));
-    return view->is_reversed ? (sight_line){s->origin, wb_plus(axis_of(view, 3), aside)}
-                             : (sight_line){wb_plus(s->origin, aside), axis_of(view, 2)};
+    return view->is_reversed ? (sight_line){s->origin, wb_plus(wb_view_row(view, 3), aside)}
+                             : (sight_line){wb_plus(s->origin, aside), wb_view_row(view, 2)};
 }
 
 /* Where the ray goes through it, or NaN. */

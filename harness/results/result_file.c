@@ -46,7 +46,6 @@ bool is_result_file(const char *path) {
 }
 
 static result_file *open_locked(const char *path, bool must_be_new, GError **error) {
-
     const int descriptor =
         open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | (must_be_new ? O_EXCL : 0), 0666);
     if (descriptor < 0)

@@ -33,8 +33,7 @@ bool scene_tour(const json_t *values, const world_kind *kind, bundle *world, bun
         tour->arrays[tour->count++] = world->arrays[--world->count];
     if (!scene_prepare(values, kind, world, error))
         return false;
-    const array *ends = &world->arrays[world->count - 1];
-    const wb_volumes volumes = {ends[-1].data, ends->data, ends->rows};
+    const wb_volumes volumes = volumes_with_ends(&world->arrays[world->count - 1]);
     g_auto(survey) closed = {0};
     return scene_survey(volumes, &closed, error) && tour_make(values, volumes, tour, error);
 }

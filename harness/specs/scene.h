@@ -20,9 +20,13 @@ static inline size_t scene_batch(const json_t *values) {
     return json_integer_at(values, "batch") ? (size_t)json_integer_at(values, "batch") : SIZE_MAX;
 }
 
-static inline wb_volumes scene_volumes(const bundle *world) {
-    const array *ends = &world->arrays[world->count - 2];
+/* The planes are the array before their ends. */
+static inline wb_volumes volumes_with_ends(const array *ends) {
     return (wb_volumes){ends[-1].data, ends->data, ends->rows};
+}
+
+static inline wb_volumes scene_volumes(const bundle *world) {
+    return volumes_with_ends(&world->arrays[world->count - 2]);
 }
 
 static inline const array *scene_queries(const bundle *world) {

@@ -27,7 +27,7 @@ static bool are_finite(const wb_portal *portals, size_t count) {
     bool all = true;
     for (size_t i = 0; i < count; i++)
         for (const wb_vec3 *c = portals[i].corners; c < portals[i].corners + 4; c++)
-            all &= (fabsf(c->x) < 1e15F) & (fabsf(c->y) < 1e15F) & (fabsf(c->z) < 1e15F);
+            all &= wb_is_within_reach(*c);
     return all;
 }
 

@@ -2,19 +2,15 @@
  * portal across the eye's plane needs no clipping: its edges hold just the part with w > 0. */
 #include "portals/project.h"
 
-static wb_point3 row_of(const wb_view *view, int row) {
-    return (wb_point3){view->matrix[row][0], view->matrix[row][1], view->matrix[row][2]};
-}
-
 bool wb_lens_of(const wb_view *view, wb_lens *l) {
     const double across = view->width / 2.0;
     const double down = view->height / 2.0;
     const double sign = view->is_reversed ? -1 : 1;
     const double w_shift = view->matrix[3][3];
-    *l = (wb_lens){.w = row_of(view, 3), .width = view->width, .height = view->height};
-    l->x = wb_plus(wb_times(row_of(view, 0), across), wb_times(l->w, across - 0.5));
-    l->y = wb_plus(wb_times(row_of(view, 1), -down), wb_times(l->w, down - 0.5));
-    l->z = wb_times(row_of(view, 2), sign);
+    *l = (wb_lens){.w = wb_view_row(view, 3), .width = view->width, .height = view->height};
+    l->x = wb_plus(wb_times(wb_view_row(view, 0), across), wb_times(l->w, across - 0.5));
+    l->y = wb_plus(wb_times(wb_view_row(view, 1), -down), wb_times(l->w, down - 0.5));
+    l->z = wb_times(wb_view_row(view, 2), sign);
     l->shift = (wb_point3){view->matrix[0][3] * across + w_shift * (across - 0.5),
                            view->matrix[1][3] * -down + w_shift * (down - 0.5), w_shift};
     l->z_shift = view->matrix[2][3] * sign;

@@ -34,12 +34,8 @@ typedef struct volley {
     wb_hit *hits;
 } volley;
 
-static bool is_fair(wb_vec3 v) {
-    return (fabsf(v.x) < 1e15F) & (fabsf(v.y) < 1e15F) & (fabsf(v.z) < 1e15F);
-}
-
 static bool is_valid(const wb_ray *r) {
-    return is_fair(r->origin) && is_fair(r->direction) &&
+    return wb_is_within_reach(r->origin) && wb_is_within_reach(r->direction) &&
            wb_size_of(wb_widen(r->direction)) >= 1e-15F && r->start >= 0 && r->start < r->end;
 }
 

@@ -52,6 +52,12 @@ typedef struct wb_view {
     bool is_reversed; /* depths fall with distance, which keeps far portals apart in float32 */
 } wb_view;
 
+/* A row of the matrix, without its constant. */
+static inline wb_point3 wb_view_row(const wb_view *view, int row) {
+    const wb_point3 part = {view->matrix[row][0], view->matrix[row][1], view->matrix[row][2]};
+    return part;
+}
+
 /* Two usual views, with square pixels. `half_height` is that of the image: for the first, at a
  * distance of 1. A point at a distance d ahead has the depth 1 / d in the first, d in the second.
  */

@@ -28,6 +28,11 @@ typedef struct wb_vec3 {
     float x, y, z;
 } wb_vec3;
 
+/* Whether each coordinate is under 1e15 in size, and so not NaN. */
+static inline bool wb_is_within_reach(wb_vec3 v) {
+    return (fabsf(v.x) < 1e15F) & (fabsf(v.y) < 1e15F) & (fabsf(v.z) < 1e15F);
+}
+
 static inline wb_point3 wb_widen(wb_vec3 v) {
     const wb_point3 wide = {v.x, v.y, v.z};
     return wide;
