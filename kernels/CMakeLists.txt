@@ -58,8 +58,8 @@ wb_kernel(wb_neighbors_grid neighbors/grid.c)
 wb_kernel(wb_neighbors_sweep neighbors/sweep.c)
 wb_kernel(wb_neighbors_simd SIMD neighbors/simd/kernels.c neighbors/simd/build.c
           neighbors/simd/pairs.c neighbors/simd/queries.c neighbors/simd/within.c
-          neighbors/simd/nearest.c neighbors/simd/regrid.c)
-wb_kernel(wb_neighbors_auto SIMD)
+          neighbors/simd/nearest.c neighbors/simd/regrid.c neighbors/simd/tree.c)
+wb_kernel(wb_neighbors_auto SIMD neighbors/auto.c)
 
 wb_kernel(wb_hull_reference hull/reference.c)
 wb_kernel(wb_hull_quickhull hull/quickhull.c)

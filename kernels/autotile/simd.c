@@ -35,6 +35,13 @@ typedef struct band {
     wb_bytes by_rank[3]; /* from rank 1 */
 } band;
 
+/* What each copy of the loops is compiled for. */
+typedef struct style {
+    wb_tile_scheme scheme;
+    bool is_custom;
+    size_t rows; /* of a band */
+} style;
+
 typedef enum place { AT_LEFT, INSIDE, AT_RIGHT } place;
 
 /* The cells one step to the left, or to the right, of those at x. */
@@ -79,11 +86,11 @@ WB_INLINE wb_bytes three_cells(const band *b, const uint8_t *row, size_t x, plac
 
 #define LOOK_UP(table, indices) wb_bytes_look_up(wb_bytes_table(table), indices)
 
-WB_INLINE void blob47(const band *b, size_t x, place at, bool is_custom) {
+WB_INLINE void blob47(const band *b, size_t x, place at, size_t rows, bool is_custom) {
     wb_bytes above = LOOK_UP(OUTER_ROW, three_cells(b, b->rows[0], x, at));
     wb_bytes own = three_cells(b, b->rows[1], x, at);
 #pragma GCC unroll 8
-    for (size_t y = 0; y < BAND; y++) {
+    for (size_t y = 0; y < rows; y++) {
         const wb_bytes below = three_cells(b, b->rows[y + 2], x, at);
         const wb_bytes middle = LOOK_UP(MIDDLE_ROW, own);
         const wb_bytes ranks = LOOK_UP(ABOVE_PART, above & middle) + LOOK_UP(MIDDLE_PART, own) +
@@ -94,21 +101,20 @@ WB_INLINE void blob47(const band *b, size_t x, place at, bool is_custom) {
     }
 }
 
-WB_INLINE void tile_vector(const band *b, size_t x, place at, wb_tile_scheme scheme,
-                           bool is_custom) {
-    if (scheme == WB_EDGE16)
-        edge16(b, x, at, is_custom);
+WB_INLINE void tile_vector(const band *b, size_t x, place at, style s) {
+    if (s.scheme == WB_EDGE16)
+        edge16(b, x, at, s.is_custom);
     else
-        blob47(b, x, at, is_custom);
+        blob47(b, x, at, s.rows, s.is_custom);
 }
 
 /* The last vector overlaps the one before it. */
-WB_INLINE void tile_band(const band *b, wb_tile_scheme scheme, bool is_custom) {
-    tile_vector(b, 0, AT_LEFT, scheme, is_custom);
+WB_INLINE void tile_band(const band *b, style s) {
+    tile_vector(b, 0, AT_LEFT, s);
 #pragma GCC unroll 2
     for (size_t x = WB_BYTES; x + WB_BYTES < b->width; x += WB_BYTES)
-        tile_vector(b, x, INSIDE, scheme, is_custom);
-    tile_vector(b, b->width - WB_BYTES, AT_RIGHT, scheme, is_custom);
+        tile_vector(b, x, INSIDE, s);
+    tile_vector(b, b->width - WB_BYTES, AT_RIGHT, s);
 }
 
 static const uint8_t *row_at(const tiling *t, size_t y) {
@@ -120,13 +126,12 @@ static const uint8_t *row_at(const tiling *t, size_t y) {
 }
 
 /* The last band overlaps the one before it. */
-WB_INLINE void tile_rows(const tiling *t, size_t top, size_t bottom, wb_tile_scheme scheme,
-                         bool is_custom) {
+WB_INLINE void tile_rows(const tiling *t, size_t top, size_t bottom, style s) {
     const wb_autotile_job *job = t->job;
     band b = {.width = job->grid.width, .off_map = job->tileset->off_map};
     for (size_t i = 0; i < 3; i++)
         b.by_rank[i] = wb_bytes_table(job->tileset->by_rank + 1 + 16 * i);
-    const size_t rows = scheme == WB_EDGE16 ? 1 : BAND;
+    const size_t rows = s.rows;
     for (size_t next = top; next < bottom; next += rows) {
         const size_t y = WB_MIN(next, bottom - rows);
 #pragma GCC unroll 10
@@ -135,30 +140,74 @@ WB_INLINE void tile_rows(const tiling *t, size_t top, size_t bottom, wb_tile_sch
 #pragma GCC unroll 8
         for (size_t i = 0; i < rows; i++)
             b.frames[i] = job->frames + (y + i) * job->frame_stride;
-        tile_band(&b, scheme, is_custom);
+        tile_band(&b, s);
+    }
+}
+
+WB_INLINE void tile_scheme(const tiling *t, size_t top, size_t bottom, bool is_custom) {
+    if (t->job->tileset->scheme == WB_EDGE16)
+        tile_rows(t, top, bottom, (style){WB_EDGE16, is_custom, 1});
+    else if (bottom - top < BAND)
+        tile_rows(t, top, bottom, (style){WB_BLOB47, is_custom, 1});
+    else
+        tile_rows(t, top, bottom, (style){WB_BLOB47, is_custom, BAND});
+}
+
+/* Rows that are wider than a vector. */
+static void tile_wide(const tiling *t, size_t top, size_t bottom) {
+    if (t->job->tileset->is_custom)
+        tile_scheme(t, top, bottom, true);
+    else
+        tile_scheme(t, top, bottom, false);
+}
+
+/* Narrower rows are laid end to end, with their off-map cells between them, and tiled as one. */
+static void tile_narrow(const tiling *t, size_t top, size_t bottom) {
+    enum { STAGE = 4096 };
+    const wb_autotile_job job = *t->job;
+    const size_t width = job.grid.width;
+    const size_t pitch = width + 2;
+    const bool wraps = job.tileset->off_map == WB_OFF_MAP_WRAPS;
+    const uint8_t off_map = job.tileset->off_map == WB_OFF_MAP_PAINTED;
+    uint8_t cells[STAGE + WB_BYTES];
+    uint8_t frames[STAGE + WB_BYTES];
+    for (size_t rows; top < bottom; top += rows) {
+        rows = WB_MIN(bottom - top, STAGE / pitch - 2);
+        for (size_t i = 0; i < rows + 2; i++) {
+            const uint8_t *row = row_at(t, top + i - 1);
+            uint8_t *to = cells + i * pitch;
+            to[0] = wraps ? row[width - 1] : off_map;
+            wb_copy_short(to + 1, row, width);
+            to[width + 1] = wraps ? row[0] : off_map;
+        }
+        memset(cells + (rows + 2) * pitch, 0, WB_BYTES);
+        wb_autotile_job joined = job;
+        joined.grid =
+            (wb_grid){cells, (uint32_t)(rows * pitch + WB_BYTES), 3, pitch, WB_CELL_BYTES};
+        joined.frames = frames;
+        joined.frame_stride = 0;
+        tile_wide(&(tiling){&joined, NULL, 1}, 1, 2);
+        for (size_t i = 0; i < rows; i++)
+            wb_copy_short(job.frames + (top + i) * job.frame_stride, frames + i * pitch + 1, width);
     }
 }
 
 static void tile_strip(void *argument, size_t strip) {
+    enum { MOST_BY_TABLE = 16 };
     const tiling *t = argument;
     const wb_autotile_job *job = t->job;
     const size_t top = wb_share_start(job->grid.height, strip, t->strips);
     const size_t bottom = wb_share_start(job->grid.height, strip + 1, t->strips);
-    const bool is_custom = job->tileset->is_custom;
-    const bool is_edge16 = job->tileset->scheme == WB_EDGE16;
-    if (job->grid.width <= WB_BYTES || (!is_edge16 && bottom - top < BAND) ||
-        !(WB_BYTES_LOOK_UP_AT_ONCE || (is_edge16 && !is_custom))) {
+    const bool needs_tables = job->tileset->scheme != WB_EDGE16 || job->tileset->is_custom;
+    if (job->grid.width * (bottom - top) <= MOST_BY_TABLE ||
+        (needs_tables && !WB_BYTES_LOOK_UP_AT_ONCE)) {
         for (size_t y = top; y < bottom; y++)
             wb_autotile_table_span(job, (wb_cell){0, (uint32_t)y}, job->grid.width,
                                    job->frames + y * job->frame_stride);
-    } else if (is_edge16 && is_custom) {
-        tile_rows(t, top, bottom, WB_EDGE16, true);
-    } else if (is_edge16) {
-        tile_rows(t, top, bottom, WB_EDGE16, false);
-    } else if (is_custom) {
-        tile_rows(t, top, bottom, WB_BLOB47, true);
+    } else if (job->grid.width <= WB_BYTES) {
+        tile_narrow(t, top, bottom);
     } else {
-        tile_rows(t, top, bottom, WB_BLOB47, false);
+        tile_wide(t, top, bottom);
     }
 }
 

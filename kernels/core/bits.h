@@ -20,6 +20,18 @@ WB_INLINE size_t wb_share_start(size_t total, size_t part, size_t parts) {
     return (size_t)((uint64_t)total * part / parts);
 }
 
+/* From 1 to 64 bytes, as two pieces that overlap. A call of memcpy would cost more. */
+WB_INLINE void wb_copy_short(uint8_t *to, const uint8_t *from, size_t count) {
+#pragma GCC unroll 6
+    for (size_t piece = 32; piece > 0; piece /= 2) {
+        if (count >= piece) {
+            memcpy(to, from, piece);
+            memcpy(to + count - piece, from + count - piece, piece);
+            return;
+        }
+    }
+}
+
 /* The power of two that brings a positive number to between 1 and 2. */
 WB_INLINE double wb_normalizer(double size) {
     uint64_t bits;

@@ -5,6 +5,7 @@
 
 enum {
     MOST_SWEEPS = 24,
+    ROWS_AHEAD = 16,
     /* A sweep costs as much as following this share of the words. */
     WORDS_PER_WORTHWHILE_CHANGE = 24,
     /* Labeling costs about one step for so many bubbles. */
@@ -41,15 +42,26 @@ WB_INLINE size_t sweep_row(const planes *p, size_t y, ptrdiff_t offset, bool is_
     return changed;
 }
 
-static size_t sweep(const planes *p, bool down) {
-    const size_t height = p->boards->height;
+static bool is_any_reached(const planes *p, size_t y) {
+    for (size_t i = 0; i < p->words; i++)
+        if (p->reached[y * p->stride + i])
+            return true;
+    return false;
+}
+
+/* Only the first *rows can touch what is reached. A sweep down adds to them. */
+static size_t sweep(const planes *p, bool down, size_t *rows) {
     const ptrdiff_t offset = down ? -(ptrdiff_t)p->stride : (ptrdiff_t)p->stride;
+    size_t height = *rows;
     size_t changed = 0;
     for (size_t i = 0; i < height; i++) {
         const size_t y = down ? i : height - 1 - i;
         changed += wb_row_is_shifted(p->boards, y) ? sweep_row(p, y, offset, true)
                                                    : sweep_row(p, y, offset, false);
+        if (down && y + 1 == height && is_any_reached(p, y))
+            height = WB_MIN(height + ROWS_AHEAD, p->boards->height);
     }
+    *rows = height;
     return changed;
 }
 
@@ -91,10 +103,10 @@ WB_INLINE void follow_one(follower *f) {
 }
 
 /* Offers every word what its neighbours have. Few take anything. */
-static void find_pending(follower *f) {
+static void find_pending(follower *f, size_t rows) {
     const planes *p = &f->p;
     const ptrdiff_t stride = (ptrdiff_t)p->stride;
-    for (size_t y = 0; y < p->boards->height; y++) {
+    for (size_t y = 0; y < rows; y++) {
         const bool is_shifted = wb_row_is_shifted(p->boards, y);
         for (size_t i = 0; i < p->words; i += WB_WORDS) {
             const size_t word = y * p->stride + i;
@@ -111,23 +123,37 @@ static void find_pending(follower *f) {
     }
 }
 
+static size_t count_unreached(const planes *p) {
+    size_t count = 0;
+    for (size_t i = 0, end = p->boards->height * p->stride; i < end; i++)
+        count += wb_popcount(p->open[i] ^ p->reached[i]);
+    return count;
+}
+
 bool flood_by_bits(const planes *p, size_t seed, bool may_give_up) {
     const size_t words = p->words * p->boards->height;
     follower f = {.p = *p};
     memset(p->is_pending, false, p->stride * p->boards->height);
     if (seed == SIZE_MAX) {
-        for (size_t done = 0; done < MOST_SWEEPS; done++)
-            if (sweep(p, done % 2 == 0) * WORDS_PER_WORTHWHILE_CHANGE < words)
+        size_t rows = p->boards->anchors ? p->boards->height : 1;
+        for (size_t done = 0; done < MOST_SWEEPS; done++) {
+            const size_t changed = sweep(p, done % 2 == 0, &rows);
+            if (changed * WORDS_PER_WORTHWHILE_CHANGE < rows * p->words)
                 break;
-        find_pending(&f);
+        }
+        find_pending(&f, WB_MIN(rows + 1, p->boards->height));
     } else {
         f.p.pending[f.count++] =
             (uint32_t)seed << 1 | wb_row_is_shifted(p->boards, seed / p->stride);
     }
-    const size_t free_steps = may_give_up ? 64 + words / 16 + 4 * f.count : SIZE_MAX / 2;
+    size_t free_steps = may_give_up ? 64 + words / 16 + 4 * f.count : SIZE_MAX / 2;
     for (size_t steps = 0; f.count; steps++) {
-        if (steps > free_steps + f.gained / BUBBLES_PER_STEP)
-            return false;
+        if (steps > free_steps + f.gained / BUBBLES_PER_STEP) {
+            /* At this rate, would even all the rest take fewer steps than labeling is worth? */
+            if (count_unreached(p) * steps > f.gained * words)
+                return false;
+            free_steps += words;
+        }
         follow_one(&f);
     }
     return true;

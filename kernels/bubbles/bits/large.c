@@ -30,12 +30,17 @@ static bool allocate(wb_context *context, const wb_bubbles_job *job, planes *p) 
     return true;
 }
 
-static void pack_colour_row(const uint8_t *row, size_t width, uint8_t colour, uint64_t *words) {
-    for (size_t i = 0; i < width / 64; i++)
+/* `readable` bytes start at the row. */
+static void pack_colour_row(const uint8_t *row, size_t width, size_t readable, uint8_t colour,
+                            uint64_t *words) {
+    const size_t whole = width / 64;
+    for (size_t i = 0; i < whole; i++)
         words[i] = pack_colour(row + 64 * i, colour);
-    if (width % 64) {
+    if (width % 64 && readable >= 64 * whole + 64) {
+        words[whole] = pack_colour(row + 64 * whole, colour) & wb_low_bits(width % 64);
+    } else if (width % 64) {
         uint8_t rest[64] = {0};
-        words[width / 64] = pack_colour(memcpy(rest, row + width / 64 * 64, width % 64), colour);
+        words[whole] = pack_colour(memcpy(rest, row + 64 * whole, width % 64), colour);
     }
 }
 
@@ -59,8 +64,10 @@ static wb_status shoot(wb_context *context, const wb_bubbles_job *job, const pla
     clear(p, p->popped);
     if (!shot.colour)
         return WB_OK;
-    for (size_t y = 0; y < p->boards->height; y++)
-        pack_colour_row(wb_board_row(p->boards, board, y), p->boards->width, shot.colour,
+    const wb_boards b = *p->boards;
+    for (size_t y = 0; y < b.height; y++)
+        pack_colour_row(wb_board_row(&b, board, y), b.width,
+                        b.stride == b.width ? (b.height - y) * b.width : b.width, shot.colour,
                         p->open + y * p->stride);
     const size_t seed = word_of(p, shot.cell);
     p->open[seed] |= p->popped[seed] = UINT64_C(1) << shot.cell.x % 64;

@@ -230,6 +230,8 @@ static void move_share(void *argument, size_t share) {
 void grid_move(void *state, const wb_vec2 *positions) {
     sorted_grid *g = state;
     g->second = NULL;
+    g->tree = NULL;
+    g->debt = 0;
     g->xs = g->built_ys + array_size(g->count);
     g->ys = g->xs + array_size(g->count);
     pad(g->xs + g->count);

@@ -12,13 +12,3 @@ const wb_kernel WB_PER_ISA(wb_neighbors_simd) = {
     .features = WB_NEIGHBORS_CHECKS_UNITS,
     .functions = &functions,
 };
-
-const wb_kernel WB_PER_ISA(wb_neighbors_auto) = {
-    .spec = "neighbors",
-    .name = "auto",
-    .summary = "the default: simd",
-    .isa = WB_VARIANT_ISA,
-    .threading = WB_THREADED,
-    .features = WB_NEIGHBORS_CHECKS_UNITS,
-    .functions = &functions,
-};

@@ -59,9 +59,8 @@ WB_INLINE void find_windows(const sorted_grid *g, query_batch *restrict b, size_
     }
 }
 
-/* The windows are for a radius of at most `most`. */
-WB_INLINE void load_batch(const query_list *list, size_t first, size_t count, float most,
-                          bool folded, query_batch *restrict b) {
+WB_INLINE void load_queries(const query_list *list, size_t first, size_t count,
+                            query_batch *restrict b) {
     const sorted_grid *g = list->grid;
     const wb_queries given = *list->given;
     for (size_t i = 0; list->sorted && i < count; i++)
@@ -73,7 +72,18 @@ WB_INLINE void load_batch(const query_list *list, size_t first, size_t count, fl
                   (query){{g->xs[unit], g->ys[unit]},
                           given.radii ? given.radii[g->ids[unit]] : given.radius,
                           g->ids[unit]});
-    find_windows(g, b, count, most, folded);
+}
+
+/* The windows are for a radius of at most `most`. */
+WB_INLINE void load_batch(const query_list *list, size_t first, size_t count, float most,
+                          bool folded, query_batch *restrict b) {
+    load_queries(list, first, count, b);
+    find_windows(list->grid, b, count, most, folded);
+}
+
+/* Of query i of the batch that starts at `first`. */
+WB_INLINE uint8_t team_of(const query_list *list, const query_batch *b, size_t first, size_t i) {
+    return list->given->points ? list->given->teams[b->numbers[i]] : list->grid->teams[first + i];
 }
 
 WB_INLINE wb_window window_of(const query_batch *b, size_t i) {

@@ -18,7 +18,7 @@ static float radius_for(const sorted_grid *g, const size_t *units, size_t count,
     for (size_t i = 0; i < count; i++) {
         float distance;
         seek_far(g, (wb_vec2){g->xs[units[i]], g->ys[units[i]]}, g->teams[units[i]], 0, range,
-                 &distance);
+                 &distance, &(int64_t){0});
         distances[i] = (wb_keyed){(uint64_t)wb_bits_of(distance), 0};
     }
     wb_sort(distances, count);
@@ -54,7 +54,8 @@ static float better_radius(const sorted_grid *g, const wb_queries *queries) {
 }
 
 wb_status grid_regrid(sorted_grid *g, const wb_queries *queries) {
-    const float radius = g->second || queries->count < SAMPLES ? 0 : better_radius(g, queries);
+    const float radius =
+        g->second || g->tree || queries->count < SAMPLES ? 0 : better_radius(g, queries);
     if (radius == 0)
         return WB_OK;
     wb_vec2 *positions = NULL;

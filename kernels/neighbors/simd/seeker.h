@@ -14,6 +14,7 @@ typedef struct seeker {
     wb_floats x, y;
     wb_lanes team;
     wb_ints best, best_ids; /* distances are not negative, so their bits are in order too */
+    int64_t work;           /* in vectors read, past the first of a stretch */
 } seeker;
 
 WB_INLINE seeker seeker_at(const sorted_grid *g, wb_vec2 at, uint8_t team, float limit) {
@@ -25,7 +26,8 @@ WB_INLINE seeker seeker_at(const sorted_grid *g, wb_vec2 at, uint8_t team, float
                     wb_floats_splat(at.y),
                     wb_lanes_splat(team),
                     (wb_ints)wb_floats_splat(limit),
-                    (wb_ints){0} + NOT_FOUND};
+                    (wb_ints){0} + NOT_FOUND,
+                    0};
 }
 
 WB_INLINE void consider_sixteen(seeker *s, size_t first) {
@@ -52,10 +54,14 @@ WB_INLINE uint64_t enemies_among(const uint8_t *teams, uint32_t first, uint32_t 
 /* Friends are passed over by their teams alone. `first` may be past the end. */
 WB_INLINE void consider_enemies(void *argument, uint32_t first, uint32_t end) {
     seeker *s = argument;
+    s->work++;
     for (; first < end; first += WB_BYTES) {
+        s->work++;
         const uint64_t enemies = enemies_among(s->teams, first, end, (uint8_t)s->team[0]);
-        for (unsigned i = enemies ? wb_lowest_bit(enemies) : 64; i < 64 && enemies >> i; i += 16)
+        for (unsigned i = enemies ? wb_lowest_bit(enemies) : 64; i < 64 && enemies >> i; i += 16) {
             consider_sixteen(s, first + i);
+            s->work += 16 / WB_LANES;
+        }
     }
 }
 
@@ -70,10 +76,15 @@ WB_INLINE int32_t winner(const seeker *s) {
     return wb_ints_least(s->best_ids | (wb_ints)(has_lost >> 1))[0];
 }
 
-/* Widens a search that has found nothing within `radius`. Leaves the distance of what it finds. */
+WB_INLINE uint32_t id_of(int32_t found) {
+    return found == NOT_FOUND ? WB_NO_UNIT : (uint32_t)found;
+}
+
+/* Widens a search that has found nothing within `radius`. Leaves the distance of what it finds, and
+ * adds to the work. */
 static __attribute__((noinline, unused)) int32_t seek_far(const sorted_grid *g, wb_vec2 at,
                                                           uint8_t team, float radius, float range,
-                                                          float *distance) {
+                                                          float *distance, int64_t *work) {
     const wb_layout *layout = &g->layout;
     for (;;) {
         radius = 3 * radius < g->radius ? g->radius : 3 * radius + 1e-18F;
@@ -84,6 +95,7 @@ static __attribute__((noinline, unused)) int32_t seek_far(const sorted_grid *g, 
             w = wb_window_at(layout, at, wb_reach(radius = range) + slack_of(g), layout->folded);
         seeker s = seeker_at(g, at, team, radius * radius);
         wb_window_visit(layout, g->ends, w, layout->folded, consider_enemies, &s);
+        *work += s.work;
         if (is_last || winner(&s) != NOT_FOUND) {
             *distance = ((wb_floats)wb_ints_least(s.best))[0];
             return winner(&s);

@@ -21,7 +21,10 @@ typedef struct sorted_grid {
     float *xs, *ys; /* now; the same arrays until the units move */
     uint32_t *ids;
     uint8_t *teams;
-    const struct sorted_grid *second; /* of the units as they are now, if a search has needed one */
+    /* Of the units as they are now, if searches for the nearest have needed them. */
+    const struct sorted_grid *second;
+    const struct unit_tree *tree;
+    int64_t debt; /* the work of those searches, past what a tree would have taken */
 } sorted_grid;
 
 typedef struct grid_state {
@@ -29,17 +32,19 @@ typedef struct grid_state {
     wb_context second_context;
 } grid_state;
 
-/* The buffers of the context. */
+/* The buffers of the context. `auto` lends the first two to a plain kernel, between builds. */
 enum {
-    GRID_STATE,
     GRID_ENDS,
     GRID_UNITS,
+    GRID_STATE,
     GRID_TEAMS,
     GRID_KEYS,
     GRID_RECORDS,
     GRID_TALLIES,
     GRID_OUTPUT,
-    GRID_BY_ID
+    GRID_BY_ID,
+    GRID_TREE,
+    GRID_BUFFERS
 };
 
 #define grid_build WB_PER_ISA(wb_neighbors_grid_build)

@@ -75,7 +75,7 @@ static void try_kernels(const trial *t, size_t every, const char *only) {
     uint64_t hash = 0;
     for (size_t k = 0; k < set.count; k++) {
         const wb_kernel *kernel = set.kernels[k];
-        if (strcmp(kernel->name, "auto") == 0 || (only && !strstr(only, kernel->name)))
+        if (only ? !strstr(only, kernel->name) : t->count > 20 && strcmp(kernel->name, "auto") == 0)
             continue;
         ledger book = {0};
         wb_options options = wb_default_options();
@@ -125,10 +125,36 @@ static void many_units_give_one_order_on_any_threads(void **state) {
     }
 }
 
+/* The odd units are one team, and the even ones another. */
+static wb_vec2 in_two_camps(size_t unit, uint64_t *seed) {
+    const wb_vec2 at = in_square(40, seed);
+    return (wb_vec2){truncf(at.x) + (unit % 2 ? 100 : 0), at.y * (float)(unit % 3)};
+}
+
+static wb_vec2 in_two_piles(size_t unit, uint64_t *seed) {
+    const wb_vec2 at = in_square(0.01F, seed);
+    return (wb_vec2){at.x + (unit % 2 ? 0.3F : 0), at.y};
+}
+
+static void enemies_beyond_many_friends(void **state) {
+    (void)state;
+    static placer *const placers[] = {in_two_camps, in_two_piles, of_any_size, in_one_spot};
+    uint64_t seed = 3;
+    for (size_t p = 0; p < COUNT_OF(placers); p++) {
+        trial t = trial_new(p ? 1501 : 9001, placers[p], 0.5F, p ? 0 : 0.1F, &seed);
+        t.range = INFINITY;
+        for (size_t i = 0; i < t.count; i++)
+            t.teams[i] = i % 2;
+        try_kernels(&t, 29, "simd");
+        trial_free(&t);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_places_and_radii),
         cmocka_unit_test(many_units_give_one_order_on_any_threads),
+        cmocka_unit_test(enemies_beyond_many_friends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
