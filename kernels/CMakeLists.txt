@@ -8,7 +8,7 @@ set(WB_PLAIN_SOURCES
     compartments/chunked/links.c compartments/chunked/tower.c
     bubbles/bubbles.c autotile/autotile.c autotile/edit.c
     neighbors/in_order.c neighbors/layout.c neighbors/neighbors.c neighbors/plain.c
-    hull/box.c hull/cone.c hull/diagnose.c hull/hull.c hull/mesh.c hull/solid.c
+    hull/box.c hull/cone.c hull/diagnose.c hull/groups.c hull/hull.c hull/mesh.c hull/solid.c
     decompose/crossings.c decompose/cuts.c decompose/decompose.c decompose/extrude.c
     decompose/outline.c
     volumes/cells.c volumes/lists.c volumes/shapes.c volumes/stage.c volumes/volumes.c

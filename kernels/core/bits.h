@@ -11,6 +11,11 @@
 #define WB_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define WB_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* WB_MAX of an element may compile to a choice between addresses, and a slow load. */
+WB_INLINE double wb_larger(double a, double b) {
+    return a > b ? a : b;
+}
+
 WB_INLINE size_t wb_ceil_div(size_t value, size_t divisor) {
     return (value + divisor - 1) / divisor;
 }

@@ -3,9 +3,9 @@
 #include "core/simd.h"
 #include "hull/cone.h"
 
-/* Up to here the scan costs less than Quickhull's lists, even on four lanes. Wider ones would go
- * further, but the order of faces must not depend on them. */
-enum { MOST_CLIPPED = 400 };
+/* The scan costs less than Quickhull's lists up to so many inputs, or for any number that make so
+ * few triangles. Wider vectors would go further, but the order of faces must not depend on them. */
+enum { MOST_CLIPPED = 700, FEW_TRIANGLES = 256 };
 
 WB_INLINE wb_doubles load(const double *from) {
     return *(const wb_doubles *)from;
@@ -47,7 +47,7 @@ static uint32_t find_doubtful(const wb_cone *c, uint32_t row) {
 
 /* A doubtful plane waits its turn once more. The walls of a prism all meet at infinity, but only
  * until its ends are in. */
-static bool clip(wb_cone *given) {
+static bool clip_within(wb_cone *given, uint32_t most_triangles) {
     if (!wb_cone_start(given))
         return false;
     /* What lies past the last ray is scanned too. */
@@ -75,8 +75,18 @@ static bool clip(wb_cone *given) {
         if (length == 0)
             return false;
         wb_cone_close_hole(given, row, removed, length);
+        if (given->triangles > most_triangles)
+            return wb_cone_quickhull(given);
     }
     return true;
+}
+
+static bool clip(wb_cone *cone) {
+    return clip_within(cone, UINT32_MAX);
+}
+
+static bool clip_if_cheap(wb_cone *cone) {
+    return clip_within(cone, cone->count <= MOST_CLIPPED ? UINT32_MAX : FEW_TRIANGLES);
 }
 
 static bool solve_by_clipping(const wb_hull_job *job, wb_mesh *mesh) {
@@ -84,8 +94,7 @@ static bool solve_by_clipping(const wb_hull_job *job, wb_mesh *mesh) {
 }
 
 static bool solve(const wb_hull_job *job, wb_mesh *mesh) {
-    return wb_hull_of_box(job, mesh) ||
-           wb_cone_solve(job, job->count <= MOST_CLIPPED ? clip : wb_cone_quickhull, mesh);
+    return wb_hull_of_box(job, mesh) || wb_cone_solve(job, clip_if_cheap, mesh);
 }
 
 const wb_kernel WB_PER_ISA(wb_hull_clip) = {
@@ -100,7 +109,7 @@ const wb_kernel WB_PER_ISA(wb_hull_clip) = {
 const wb_kernel WB_PER_ISA(wb_hull_auto) = {
     .spec = "hull",
     .name = "auto",
-    .summary = "the default: a box as it is, clip up to 400 inputs, and then quickhull",
+    .summary = "the default: a box as it is, clip, and quickhull for many faces",
     .isa = WB_VARIANT_ISA,
     .threading = WB_THREADED,
     .functions = &(const wb_hull_functions){solve, solve},

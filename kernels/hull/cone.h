@@ -64,7 +64,7 @@ WB_INLINE bool wb_cone_has_started_with(const wb_cone *cone, uint32_t row) {
 }
 
 WB_INLINE uint32_t wb_next_half(uint32_t half) {
-    return (half & ~3U) | (0x09U >> 2 * (half & 3) & 3);
+    return half + 1 - (half & 2) - (half >> 1 & 1);
 }
 
 WB_INLINE double wb_height(const wb_cone *cone, uint32_t t, wb_row row) {

@@ -1,18 +1,8 @@
-/* From a cone's triangles to corners and faces. Triangles whose rays agree within the tolerance are
- * a *group*: one face among points, and one corner among planes. A row that is left with under
- * three groups round it lies inside a face or an edge, or only touches the solid, and is dropped.
- */
-#include "hull/cone.h"
+/* From a cone's triangles to corners and faces. A row that is left with under three groups round it
+ * lies inside a face or an edge, or only touches the solid, and is dropped. */
+#include "hull/groups.h"
 
 #include <string.h>
-
-typedef struct merger {
-    wb_cone *cone;
-    wb_mesh *mesh;
-    uint32_t *groups; /* of each triangle */
-    uint32_t *seeds;  /* the triangle that stands for each group */
-    uint32_t group_count;
-} merger;
 
 /* Moves the last triangles into the unused places. */
 static void compact(wb_cone *c) {
@@ -50,7 +40,7 @@ static void find_weights(const wb_cone *c) {
 static double least_sound_weight(const wb_cone *c) {
     double heaviest = 1e-7;
     for (uint32_t t = 0; t < c->triangles; t++)
-        heaviest = WB_MAX(heaviest, c->ws[t]);
+        heaviest = wb_larger(heaviest, c->ws[t]);
     return c->is_exact ? 0 : 1e-7 * heaviest;
 }
 
@@ -74,98 +64,6 @@ static double find_tolerance(const wb_cone *c, wb_mesh *mesh) {
     return !is_closed || sound < 4 ? NAN
            : c->is_exact           ? 0
                                    : wb_tolerance_for(mesh->corners, sound, job->tolerance);
-}
-
-WB_INLINE uint32_t far_row(const wb_cone *c, uint32_t half) {
-    return c->from[wb_next_half(wb_next_half(c->twins[half]))];
-}
-
-WB_INLINE bool is_on(const wb_cone *c, uint32_t t, uint32_t row, double tolerance) {
-    return fabs(wb_height(c, t, c->rows[row])) <= tolerance * c->heights[t];
-}
-
-/* Most solids in general position have nothing to merge. */
-static bool has_flat_edge(const wb_cone *c, double tolerance) {
-    bool found = false;
-    for (uint32_t t = 0; t < c->triangles && !found; t++)
-#pragma GCC unroll 3
-        for (uint32_t k = 0; k < 3; k++)
-            found |= is_on(c, t, far_row(c, 4 * t + k), tolerance);
-    return found;
-}
-
-static bool are_alike(const wb_cone *c, wb_row a, wb_row b, double tolerance) {
-    const wb_point3 p = {a.x, a.y, a.z};
-    const wb_point3 q = {b.x, b.y, b.z};
-    if (c->job->points)
-        return wb_size_of(wb_minus(p, q)) <= tolerance;
-    /* Neighbours cross on the solid, so their normals are all that can differ. */
-    return wb_dot(p, q) > 0 && wb_size_of(wb_cross(p, q)) <= c->job->tolerance + 1e-12;
-}
-
-/* Of two neighbouring rows that are nearly the same, sets the later aside. Returns whether it did.
- */
-static bool drop_twins(const wb_cone *c, double tolerance) {
-    uint32_t *is_dropped = memset(c->by_row, 0, c->count * sizeof *is_dropped);
-    bool any = false;
-    for (uint32_t t = 0; t < c->triangles; t++) {
-        for (uint32_t k = 0; k < 3; k++) {
-            const uint32_t a = c->from[4 * t + k];
-            const uint32_t b = c->from[wb_next_half(4 * t + k)];
-            if (are_alike(c, c->rows[a], c->rows[b], tolerance) && a < b && !is_dropped[a])
-                any |= ++is_dropped[b] > 0;
-        }
-    }
-    for (uint32_t row = 0; any && row < c->count; row++)
-        c->rows[row] = is_dropped[row] ? (wb_row){0, 0, 0, 0} : c->rows[row];
-    return any;
-}
-
-static void grow_group(merger *m, uint32_t seed, double tolerance) {
-    const wb_cone *c = m->cone;
-    uint32_t *groups = m->groups;
-    const uint32_t group = m->group_count++;
-    uint32_t *members = c->beyond;
-    uint32_t count = 0;
-    m->seeds[group] = members[count++] = seed;
-    m->groups[seed] = group;
-    for (uint32_t i = 0; i < count; i++) {
-#pragma GCC unroll 3
-        for (uint32_t k = 0; k < 3; k++) {
-            const uint32_t half = 4 * members[i] + k;
-            const uint32_t t = c->twins[half] / 4;
-            const uint32_t joins =
-                (groups[t] == WB_NONE) & is_on(c, seed, far_row(c, half), tolerance);
-            groups[t] += (group + 1) & -joins;
-            members[count] = t;
-            count += joins;
-        }
-    }
-}
-
-/* Large triangles come first, since a sliver's ray means little. With NaN nothing is merged. */
-static void find_groups(merger *m, double tolerance) {
-    const wb_cone *c = m->cone;
-    m->group_count = 0;
-    double heaviest = 0;
-    for (uint32_t t = 0; t < c->triangles; t++) {
-        m->groups[t] = WB_NONE;
-        heaviest = WB_MAX(heaviest, c->heights[t]);
-    }
-    for (int tier = c->is_exact || isnan(tolerance) ? 4 : 0, left = true; left && tier <= 4;
-         tier++) {
-        static const double shares[] = {0.1, 1e-2, 1e-4, 1e-7, -INFINITY};
-        const double least = heaviest * shares[tier];
-        left = false;
-        for (uint32_t t = 0; t < c->triangles; t++) {
-            if (m->groups[t] != WB_NONE)
-                continue;
-            if (c->heights[t] < least)
-                left = true;
-            else
-                grow_group(m, t, tolerance);
-        }
-    }
 }
 
 static bool is_closed(const wb_mesh *mesh, uint32_t loop_count) {
@@ -203,7 +101,7 @@ WB_INLINE bool write_faces_of_planes(const wb_cone *c, const uint32_t *groups, w
     return is_closed(mesh, count);
 }
 
-static bool write_merged_planes(const merger *m) {
+static bool write_merged_planes(const wb_merger *m) {
     wb_mesh *mesh = m->mesh;
     mesh->corner_count = m->group_count;
     for (uint32_t group = 0; group < m->group_count; group++)
@@ -246,7 +144,7 @@ static bool write_triangles(const wb_cone *c, wb_mesh *mesh) {
 }
 
 /* A face's corners are where the group on the other side of its border changes. */
-static bool write_merged_points(const merger *m) {
+static bool write_merged_points(const wb_merger *m) {
     const wb_cone *c = m->cone;
     const uint32_t *groups = m->groups;
     uint32_t *borders = memset(c->rim, 0xFF, (m->group_count + 1) * sizeof *borders);
@@ -277,9 +175,9 @@ static bool write_merged_points(const merger *m) {
  * lowered, and at last nothing is merged, which always gives a closed mesh. */
 static bool write_merged(wb_cone *c, wb_mesh *mesh, double tolerance) {
     enum { ATTEMPTS = 7 };
-    merger m = {c, mesh, c->spare[0], c->spare[1], 0};
+    wb_merger m = {c, mesh, c->spare[0], c->spare[1], 0};
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++, tolerance /= 16) {
-        find_groups(&m, attempt < ATTEMPTS ? tolerance : NAN);
+        wb_cone_find_groups(&m, attempt < ATTEMPTS ? tolerance : NAN);
         if (c->job->planes ? write_merged_planes(&m) : write_merged_points(&m))
             return true;
     }
@@ -296,9 +194,10 @@ bool wb_cone_solve(const wb_hull_job *job, wb_cone_builder *build, wb_mesh *mesh
         if (isnan(tolerance))
             return false;
         find_weights(&c);
-        if (!has_flat_edge(&c, tolerance) && (job->points || mesh->corner_count == c.triangles))
+        if (!wb_cone_has_flat_edge(&c, tolerance) &&
+            (job->points || mesh->corner_count == c.triangles))
             return job->planes ? write_faces_of_planes(&c, NULL, mesh) : write_triangles(&c, mesh);
-        if (c.is_exact || !drop_twins(&c, tolerance))
+        if (c.is_exact || !wb_cone_drop_twins(&c, tolerance))
             return write_merged(&c, mesh, tolerance);
     }
     return false;

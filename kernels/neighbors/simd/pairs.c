@@ -84,6 +84,10 @@ WB_INLINE void test_batch(const pairing *p, size_t first, size_t count, bool fol
         /* This loop has loads to spare, and the others would wait for memory. */
         __builtin_prefetch(output + 64 * i, 1);
         __builtin_prefetch(ends + s->next_first[i] + KEYS_AHEAD);
+        if (folded) {
+            __builtin_prefetch(ends + s->own_last[i] + KEYS_AHEAD);
+            __builtin_prefetch((i % 2 ? c.xs : c.ys) + t->next_start[i] + BATCH);
+        }
         c.x = wb_floats_splat(c.xs[first + i]);
         c.y = wb_floats_splat(c.ys[first + i]);
         t->own[i] = test_lanes(&c, first + i + 1, OWN_USUAL);
