@@ -124,7 +124,8 @@ WB_INLINE void wb_lanes_store(uint32_t *to, wb_lanes lanes) {
     *(unaligned_lanes *)to = lanes;
 }
 
-/* Stores fewer than WB_LANES values, in pieces of a fixed size. */
+/* Stores fewer than WB_LANES values: in pieces of a fixed size, where no instruction does it. */
+#ifndef WB_HAS_STORE_FIRST
 WB_INLINE void wb_lanes_store_first(uint32_t *to, wb_lanes lanes, size_t count) {
     const uint32_t *from = (const uint32_t *)&lanes;
 #pragma GCC unroll 4
@@ -136,5 +137,6 @@ WB_INLINE void wb_lanes_store_first(uint32_t *to, wb_lanes lanes, size_t count) 
         }
     }
 }
+#endif
 
 #endif

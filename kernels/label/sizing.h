@@ -16,7 +16,7 @@ WB_INLINE size_t wb_label_useful_threads(const wb_context *context, const wb_lab
 
 /* Streaming stores save reading each line before it is written, but take twice as long as plain
  * ones while the output still fits the last cache. */
-#define WB_STREAM_FROM_CELLS (12U << 20)
+#define WB_STREAM_FROM_CELLS (5U << 20)
 
 WB_INLINE bool wb_labels_stream(const wb_label_job *job) {
     uintptr_t row_starts = (uintptr_t)job->labels | job->label_stride * sizeof *job->labels;

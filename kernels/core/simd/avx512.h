@@ -84,6 +84,11 @@ WB_INLINE wb_words wb_words_of_mask(unsigned mask) {
     return (wb_words)_mm512_movm_epi64((__mmask8)mask);
 }
 
+#define WB_HAS_STORE_FIRST
+WB_INLINE void wb_lanes_store_first(uint32_t *to, wb_lanes lanes, size_t count) {
+    _mm512_mask_storeu_epi32(to, (__mmask16)wb_low_bits((unsigned)count), (__m512i)lanes);
+}
+
 /* In quarters, because malloc aligns to 16 bytes only. */
 WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
     _mm_stream_si128((__m128i *)to, _mm512_castsi512_si128((__m512i)lanes));
