@@ -3,12 +3,12 @@
 #include "core/quads.h"
 #include "volumes/forest/forest.h"
 
-enum { BLOCK = 512, ROOM = BLOCK + WB_LANES };
+enum { BLOCK = 512, ROOM = BLOCK + WB_LANES, CACHED_SLOTS = 1 << 15 };
 
 typedef struct walkers {
     _Alignas(64) uint32_t at[3][ROOM];
     uint32_t links[ROOM], numbers[ROOM];
-    uint32_t places[2][ROOM]; /* of each one's dense cell or node, and of its slot */
+    uint32_t places[ROOM]; /* of each one's dense cell or node */
 } walkers;
 
 /* Returns the lanes that are not past every shape. */
@@ -62,46 +62,89 @@ WB_INLINE void look_up_dense(const wb_forest *f, walkers *w, size_t count,
             is_inside &= cell < map.extent[axis];
             place = place * map.extent[axis] + cell;
         }
-        wb_lanes_store(w->places[0] + i,
+        wb_lanes_store(w->places + i,
                        ((place - map.dense_count) & (wb_lanes)is_inside) + map.dense_count);
     }
     for (size_t i = 0; i < count; i += 4)
 #pragma GCC unroll 4
         for (size_t k = i; k < i + 4; k++)
-            links[k] = map.dense[w->places[0][k]];
+            links[k] = map.dense[w->places[k]];
 }
 
-/* Each vector probes until all its lanes have found their slots. */
-static void look_up_hashed(const wb_forest *f, walkers *w, size_t count, uint32_t *links) {
+/* Loads come first, since a CPU may hold each until the places of all earlier stores are known. */
+WB_INLINE void report(const uint32_t *numbers, const uint32_t *links, size_t count, uint32_t *ids) {
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const uint32_t to[] = {numbers[i], numbers[i + 1], numbers[i + 2], numbers[i + 3]};
+        const uint32_t values[] = {links[i], links[i + 1], links[i + 2], links[i + 3]};
+        __asm__("" ::: "memory");
+        for (int k = 0; k < 4; k++)
+            ids[to[k]] = values[k];
+    }
+    for (; i < count; i++)
+        ids[numbers[i]] = links[i];
+}
+
+typedef struct probers {
+    _Alignas(64) uint32_t cells[3][ROOM];
+    uint32_t places[ROOM], numbers[ROOM];
+} probers;
+
+WB_INLINE size_t keep_probers(probers *p, size_t kept, unsigned mask, const wb_lanes *cell,
+                              wb_lanes places, wb_lanes numbers) {
+    for (int axis = 0; axis < 3; axis++)
+        wb_lanes_store(p->cells[axis] + kept, wb_lanes_compress(mask, cell[axis]));
+    wb_lanes_store(p->places + kept, wb_lanes_compress(mask, places));
+    wb_lanes_store(p->numbers + kept, wb_lanes_compress(mask, numbers));
+    return kept + wb_lanes_count(mask);
+}
+
+/* Reads a slot for each, and returns how many must go on to the next. */
+WB_INLINE size_t probe(const wb_cell_map *map, probers *p, size_t count, uint32_t *links) {
+    _Alignas(64) uint32_t found[2][ROOM];
+    size_t found_count = 0;
+    size_t kept = 0;
+    wb_lanes_store(p->places + count, (wb_lanes){0});
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        const wb_quads slot = wb_quads_gather(map->slots, p->places + i);
+        const wb_lanes cell[] = {wb_lanes_load(p->cells[0] + i), wb_lanes_load(p->cells[1] + i),
+                                 wb_lanes_load(p->cells[2] + i)};
+        const wb_lanes numbers = wb_lanes_load(p->numbers + i);
+        const unsigned is_own = wb_lanes_equal((slot.part[0] ^ cell[0]) | (slot.part[1] ^ cell[1]) |
+                                                   (slot.part[2] ^ cell[2]),
+                                               (wb_lanes){0});
+        const unsigned is_used = ~wb_lanes_equal(slot.part[3], (wb_lanes){0}) &
+                                 (unsigned)wb_low_bits((unsigned)WB_MIN(count - i, WB_LANES));
+        wb_lanes_store(found[0] + found_count, wb_lanes_compress(is_used & is_own, numbers));
+        wb_lanes_store(found[1] + found_count, wb_lanes_compress(is_used & is_own, slot.part[3]));
+        found_count += wb_lanes_count(is_used & is_own);
+        kept =
+            keep_probers(p, kept, is_used & ~is_own, cell,
+                         (wb_lanes_load(p->places + i) + 4) & (4 * map->slot_count - 1), numbers);
+    }
+    report(found[0], found[1], found_count, links);
+    return kept;
+}
+
+/* For the points that have no link yet. A cell in the window has no slot. */
+static void look_up_hashed(const wb_forest *f, const walkers *w, size_t count, uint32_t *links) {
     const wb_cell_map map = f->roots;
-    wb_lanes cells[BLOCK / WB_LANES][3];
+    probers p;
+    size_t left = 0;
     for (size_t i = 0; i < count; i += WB_LANES) {
         wb_floats at[3];
-        wb_lanes *cell = cells[i / WB_LANES];
+        wb_lanes cell[3];
         load_points(w, i, at);
-        const wb_lanes is_far = (wb_lanes)~cells_of(&f->lists.layout, at, cell);
-        cell[0] += is_far & WB_FAR_CELL;
-        wb_lanes_store(w->places[1] + i,
-                       WB_CELL_HASH(cell[0], cell[1], cell[2]) >> map.slot_shift << 2);
+        const wb_ints seeks =
+            cells_of(&f->lists.layout, at, cell) & (wb_lanes_load(links + i) == 0);
+        left = keep_probers(&p, left, wb_lanes_signs((wb_lanes)seeks), cell,
+                            WB_CELL_HASH(cell[0], cell[1], cell[2]) >> map.slot_shift << 2,
+                            wb_lanes_from((uint32_t)i));
     }
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch((const uint32_t *)map.slots + w->places[1][i]);
-    for (size_t i = 0; i < count; i += WB_LANES) {
-        const wb_lanes *cell = cells[i / WB_LANES];
-        wb_lanes found = wb_lanes_load(links + i);
-        for (wb_lanes seeks = (wb_lanes)(wb_lanes_load(w->places[0] + i) == map.dense_count);
-             wb_lanes_signs(seeks);) {
-            const wb_quads slot = wb_quads_gather(map.slots, w->places[1] + i);
-            const wb_lanes is_own =
-                (wb_lanes)((slot.part[0] == cell[0]) & (slot.part[1] == cell[1]) &
-                           (slot.part[2] == cell[2]));
-            wb_lanes_store(w->places[1] + i,
-                           (wb_lanes_load(w->places[1] + i) + 4) & (4 * map.slot_count - 1));
-            found |= slot.part[3] & is_own & seeks;
-            seeks &= ~is_own & (wb_lanes)(slot.part[3] != 0);
-        }
-        wb_lanes_store(links + i, found);
-    }
+    for (size_t i = 0; map.slot_count > CACHED_SLOTS && i < left; i++)
+        __builtin_prefetch((const uint32_t *)map.slots + p.places[i]);
+    while (left)
+        left = probe(&map, &p, left, links);
 }
 
 WB_INLINE wb_lanes next_links(const wb_floats *at, const wb_quads *node, const wb_quads *normal) {
@@ -156,12 +199,12 @@ WB_INLINE size_t pack(walkers *w, const uint32_t *links, size_t count, bool is_f
         for (int axis = 0; axis < 3; axis++)
             wb_lanes_store(w->at[axis] + kept, wb_lanes_compress(mask, (wb_lanes)at[axis]));
         wb_lanes_store(w->links + kept, wb_lanes_compress(mask, own));
-        wb_lanes_store(w->places[0] + kept, wb_lanes_compress(mask, own) << 2);
+        wb_lanes_store(w->places + kept, wb_lanes_compress(mask, own) << 2);
         wb_lanes_store(w->numbers + kept, wb_lanes_compress(mask, numbers));
         kept += wb_lanes_count(mask);
     }
     wb_lanes_store(w->links + kept, (wb_lanes){0});
-    wb_lanes_store(w->places[0] + kept, (wb_lanes){0});
+    wb_lanes_store(w->places + kept, (wb_lanes){0});
     return kept;
 }
 
@@ -169,11 +212,11 @@ WB_INLINE size_t pack(walkers *w, const uint32_t *links, size_t count, bool is_f
 WB_INLINE size_t descend(const wb_quad *quads, walkers *w, size_t count) {
     size_t going = 0;
     for (size_t i = 0; i < count; i += WB_LANES) {
-        const wb_quads node = wb_quads_gather(quads, w->places[0] + i);
+        const wb_quads node = wb_quads_gather(quads, w->places + i);
         uint32_t normals[WB_LANES];
 #pragma GCC unroll 16
         for (size_t lane = 0; lane < WB_LANES; lane++)
-            normals[lane] = 4 * ((const uint32_t *)quads)[(size_t)w->places[0][i + lane] + 1];
+            normals[lane] = 4 * ((const uint32_t *)quads)[(size_t)w->places[i + lane] + 1];
         const wb_quads normal = wb_quads_gather(quads, normals);
         wb_floats at[3];
         load_points(w, i, at);
@@ -181,25 +224,10 @@ WB_INLINE size_t descend(const wb_quad *quads, walkers *w, size_t count) {
         const wb_lanes links =
             old ^ ((old ^ next_links(at, &node, &normal)) & (wb_lanes)((wb_ints)old >> 31));
         wb_lanes_store(w->links + i, links);
-        wb_lanes_store(w->places[0] + i, place_of(links));
+        wb_lanes_store(w->places + i, place_of(links));
         going += wb_lanes_count(wb_lanes_signs(links));
     }
     return going;
-}
-
-/* Loads come first, since a CPU may hold each until the places of all earlier stores are known. */
-WB_INLINE void report(const walkers *w, size_t count, uint32_t *ids) {
-    size_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        const uint32_t numbers[] = {w->numbers[i], w->numbers[i + 1], w->numbers[i + 2],
-                                    w->numbers[i + 3]};
-        const uint32_t links[] = {w->links[i], w->links[i + 1], w->links[i + 2], w->links[i + 3]};
-        __asm__("" ::: "memory");
-        for (int k = 0; k < 4; k++)
-            ids[numbers[k]] = links[k];
-    }
-    for (; i < count; i++)
-        ids[w->numbers[i]] = w->links[i];
 }
 
 static void find_block(const wb_forest *f, const wb_vec3 *points, size_t count,
@@ -207,7 +235,10 @@ static void find_block(const wb_forest *f, const wb_vec3 *points, size_t count,
     walkers w;
     const wb_quad *quads = f->pool.quads;
     take_points(points, count, &w);
-    look_up_dense(f, &w, count, ids);
+    if (f->roots.dense_count)
+        look_up_dense(f, &w, count, ids);
+    else
+        memset(ids, 0, count * sizeof *ids);
     if (f->roots.slots_used)
         look_up_hashed(f, &w, count, ids);
     descend_together(quads, &w, count, ids);
@@ -215,7 +246,7 @@ static void find_block(const wb_forest *f, const wb_vec3 *points, size_t count,
     while (left) {
         while (2 * descend(quads, &w, left) > left)
             ;
-        report(&w, left, ids);
+        report(w.numbers, w.links, left, ids);
         left = pack(&w, w.links, left, false);
     }
 }
