@@ -11,6 +11,9 @@ WB_INLINE unsigned seeds_around(const chunked *c, const uint64_t *open, wb_cell 
         const uint64_t row = open[(ptrdiff_t)(tile.y % WB_CHUNK) + i - 1];
         three[i] = (unsigned)(x ? row >> (x - 1) : row << 1) & 7;
     }
+    /* Open floor is the usual case. */
+    if ((three[0] & (three[1] | 2) & three[2]) == 7)
+        return 2;
     return wb_ring_seeds(&c->shape, tile,
                          three[0] | (three[1] & 4) << 1 | (unsigned)reversed[three[2]] << 4 |
                              (three[1] & 1) << 7);
@@ -53,8 +56,30 @@ static void split_off(chunked *c, const flood *f, wb_cell corner, uint32_t node)
     wb_tower_separate(&c->tower, node, part);
 }
 
+/* Gives a tile that is a node by itself to another. Its twin in the pair is blocked. */
+WB_INLINE void paint_alone(chunked *c, wb_cell tile, uint32_t node) {
+    *pair_at(c, tile) = node << 2 | 1U << tile.x % 2;
+}
+
+/* A tile without neighbours needs no flood. */
+WB_INLINE bool splits_off_alone(chunked *c, wb_cell tile, uint32_t node) {
+    const uint64_t *row = chunk_rows(c, tile) + tile.y % WB_CHUNK;
+    const wb_diagonals *below_row = c->topology.below_row;
+    const uint64_t own = UINT64_C(1) << tile.x % WB_CHUNK;
+    if (is_on_border(tile) || ((own << 1 | own >> 1) & row[0]) |
+                                  (wb_spread_up(own, below_row[~tile.y & 1]) & row[-1]) |
+                                  (wb_spread_down(own, below_row[tile.y & 1]) & row[1]))
+        return false;
+    const uint32_t part = wb_tower_divide(&c->tower, node, 1);
+    paint_alone(c, tile, part);
+    wb_tower_separate(&c->tower, node, part);
+    return true;
+}
+
 /* Splits off one side unless the two connect in the chunk. Returns a seed that keeps the node. */
 static wb_cell separate(chunked *c, wb_cell first, wb_cell second, uint32_t node) {
+    if (splits_off_alone(c, first, node))
+        return second;
     const uint64_t *open = chunk_rows(c, first);
     const wb_diagonals *below_row = c->topology.below_row;
     flood one = flood_from(&c->floods[0], first);
@@ -107,12 +132,16 @@ WB_INLINE void close_tile(chunked *c, wb_cell tile) {
 
 static void absorb(chunked *c, uint32_t node, wb_cell seed) {
     const uint32_t gone = node_at(c, seed);
-    const uint64_t *open = chunk_rows(c, seed);
-    flood f = flood_from(&c->floods[0], seed);
-    while (!flood_is_done(&f))
-        flood_step(&f, NULL, open, c->topology.below_row);
-    flood_paint(&f, c, chunk_corner(seed), node);
-    flood_clear(&f);
+    if (c->tower.nodes[gone].area == 1) {
+        paint_alone(c, seed, node);
+    } else {
+        const uint64_t *open = chunk_rows(c, seed);
+        flood f = flood_from(&c->floods[0], seed);
+        while (!flood_is_done(&f))
+            flood_step(&f, NULL, open, c->topology.below_row);
+        flood_paint(&f, c, chunk_corner(seed), node);
+        flood_clear(&f);
+    }
     wb_tower_fuse(&c->tower, node, gone);
 }
 
