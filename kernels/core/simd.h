@@ -38,6 +38,7 @@
  *   wb_words_zero(w)              the mask of words that are 0
  *   wb_words_of_mask(mask)        all ones where the mask is set, else 0
  *   wb_lanes_stream(to, v)        a store past the cache, to a multiple of WB_STREAM_ALIGNMENT
+ *   wb_stream_one(to, value)      the same for one value, to any place
  *   wb_stream_fence()             orders streamed stores before later ones */
 #ifndef WB_CORE_SIMD_H
 #define WB_CORE_SIMD_H

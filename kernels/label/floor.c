@@ -9,11 +9,13 @@ typedef struct copy {
 
 WB_INLINE void widen(const uint8_t *cells, uint32_t *labels, size_t count, bool stream) {
     size_t x = 0;
+    for (; stream && x < wb_labels_lead(labels); x++)
+        wb_stream_one(labels + x, cells[x]);
 #pragma GCC unroll 4
     for (; x + WB_LANES <= count; x += WB_LANES)
         wb_labels_write(labels + x, wb_lanes_widen(cells + x), stream);
     for (; x < count; x++)
-        labels[x] = cells[x];
+        wb_labels_write_first(labels + x, wb_lanes_splat(cells[x]), 1, stream);
 }
 
 static void copy_strip(void *argument, size_t strip) {

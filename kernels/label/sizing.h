@@ -18,10 +18,18 @@ WB_INLINE size_t wb_label_useful_threads(const wb_context *context, const wb_lab
  * ones while the output still fits the last cache. */
 #define WB_STREAM_FROM_CELLS (5U << 20)
 
+/* A row's ends are streamed one by one, which a short row does not repay. */
+#define WB_STREAM_FROM_WIDTH 256
+
 WB_INLINE bool wb_labels_stream(const wb_label_job *job) {
     uintptr_t row_starts = (uintptr_t)job->labels | job->label_stride * sizeof *job->labels;
     return (size_t)job->grid.width * job->grid.height >= WB_STREAM_FROM_CELLS &&
-           row_starts % WB_STREAM_ALIGNMENT == 0;
+           (row_starts % WB_STREAM_ALIGNMENT == 0 || job->grid.width >= WB_STREAM_FROM_WIDTH);
+}
+
+/* How many labels come before the first that can be streamed. */
+WB_INLINE unsigned wb_labels_lead(const uint32_t *labels) {
+    return (unsigned)(-(uintptr_t)labels % WB_STREAM_ALIGNMENT / sizeof *labels);
 }
 
 WB_INLINE void wb_labels_write(uint32_t *to, wb_lanes lanes, bool stream) {
@@ -29,6 +37,14 @@ WB_INLINE void wb_labels_write(uint32_t *to, wb_lanes lanes, bool stream) {
         wb_lanes_stream(to, lanes);
     else
         wb_lanes_store(to, lanes);
+}
+
+/* Fewer than a vector. Among streamed stores, a plain one would wait for its line to be read. */
+WB_INLINE void wb_labels_write_first(uint32_t *to, wb_lanes lanes, size_t count, bool stream) {
+    for (size_t i = 0; stream && i < count; i++)
+        wb_stream_one(to + i, lanes[i]);
+    if (!stream)
+        wb_lanes_store_first(to, lanes, count);
 }
 
 #endif

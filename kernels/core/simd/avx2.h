@@ -97,6 +97,10 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
     _mm_stream_si128((__m128i *)to + 1, _mm256_extracti128_si256((__m256i)lanes, 1));
 }
 
+WB_INLINE void wb_stream_one(uint32_t *to, uint32_t value) {
+    _mm_stream_si32((int *)to, (int)value);
+}
+
 WB_INLINE void wb_stream_fence(void) {
     _mm_sfence();
 }

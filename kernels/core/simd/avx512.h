@@ -97,6 +97,10 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
     _mm_stream_si128((__m128i *)to + 3, _mm512_extracti32x4_epi32((__m512i)lanes, 3));
 }
 
+WB_INLINE void wb_stream_one(uint32_t *to, uint32_t value) {
+    _mm_stream_si32((int *)to, (int)value);
+}
+
 WB_INLINE void wb_stream_fence(void) {
     _mm_sfence();
 }

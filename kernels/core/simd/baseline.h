@@ -55,6 +55,10 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
     _mm_stream_si128((__m128i *)to, (__m128i)lanes);
 }
 
+WB_INLINE void wb_stream_one(uint32_t *to, uint32_t value) {
+    _mm_stream_si32((int *)to, (int)value);
+}
+
 WB_INLINE void wb_stream_fence(void) {
     _mm_sfence();
 }
@@ -102,6 +106,10 @@ WB_INLINE unsigned wb_words_signs(wb_words words) {
 
 WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
     *(wb_lanes *)to = lanes;
+}
+
+WB_INLINE void wb_stream_one(uint32_t *to, uint32_t value) {
+    *to = value;
 }
 
 WB_INLINE void wb_stream_fence(void) {}

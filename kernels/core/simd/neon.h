@@ -58,6 +58,10 @@ WB_INLINE void wb_lanes_stream(uint32_t *to, wb_lanes lanes) {
     vst1q_u32(to, (uint32x4_t)lanes);
 }
 
+WB_INLINE void wb_stream_one(uint32_t *to, uint32_t value) {
+    *to = value;
+}
+
 WB_INLINE void wb_stream_fence(void) {}
 
 WB_INLINE unsigned wb_lanes_below(wb_lanes a, wb_lanes b) {

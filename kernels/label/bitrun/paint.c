@@ -20,7 +20,7 @@ WB_INLINE void write_rows(const brush *with, size_t x, size_t count, wb_lanes nu
         if (count == WB_LANES)
             wb_labels_write(with->labels[row] + x, labels, with->stream);
         else
-            wb_lanes_store_first(with->labels[row] + x, labels, count);
+            wb_labels_write_first(with->labels[row] + x, labels, count, with->stream);
     }
 }
 
@@ -45,7 +45,8 @@ WB_INLINE void paint_word(brush *with) {
         stroke(with, x, WB_LANES);
 }
 
-WB_INLINE void paint(brush with, size_t width) {
+/* Returns the numbers of the columns after. */
+WB_INLINE const uint32_t *paint(brush with, size_t width) {
     for (; width >= 64; width -= 64) {
         paint_word(&with);
         with.ends++;
@@ -64,6 +65,26 @@ WB_INLINE void paint(brush with, size_t width) {
         }
         stroke(&with, x, WB_LANES);
     }
+    return with.numbers;
+}
+
+/* After the row's lead, its masks are shifted to match. */
+WB_INLINE void stream_row(brush with, size_t width) {
+    enum { WORDS = 64 };
+    const unsigned lead = wb_labels_lead(with.labels[0]);
+    write_rows(&with, 0, lead, wb_lanes_spread(with.numbers, wb_lanes_at(with.ends, 0)));
+    with.numbers += wb_popcount(*with.ends & wb_low_bits(lead));
+    for (size_t x = lead; x < width; x += 64 * WORDS) {
+        const size_t count = WB_MIN(width - x, 64 * WORDS);
+        uint64_t ends[WORDS];
+        uint64_t cells[WORDS + 1];
+        for (size_t i = 0, k = x / 64; i < wb_ceil_div(count, 64); i++, k++) {
+            ends[i] = with.ends[k] >> lead | with.ends[k + 1] << 1 << (63 - lead);
+            cells[i] = with.cells[0][k] >> lead | with.cells[0][k + 1] << 1 << (63 - lead);
+        }
+        with.numbers =
+            paint((brush){ends, with.numbers, {cells}, {with.labels[0] + x}, 1, true}, count);
+    }
 }
 
 void bitrun_paint_bands(const bitrun *b, size_t first, size_t end) {
@@ -77,13 +98,13 @@ void bitrun_paint_bands(const bitrun *b, size_t first, size_t end) {
         if (stream) {
             /* Streaming to two rows at once is four times slower than to one after the other. */
             for (size_t row = 0; row < rows; row++)
-                paint((brush){masks.ends,
-                              numbers,
-                              {row ? masks.bottom : masks.top},
-                              {top + row * job.label_stride},
-                              1,
-                              true},
-                      job.grid.width);
+                stream_row((brush){masks.ends,
+                                   numbers,
+                                   {row ? masks.bottom : masks.top},
+                                   {top + row * job.label_stride},
+                                   1,
+                                   true},
+                           job.grid.width);
         } else if (rows == 2) {
             paint((brush){masks.ends,
                           numbers,

@@ -100,7 +100,10 @@ static void check_stores(void) {
             wb_lanes_store_first(out + 4, wb_lanes_from(7), count);
         else
             wb_lanes_stream(out + 4, wb_lanes_from(7));
+        if (count)
+            wb_stream_one(out + 3, count);
         wb_stream_fence();
+        assert_int_equal(out[3], count);
         for (unsigned lane = 0; lane <= WB_LANES; lane++)
             assert_int_equal(out[4 + lane], lane < count ? 7 + lane : 0);
     }
