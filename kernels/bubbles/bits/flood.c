@@ -8,8 +8,9 @@ enum {
     ROWS_AHEAD = 16,
     /* A sweep costs as much as following this share of the words. */
     WORDS_PER_WORTHWHILE_CHANGE = 24,
-    /* Labeling costs about one step for so many bubbles. */
+    /* Labeling costs at least a step for so many bubbles, and another for so many runs of them. */
     BUBBLES_PER_STEP = 16,
+    RUNS_PER_STEP = 5,
 };
 
 /* The cells of the words at `at` that touch reached ones in the row at `offset` from theirs. */
@@ -123,11 +124,17 @@ static void find_pending(follower *f, size_t rows) {
     }
 }
 
-static size_t count_unreached(const planes *p) {
-    size_t count = 0;
-    for (size_t i = 0, end = p->boards->height * p->stride; i < end; i++)
-        count += wb_popcount(p->open[i] ^ p->reached[i]);
-    return count;
+/* What labeling would cost in steps, or 0 if that is less than the rest at the rate so far. About
+ * half of what is not yet reached never will be. */
+static size_t steps_worth_taking(const planes *p, size_t steps, size_t gained) {
+    size_t unreached = 0;
+    size_t runs = 0;
+    for (size_t i = 0, end = p->boards->height * p->stride; i < end; i++) {
+        unreached += wb_popcount(p->open[i] ^ p->reached[i]);
+        runs += wb_popcount(p->open[i] & ~(p->open[i] << 1));
+    }
+    const size_t labeling = p->words * p->boards->height + runs / RUNS_PER_STEP;
+    return unreached / 2 * steps <= gained * labeling ? labeling : 0;
 }
 
 bool flood_by_bits(const planes *p, size_t seed, bool may_give_up) {
@@ -149,10 +156,10 @@ bool flood_by_bits(const planes *p, size_t seed, bool may_give_up) {
     size_t free_steps = may_give_up ? 64 + words / 16 + 4 * f.count : SIZE_MAX / 2;
     for (size_t steps = 0; f.count; steps++) {
         if (steps > free_steps + f.gained / BUBBLES_PER_STEP) {
-            /* At this rate, would even all the rest take fewer steps than labeling is worth? */
-            if (count_unreached(p) * steps > f.gained * words)
+            const size_t more = steps_worth_taking(p, steps, f.gained);
+            if (!more)
                 return false;
-            free_steps += words;
+            free_steps += more;
         }
         follow_one(&f);
     }
