@@ -38,10 +38,17 @@ void wb_bubbles_destroy(wb_bubbles *solver) {
 
 static inline wb_status prepare(const wb_boards *given, wb_boards *boards) {
     const uint64_t cells = (uint64_t)given->width * given->height;
-    *boards = *given;
-    boards->stride = given->stride ? given->stride : given->width;
-    if (!given->board_stride)
-        boards->board_stride = boards->stride * given->height;
+    const size_t stride = given->stride ? given->stride : given->width;
+    /* A copy of the whole would wait for the caller's stores of the parts. */
+    *boards = (wb_boards){.cells = given->cells,
+                          .width = given->width,
+                          .height = given->height,
+                          .count = given->count,
+                          .stride = stride,
+                          .board_stride =
+                              given->board_stride ? given->board_stride : stride * given->height,
+                          .stagger = given->stagger,
+                          .anchors = given->anchors};
     if (cells > WB_MAX_CELLS)
         return WB_TOO_LARGE;
     return (unsigned)given->stagger > WB_STAGGER_EVEN_ROWS || boards->stride < given->width ||
