@@ -133,8 +133,8 @@ static bool multiply(json_t **combinations, const selection *s, const param *def
     return true;
 }
 
-double selection_count(const selection *s, const param *first, const param *second) {
-    double count = 1;
+bool selection_is_within_limit(const selection *s, const param *first, const param *second,
+                               double count, GError **error) {
     const param *const lists[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const param *each = lists[i]; each && each->name; each++) {
@@ -142,15 +142,14 @@ double selection_count(const selection *s, const param *first, const param *seco
                 i && param_find(first, each->name) ? NULL : selection_values(s, each, NULL);
             count *= (double)MAX(1, json_array_size(values));
         }
-    return count;
+    return count <= MOST_CASES ||
+           fail(error, "the lists multiply to more than the limit of %d cases", MOST_CASES);
 }
 
 json_t *selection_combinations(const selection *s, const param *first, const param *second,
                                GError **error) {
-    if (selection_count(s, first, second) > MOST_CASES) {
-        set_error(error, "the lists multiply to more than the limit of %d cases", MOST_CASES);
+    if (!selection_is_within_limit(s, first, second, 1, error))
         return NULL;
-    }
     g_autoptr(json_t) combinations = json_pack("[{}]");
     const param *const lists[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)

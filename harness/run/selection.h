@@ -50,8 +50,9 @@ json_t *selection_single(const selection *s, const param *first, const param *se
 void selection_imply(const selection *s, const world_source *source, const char *path,
                      const param *of_spec, json_t *values);
 
-/* How many combinations there will be at most. */
-double selection_count(const selection *s, const param *first, const param *second);
+/* Whether `count` cases for each combination are at most MOST_CASES. */
+bool selection_is_within_limit(const selection *s, const param *first, const param *second,
+                               double count, GError **error);
 
 /* Fails at the first key that is not among `known` or has no value. */
 bool selection_check_keys(const selection *s, const GPtrArray *known, GError **error);

@@ -1,0 +1,152 @@
+/* From a block of points to the roots of their cells' trees, a vector at a time. */
+#ifndef WB_VOLUMES_FOREST_ROOTS_H
+#define WB_VOLUMES_FOREST_ROOTS_H
+
+#include "core/quads.h"
+#include "volumes/forest/forest.h"
+
+enum { BLOCK = 512, ROOM = BLOCK + WB_LANES, CACHED_SLOTS = 1 << 15 };
+
+typedef struct walkers {
+    _Alignas(64) uint32_t at[3][ROOM];
+    uint32_t links[ROOM], numbers[ROOM];
+    uint32_t places[ROOM]; /* of each one's dense cell or node */
+} walkers;
+
+/* Returns the lanes that are not past every shape. */
+WB_INLINE wb_ints cells_of(const wb_layout *layout, const wb_floats *at, wb_lanes *cells) {
+    wb_floats scaled[3];
+    wb_ints largest = {0};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        scaled[axis] = at[axis] * layout->scale[axis];
+        largest = wb_ints_max(largest, (wb_ints)scaled[axis] & INT32_MAX);
+    }
+    const wb_ints is_near = (wb_floats)largest < (float)WB_FAR_CELL;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        const wb_ints cell =
+            __builtin_convertvector((wb_floats)((wb_ints)scaled[axis] & is_near), wb_ints);
+        cells[axis] = (wb_lanes)(cell + (at[axis] < __builtin_convertvector(cell, wb_floats) *
+                                                        layout->size[axis]));
+    }
+    return is_near;
+}
+
+WB_INLINE void load_points(const walkers *w, size_t first, wb_floats *at) {
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = (wb_floats)wb_lanes_load(w->at[axis] + first);
+}
+
+/* A point is read with the float after it. */
+WB_INLINE void take_points(const wb_vec3 *points, size_t count, walkers *w) {
+    static const uint32_t STRIDES[] = {0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36, 39, 42, 45};
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        const wb_quads p = wb_quads_gather(points + i, STRIDES);
+        for (int axis = 0; axis < 3; axis++)
+            wb_lanes_store(w->at[axis] + i, p.part[axis]);
+    }
+}
+
+WB_INLINE void look_up_dense(const wb_forest *f, walkers *w, size_t count,
+                             uint32_t *restrict links) {
+    const wb_layout layout = f->lists.layout;
+    const wb_cell_map map = f->roots;
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        wb_floats at[3];
+        wb_lanes cells[3];
+        load_points(w, i, at);
+        wb_ints is_inside = cells_of(&layout, at, cells);
+        wb_lanes place = {0};
+#pragma GCC unroll 3
+        for (int axis = 2; axis >= 0; axis--) {
+            const wb_lanes cell = cells[axis] - (uint32_t)map.origin[axis];
+            is_inside &= cell < map.extent[axis];
+            place = place * map.extent[axis] + cell;
+        }
+        wb_lanes_store(w->places + i,
+                       ((place - map.dense_count) & (wb_lanes)is_inside) + map.dense_count);
+    }
+    for (size_t i = 0; i < count; i += 4)
+#pragma GCC unroll 4
+        for (size_t k = i; k < i + 4; k++)
+            links[k] = map.dense[w->places[k]];
+}
+
+/* Loads come first, since a CPU may hold each until the places of all earlier stores are known. */
+WB_INLINE void report(const uint32_t *numbers, const uint32_t *links, size_t count, uint32_t *ids) {
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const uint32_t to[] = {numbers[i], numbers[i + 1], numbers[i + 2], numbers[i + 3]};
+        const uint32_t values[] = {links[i], links[i + 1], links[i + 2], links[i + 3]};
+        __asm__("" ::: "memory");
+        for (int k = 0; k < 4; k++)
+            ids[to[k]] = values[k];
+    }
+    for (; i < count; i++)
+        ids[numbers[i]] = links[i];
+}
+
+typedef struct probers {
+    _Alignas(64) uint32_t cells[3][ROOM];
+    uint32_t places[ROOM], numbers[ROOM];
+} probers;
+
+WB_INLINE size_t keep_probers(probers *p, size_t kept, unsigned mask, const wb_lanes *cell,
+                              wb_lanes places, wb_lanes numbers) {
+    for (int axis = 0; axis < 3; axis++)
+        wb_lanes_store(p->cells[axis] + kept, wb_lanes_compress(mask, cell[axis]));
+    wb_lanes_store(p->places + kept, wb_lanes_compress(mask, places));
+    wb_lanes_store(p->numbers + kept, wb_lanes_compress(mask, numbers));
+    return kept + wb_lanes_count(mask);
+}
+
+/* Reads a slot for each, and returns how many must go on to the next. */
+WB_INLINE size_t probe(const wb_cell_map *map, probers *p, size_t count, uint32_t *links) {
+    _Alignas(64) uint32_t found[2][ROOM];
+    size_t found_count = 0;
+    size_t kept = 0;
+    wb_lanes_store(p->places + count, (wb_lanes){0});
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        const wb_quads slot = wb_quads_gather(map->slots, p->places + i);
+        const wb_lanes cell[] = {wb_lanes_load(p->cells[0] + i), wb_lanes_load(p->cells[1] + i),
+                                 wb_lanes_load(p->cells[2] + i)};
+        const wb_lanes numbers = wb_lanes_load(p->numbers + i);
+        const unsigned is_own = wb_lanes_equal((slot.part[0] ^ cell[0]) | (slot.part[1] ^ cell[1]) |
+                                                   (slot.part[2] ^ cell[2]),
+                                               (wb_lanes){0});
+        const unsigned is_used = ~wb_lanes_equal(slot.part[3], (wb_lanes){0}) &
+                                 (unsigned)wb_low_bits((unsigned)WB_MIN(count - i, WB_LANES));
+        wb_lanes_store(found[0] + found_count, wb_lanes_compress(is_used & is_own, numbers));
+        wb_lanes_store(found[1] + found_count, wb_lanes_compress(is_used & is_own, slot.part[3]));
+        found_count += wb_lanes_count(is_used & is_own);
+        kept =
+            keep_probers(p, kept, is_used & ~is_own, cell,
+                         (wb_lanes_load(p->places + i) + 4) & (4 * map->slot_count - 1), numbers);
+    }
+    report(found[0], found[1], found_count, links);
+    return kept;
+}
+
+/* For the points that have no link yet. A cell in the window has no slot. */
+static void look_up_hashed(const wb_forest *f, const walkers *w, size_t count, uint32_t *links) {
+    const wb_cell_map map = f->roots;
+    probers p;
+    size_t left = 0;
+    for (size_t i = 0; i < count; i += WB_LANES) {
+        wb_floats at[3];
+        wb_lanes cell[3];
+        load_points(w, i, at);
+        const wb_ints seeks =
+            cells_of(&f->lists.layout, at, cell) & (wb_lanes_load(links + i) == 0);
+        left = keep_probers(&p, left, wb_lanes_signs((wb_lanes)seeks), cell,
+                            WB_CELL_HASH(cell[0], cell[1], cell[2]) >> map.slot_shift << 2,
+                            wb_lanes_from((uint32_t)i));
+    }
+    for (size_t i = 0; map.slot_count > CACHED_SLOTS && i < left; i++)
+        __builtin_prefetch((const uint32_t *)map.slots + p.places[i]);
+    while (left)
+        left = probe(&map, &p, left, links);
+}
+
+#endif
