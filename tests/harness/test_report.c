@@ -48,6 +48,24 @@ static void write_sweep(const char *path, const char *cpu, double scale) {
     fclose(file);
 }
 
+static void several_jobs_get_one_chart_of_the_default(void **state) {
+    (void)state;
+    static const char *const phases[] = {"build", "ask", "drop"};
+    FILE *file = results_begin("a.jsonl", "Test CPU");
+    for (int i = 0; i < 3; i++) {
+        results_add(file, (made_up_case){"w", "auto", .time = 100, .phase = phases[i]});
+        results_add(file,
+                    (made_up_case){"w", "reference", .time = 50 << 2 * i, .phase = phases[i]});
+    }
+    fclose(file);
+    const char *chart =
+        expect(0, "worldbench report a.jsonl --out r.html --figures f && cat f/01-all-jobs.svg")
+            ->out;
+    assert_contains(chart, "sort drop");
+    assert_contains(chart, "0.50× reference");
+    assert_contains(chart, "8.00× reference");
+}
+
 static void it_says_where_the_winner_changes(void **state) {
     (void)state;
     write_sweep("a.jsonl", "Test CPU", 1);
@@ -168,6 +186,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(pairing_cancels_drift_and_noise_makes_a_tie),
         workspace_test(it_says_where_the_winner_changes),
+        workspace_test(several_jobs_get_one_chart_of_the_default),
         workspace_test(charts_follow_the_parameters_that_vary),
         workspace_test(setups_stand_side_by_side_and_repeats_are_pooled),
         workspace_test(damaged_files),

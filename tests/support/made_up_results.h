@@ -15,11 +15,12 @@ typedef struct made_up_case {
     const char *world, *kernel;
     const char *params; /* JSON; {} if NULL */
     double time;        /* 0 for a wrong answer */
-    double wobble;   /* the share by which its five rounds stray, beyond a drift that all share */
-    int threads;     /* 1 if 0 */
-    int items;       /* 1000 if 0 */
-    const char *isa; /* baseline if NULL */
-    bool steady;     /* without that drift */
+    double wobble;     /* the share by which its five rounds stray, beyond a drift that all share */
+    int threads;       /* 1 if 0 */
+    int items;         /* 1000 if 0 */
+    const char *isa;   /* baseline if NULL */
+    bool steady;       /* without that drift */
+    const char *phase; /* build if NULL */
 } made_up_case;
 
 void results_add(FILE *file, made_up_case c);

@@ -116,19 +116,25 @@ static double lay_out_key(json_t *chart) {
 static double lay_out_bars(json_t *chart, range values) {
     const json_t *series = json_object_get(chart, "series");
     const double bars = (double)json_array_size(series);
-    /* Room for the text after the longest bar. */
     const bool log_scale = json_object_get(json_object_get(chart, "x"), "log");
-    const range lengths = {log_scale ? fmin(1, values.low) : 0,
-                           log_scale ? values.high * pow(fmax(values.high, 3), 0.2)
-                                     : values.high * 1.22};
+    const double start = log_scale ? 1 : 0;
+    size_t longest_text = 0;
+    for (size_t i = 0; i < json_array_size(series); i++) {
+        json_t *bar = json_array_get(json_object_get(json_array_get(series, i), "points"), 0);
+        set_number(bar, "text_at", fmax(start, fmin(json_number_at(bar, "high"), values.high)));
+        longest_text = MAX(longest_text, text_width(json_text_at(bar, "text")));
+    }
+    set_number(chart, "bar_start", start);
+    /* Room for the text after the longest bar. */
+    const double least = fmin(1, values.low);
+    const double most = fmax(values.high, 3);
+    const range lengths =
+        log_scale ? (range){least, most * pow(most / least, 0.035 * (double)longest_text)}
+                  : (range){0, values.high * 1.22};
     if (log_scale)
         add_log_ticks(chart, "x", lengths);
     set_range(chart, "x", lengths);
     set_range(chart, "y", (range){bars - 0.4, -0.6});
-    for (size_t i = 0; i < json_array_size(series); i++) {
-        json_t *bar = json_array_get(json_object_get(json_array_get(series, i), "points"), 0);
-        set_number(bar, "text_at", fmin(json_number_at(bar, "high"), values.high));
-    }
     return 84 + BAR_HEIGHT * bars;
 }
 

@@ -14,9 +14,8 @@ typedef struct builder {
     size_t charts_left_out;
 } builder;
 
-/* Numbers a part's charts, and drops those with nothing to show. */
-static void add_part(builder *b, json_t *part) {
-    json_t *figures = json_object_get(part, "figures");
+/* Numbers some charts, and drops those with nothing to show. */
+static void add_figures(builder *b, json_t *figures) {
     for (size_t i = 0; i < json_array_size(figures);) {
         json_t *chart = json_array_get(figures, i);
         const size_t number = json_array_size(b->charts) + 1;
@@ -30,6 +29,10 @@ static void add_part(builder *b, json_t *part) {
         json_array_append(b->charts, chart);
         i++;
     }
+}
+
+static void add_part(builder *b, json_t *part) {
+    add_figures(b, json_object_get(part, "figures"));
     json_object_set_new(part, "anchor", json_sprintf("part-%zu", json_array_size(b->parts) + 1));
     json_array_append_new(b->parts, part);
 }
@@ -119,6 +122,9 @@ json_t *document_build(const model *m, size_t most_rows) {
         failures, "remark",
         json_string("A kernel that failed anywhere in a spec is left out of its rankings."));
     json_t *answers = json_array();
+    json_t *overview = json_array();
+    add_all_jobs_chart(overview, m);
+    add_figures(&b, overview);
     add_comparisons(&b);
     for (guint i = 0; i < m->sections->len; i++) {
         const section *s = m->sections->pdata[i];
@@ -138,9 +144,9 @@ json_t *document_build(const model *m, size_t most_rows) {
     json_t *methods = json_array();
     for (guint i = 0; i < m->setups->len; i++)
         json_array_append_new(methods, method_of(m->setups->pdata[i]));
-    return json_pack("{so so sO* sO* so so so so sb}", "subtitle",
-                     subtitle_of(m, row_count(failures), row_count(skips)), "answers", answers,
-                     "failures", row_count(failures) ? failures : NULL, "skips",
+    return json_pack("{so so so sO* sO* so so so so sb}", "subtitle",
+                     subtitle_of(m, row_count(failures), row_count(skips)), "overview", overview,
+                     "answers", answers, "failures", row_count(failures) ? failures : NULL, "skips",
                      row_count(skips) ? skips : NULL, "notes", b.notes, "parts", b.parts, "charts",
                      b.charts, "setups", methods, "several_setups", m->setups->len > 1);
 }

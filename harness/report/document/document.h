@@ -31,6 +31,7 @@ void add_untimed_rows(const section *s, json_t *failures, json_t *skips);
 /* These append to an array whichever charts the data supports, and leave the layout to the caller.
  */
 void add_ranking_charts(json_t *charts, const section *s); /* overview_charts.c */
+void add_all_jobs_chart(json_t *charts, const model *m);
 void add_cost_charts(json_t *charts, const section *s);
 void add_sweep_charts(json_t *charts, const section *s); /* sweep_charts.c */
 

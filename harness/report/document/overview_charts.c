@@ -69,6 +69,38 @@ void add_ranking_charts(json_t *charts, const section *s) {
     }
 }
 
+static void add_job_bar(json_t *chart, const section *s) {
+    g_auto(standings) order = standings_of(s, g_array_index(s->threads, int, 0), NULL);
+    contender ours = {0};
+    contender rival = baseline_of(s, &order);
+    for (size_t i = order.kernels->len; i-- > 0;) {
+        const contender each = contender_at(&order, i);
+        ours = g_str_equal(each.kernel->name, "auto") ? each : ours;
+        rival = each.kernel->is_peer ? each : rival;
+    }
+    const estimate ratio =
+        ours.kernel && ours.kernel != rival.kernel ? speedup(ours, rival, NULL) : (estimate){0};
+    if (ratio.worlds == 0)
+        return;
+    g_autofree char *text =
+        g_strconcat(typeset_ratio(ratio.value).text, " ", rival.kernel->name, NULL);
+    chart_add_bar(chart, s->title, ours.kernel->style, ratio, text);
+}
+
+void add_all_jobs_chart(json_t *charts, const model *m) {
+    enum { FEWEST_JOBS = 3 };
+    g_autoptr(json_t) chart = chart_new("bars", "all-jobs", "The default kernel against its rivals",
+                                        "Speed-up (logarithmic)", "");
+    chart_use_log(chart, "x");
+    chart_caption(chart, "auto over the best peer, or else the baseline, at the fewest threads: "
+                         "geometric means over the worlds, with 95%% confidence intervals.");
+    for (guint i = 0; m->setups->len == 1 && i < m->sections->len; i++)
+        if (((const section *)m->sections->pdata[i])->threads->len)
+            add_job_bar(chart, m->sections->pdata[i]);
+    if (json_array_size(json_object_get(chart, "series")) >= FEWEST_JOBS)
+        json_array_append(charts, chart);
+}
+
 static void add_thread_scaling(json_t *charts, const section *s, const standings *order) {
     const int fewest = order->threads;
     const int most = g_array_index(s->threads, int, s->threads->len - 1);

@@ -80,7 +80,7 @@ do for [format in 'svg{{#with_pdf}} pdf{{/with_pdf}}'] {
     plot \
 {{#series}}
 {{#bars}}
-        data skip 1 every ::{{first_row}}::{{last_row}} using 2:1:({{#x}}{{from}}{{/x}}):2:($1-0.34):($1+0.34) with boxxyerror linecolor rgb "{{colour}}", \
+        data skip 1 every ::{{first_row}}::{{last_row}} using 2:1:({{bar_start}}):2:($1-0.34):($1+0.34) with boxxyerror linecolor rgb "{{colour}}", \
         data skip 1 every ::{{first_row}}::{{last_row}} using ($3 < $4 ? $2 : NaN):1:3:4 with xerrorbars pointtype 0 linewidth 2.6 linecolor rgb '#FFFFFF', \
         data skip 1 every ::{{first_row}}::{{last_row}} using ($3 < $4 ? $2 : NaN):1:3:4 with xerrorbars pointtype 0 linecolor rgb '#222222', \
 {{/bars}}
