@@ -16,8 +16,17 @@ mkdir -p "$folder"
 # worldbench keeps to the CPUs that it is bound to. Some clusters count CPUs out, but bind nothing.
 binding=()
 if (($(env -u OMP_NUM_THREADS nproc) > SLURM_CPUS_ON_NODE)); then
-    cpus=$(scontrol -d show job "${SLURM_ARRAY_JOB_ID}_$shard" | grep -oP 'CPU_IDs=\K\S+')
-    binding=(taskset -c "$cpus")
+    ids=$(scontrol -d show job "${SLURM_ARRAY_JOB_ID}_$shard" | grep -oP 'CPU_IDs=\K\S+')
+    # Slurm counts CPUs by socket and core, which Linux need not.
+    mapfile -t in_order < <(lscpu -p=SOCKET,CORE,CPU | grep -v '^#' |
+        sort -t, -n -k1,1 -k2,2 -k3,3 | cut -d, -f3)
+    cpus=
+    for range in ${ids//,/ }; do
+        for id in $(seq "${range%-*}" "${range#*-}"); do
+            cpus+=,${in_order[id]}
+        done
+    done
+    binding=(taskset -c "${cpus#,}")
 fi
 exec "${binding[@]}" "${WORLDBENCH:-worldbench}" run "${@:2}" \
     --shard "$shard/${SHARDS:-$SLURM_ARRAY_TASK_MAX}" --out "$folder/shard-$shard.jsonl" --resume

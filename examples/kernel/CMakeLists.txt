@@ -13,7 +13,7 @@ target_link_libraries(kernel PRIVATE worldbench::plugin)
 set_target_properties(kernel PROPERTIES PREFIX "")
 
 add_custom_target(report VERBATIM USES_TERMINAL
-  COMMAND ${CMAKE_COMMAND} -E rm -f results.jsonl
+  COMMAND ${CMAKE_COMMAND} -E rm -f results.jsonl report.html
   COMMAND worldbench::program run ${PROJECT_SOURCE_DIR}/suite.ini --plugin $<TARGET_FILE:kernel>
           --out results.jsonl
   COMMAND worldbench::program report results.jsonl --out report.html

@@ -18,28 +18,56 @@ static void note_missing(json_t *notes, json_int_t count, json_t *present) {
                                 missing->str, all > named ? " and more" : ""));
 }
 
+/* `present` has the runs of each shard. */
+static void note_present(json_t *notes, json_t *present) {
+    const char *name;
+    json_t *runs;
+    json_object_foreach (present, name, runs) {
+        json_int_t cases = 0;
+        for (size_t i = 0; i < json_array_size(runs); i++)
+            cases =
+                MAX(cases,
+                    (json_int_t)json_array_size(json_object_get(json_array_get(runs, i), "cases")));
+        const json_int_t planned =
+            json_integer_at(json_object_get(json_array_get(runs, 0), "shard"), "cases");
+        if (cases < planned)
+            json_array_append_new(
+                notes, json_sprintf("Shard %s is unfinished: it has %lld of its %lld cases.", name,
+                                    cases, planned));
+        if (json_array_size(runs) > 1)
+            json_array_append_new(
+                notes, json_sprintf("Shard %s was run %zu times.", name, json_array_size(runs)));
+    }
+}
+
+static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, make());
+    return json_object_get(object, key);
+}
+
 void result_set_note_shards(result_set *set) {
     g_autoptr(json_t) splits = json_object();
     for (size_t i = 0; i < json_array_size(set->runs); i++) {
-        const json_t *run = json_array_get(set->runs, i);
+        json_t *run = json_array_get(set->runs, i);
         const json_t *shard = json_object_get(run, "shard");
         const json_int_t count = json_integer_at(shard, "count");
         if (count < 1)
             continue;
-        g_autofree char *split = g_strdup_printf("%lld %s", count, json_text_at(shard, "worlds"));
+        g_autofree char *split = g_strdup_printf("%lld %s", count, json_text_at(shard, "plan"));
         g_autofree char *name =
             g_strdup_printf("%lld/%lld", json_integer_at(shard, "index"), count);
-        if (!json_object_get(splits, split))
-            json_object_set_new(splits, split, json_object());
-        json_object_set_new(json_object_get(splits, split), name, json_true());
-        const json_int_t cases = (json_int_t)json_array_size(json_object_get(run, "cases"));
-        if (cases < json_integer_at(shard, "cases"))
-            json_array_append_new(
-                set->notes, json_sprintf("Shard %s is unfinished: it has %lld of its %lld cases.",
-                                         name, cases, json_integer_at(shard, "cases")));
+        json_array_append(member(member(splits, split, json_object), name, json_array), run);
     }
+    if (json_object_size(splits) > 1)
+        json_array_append_new(set->notes,
+                              json_sprintf("The shards are of %zu different splits: their worlds, "
+                                           "paths, kernels or counts differ.",
+                                           json_object_size(splits)));
     const char *split;
     json_t *present;
-    json_object_foreach (splits, split, present)
+    json_object_foreach (splits, split, present) {
+        note_present(set->notes, present);
         note_missing(set->notes, g_ascii_strtoll(split, NULL, 10), present);
+    }
 }

@@ -1,4 +1,5 @@
 #include "run/catalog.h"
+#include "specs/spec.h"
 
 #include "run/paths.h"
 #include "support/files.h"
@@ -32,6 +33,10 @@ static bool add_kernel(catalog *c, const wb_kernel *kernel, const char *path, GE
     if (!kernel || !kernel->spec || !kernel->name || !kernel->summary || !kernel->functions ||
         !g_utf8_validate(kernel->name, -1, NULL))
         return fail(error, "%s: a kernel lacks its spec, name, summary or functions", path);
+    if (!spec_named(kernel->spec, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return false;
+    }
     if (g_ptr_array_find(c->kernels, kernel, NULL))
         return true;
     for (guint i = 0; i < c->kernels->len; i++) {
@@ -83,20 +88,21 @@ bool catalog_add_peers(catalog *c, GError **error) {
     return true;
 }
 
-GPtrArray *catalog_names(const catalog *c, const char *spec) {
+GPtrArray *catalog_names(const catalog *c, const char *spec_name) {
     GPtrArray *names = g_ptr_array_new();
     for (guint i = 0; i < c->kernels->len; i++) {
         const wb_kernel *kernel = c->kernels->pdata[i];
-        if ((!spec || g_str_equal(kernel->spec, spec)) &&
+        if ((!spec_name || g_str_equal(kernel->spec, spec_name)) &&
             !g_ptr_array_find_with_equal_func(names, kernel->name, g_str_equal, NULL))
             g_ptr_array_add(names, (char *)kernel->name);
     }
     return names;
 }
 
-const wb_kernel *catalog_find(const catalog *c, const char *spec, const char *name, wb_isa cap) {
+const wb_kernel *catalog_find(const catalog *c, const char *spec_name, const char *name,
+                              wb_isa cap) {
     wb_kernel_list list = {(const wb_kernel *const *)c->kernels->pdata, c->kernels->len};
-    return wb_find_kernel(list, spec, name, cap);
+    return wb_find_kernel(list, spec_name, name, cap);
 }
 
 char *catalog_plugin_uri(const catalog *c, const wb_kernel *kernel) {

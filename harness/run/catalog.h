@@ -29,10 +29,11 @@ bool catalog_add_plugins(catalog *c, char **paths, GError **error);
 bool catalog_add_peers(catalog *c, GError **error);
 
 /* The names of the kernels of a spec, or of all if `spec` is NULL, each once. */
-GPtrArray *catalog_names(const catalog *c, const char *spec);
+GPtrArray *catalog_names(const catalog *c, const char *spec_name);
 
 /* The best variant that runs here at or below `cap`, or NULL. */
-const wb_kernel *catalog_find(const catalog *c, const char *spec, const char *name, wb_isa cap);
+const wb_kernel *catalog_find(const catalog *c, const char *spec_name, const char *name,
+                              wb_isa cap);
 
 /* NULL for a built-in kernel. */
 char *catalog_plugin_uri(const catalog *c, const wb_kernel *kernel);

@@ -104,7 +104,8 @@ static char *keep(const shrinker *s, plan_case failed) {
     g_autoptr(GError) error = NULL;
     if (!s->kind->save(&s->world, path, &error))
         return g_strconcat("cannot save a failing world: ", error->message, NULL);
-    g_autofree char *command = command_for(s, failed, path);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *command = command_for(s, failed, absolute);
     return g_strdup_printf("%s also fails on %s (%s): %s. To see it again: %s", failed.kernel->name,
                            path, json_text_at(s->failure, "world_shape"),
                            json_text_at(s->failure, "reason"), command);

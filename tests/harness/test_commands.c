@@ -76,6 +76,7 @@ static void bad_usage_exits_with_2(void **state) {
         {"worldbench world noise", "--out FILE"},
         {"worldbench list --plugin \"$PLUGINS/future_abi.so\"",
          "future_abi.so: the plug-in has ABI 999"},
+        {"worldbench run --plugin \"$PLUGINS/misspelt.so\"", "misspelt.so: unknown spec 'lable'"},
         {"worldbench run --plugin absent.so", "cannot load the plug-in"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

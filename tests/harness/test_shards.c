@@ -33,10 +33,26 @@ static void a_report_names_what_is_missing(void **state) {
                     "setup B");
 }
 
+static void shards_that_do_not_fit_together_are_named(void **state) {
+    (void)state;
+    expect(0, "for i in 1 2; do " RUN "--shard $i/2 --out $i.jsonl || exit; done; " RUN
+              "--shard 2/2 --kernel auto --out other.jsonl; sed '$d' 1.jsonl >cut.jsonl");
+    const char *notes = expect(0, "worldbench report cut.jsonl 1.jsonl 2.jsonl --out r.md")->err;
+    assert_contains(notes, "Shard 1/2 was run 2 times");
+    assert_null(strstr(notes, "unfinished"));
+    assert_contains(expect(0, "worldbench report 1.jsonl other.jsonl --out r.md")->err,
+                    "2 different splits");
+    expect(0, "sed -i 's/\"build_hash\":\"/&other/' 2.jsonl");
+    assert_contains(expect(0, "worldbench report 1.jsonl 2.jsonl --out r.md && cat r.md")->out,
+                    "build other");
+    assert_contains(expect(0, RUN "--shard 4/4")->err, "only 3 worlds");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(each_world_is_in_one_shard),
         workspace_test(a_report_names_what_is_missing),
+        workspace_test(shards_that_do_not_fit_together_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "report/analysis/model.h"
 
-enum { PART_COUNT = 7 };
+enum { BUILD_PART = 7, PART_COUNT };
 
 static void setup_free(void *freed) {
     setup *s = freed;
@@ -15,12 +15,13 @@ static GStrv parts_of(const json_t *run) {
     const json_t *machine = json_object_get(run, "machine");
     const json_t *caches = json_object_get(machine, "caches");
     const json_t *last_cache = json_array_get(caches, json_array_size(caches) - 1);
+    const int cores = (int)json_integer_at(machine, "cores");
+    const int threads = (int)json_integer_at(machine, "hardware_threads");
     GStrv parts = g_new0(char *, PART_COUNT + 1);
     parts[0] =
         g_strdup(*json_text_at(machine, "cpu") ? json_text_at(machine, "cpu") : "unknown CPU");
-    parts[1] = g_strdup_printf("%d cores, %d threads, %.0f MiB cache",
-                               (int)json_integer_at(machine, "cores"),
-                               (int)json_integer_at(machine, "hardware_threads"),
+    parts[1] = g_strdup_printf("%d core%s, %d thread%s, %.0f MiB cache", cores,
+                               cores == 1 ? "" : "s", threads, threads == 1 ? "" : "s",
                                json_number_at(last_cache, "bytes") / (1 << 20));
     parts[2] = g_strdup(json_text_at(machine, "os"));
     parts[3] = g_strdup(json_text_at(run, "compiler"));
@@ -28,6 +29,7 @@ static GStrv parts_of(const json_t *run) {
     parts[5] = g_strconcat("commit ", json_text_at(run, "commit"), NULL);
     parts[6] = g_strconcat(json_text_at(run, "side"),
                            *json_text_at(run, "side") ? " side of a gate" : "", NULL);
+    parts[BUILD_PART] = g_strdup_printf("build %.8s", json_text_at(run, "build_hash"));
     return parts;
 }
 
@@ -49,8 +51,13 @@ static void name_setups(GPtrArray *setups) {
     bool shown[PART_COUNT] = {true};
     for (guint i = 1; i < setups->len; i++) {
         g_auto(GStrv) parts = parts_of(((setup *)setups->pdata[i])->runs->pdata[0]);
-        for (size_t k = 1; k < PART_COUNT; k++)
-            shown[k] = shown[k] || !g_str_equal(parts[k], first[k]);
+        bool differs = false;
+        for (size_t k = 0; k < BUILD_PART; k++) {
+            const bool own = !g_str_equal(parts[k], first[k]);
+            shown[k] |= own;
+            differs |= own;
+        }
+        shown[BUILD_PART] |= !differs;
     }
     for (guint i = 0; i < setups->len; i++) {
         setup *s = setups->pdata[i];

@@ -163,10 +163,12 @@ void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids,
     }
     for (uint32_t row = 0, height = k->height, width = k->width; row < height;
          row++, ids += id_stride) {
-#pragma GCC unroll 4
-        for (size_t i = 0; width == SIDE && i < ROW_VECTORS; i++)
-            wb_ids_store(ids + i * WB_LANES, p.volumes[row][i], streams);
-        if (width < SIDE)
+        if (width < SIDE) {
             memcpy(ids, p.volumes[row], width * sizeof *ids);
+            continue;
+        }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < ROW_VECTORS; i++)
+            wb_ids_store(ids + i * WB_LANES, p.volumes[row][i], streams);
     }
 }
