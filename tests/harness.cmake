@@ -4,7 +4,7 @@ target_link_libraries(workspace PUBLIC wb_harness PkgConfig::CMOCKA)
 target_compile_definitions(workspace PUBLIC "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
                            "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
-foreach(plugin faulty faulty_compartments future_abi)
+foreach(plugin faulty faulty_compartments future_abi misspelt)
   add_library(${plugin} MODULE harness/plugins/${plugin}.c)
   target_include_directories(${plugin} PRIVATE ../kernels ../kernels/include)
   set_target_properties(${plugin} PROPERTIES PREFIX "")

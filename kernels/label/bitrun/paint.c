@@ -79,8 +79,9 @@ WB_INLINE void stream_row(brush with, size_t width) {
         uint64_t ends[WORDS];
         uint64_t cells[WORDS + 1];
         for (size_t i = 0, k = x / 64; i < wb_ceil_div(count, 64); i++, k++) {
-            ends[i] = with.ends[k] >> lead | with.ends[k + 1] << 1 << (63 - lead);
-            cells[i] = with.cells[0][k] >> lead | with.cells[0][k + 1] << 1 << (63 - lead);
+            const size_t next = WB_MIN(k + 1, (width - 1) / 64);
+            ends[i] = with.ends[k] >> lead | with.ends[next] << 1 << (63 - lead);
+            cells[i] = with.cells[0][k] >> lead | with.cells[0][next] << 1 << (63 - lead);
         }
         with.numbers =
             paint((brush){ends, with.numbers, {cells}, {with.labels[0] + x}, 1, true}, count);

@@ -218,6 +218,28 @@ static void lattices_keep_their_shape_when_turned(void **state) {
     }
 }
 
+/* So many that `auto` starts by clipping, and hands over to Quickhull. */
+static void every_input_on_a_sphere_counts(void **state) {
+    (void)state;
+    enum { COUNT = 800 };
+    static wb_point3 points[COUNT];
+    static wb_plane planes[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const double z = (2.0 * i + 1) / COUNT - 1;
+        points[i] = (wb_point3){sqrt(1 - z * z) * cos(2.4 * i), sqrt(1 - z * z) * sin(2.4 * i), z};
+        planes[i] = (wb_plane){points[i], 1};
+    }
+    ledger book = {0};
+    wb_hull *hull =
+        hull_for(wb_find_kernel(wb_builtin_kernels(), "hull", "auto", WB_ISA_AVX512), &book);
+    for (int of_planes = 0; of_planes < 2; of_planes++) {
+        const wb_solid *s = solve(hull, points, of_planes ? planes : NULL, COUNT);
+        assert_int_equal(of_planes ? s->face_count : s->corner_count, COUNT);
+        assert_closed_and_convex(s, 1e-4);
+    }
+    wb_hull_destroy(hull);
+}
+
 /* Noise of about the tolerance leaves the counts open, but never the mesh. */
 static void any_noise_gives_a_closed_mesh(void **state) {
     (void)state;
@@ -309,6 +331,7 @@ int main(void) {
         cmocka_unit_test(what_is_no_solid_says_why),
         cmocka_unit_test(small_integers_are_exact),
         cmocka_unit_test(lattices_keep_their_shape_when_turned),
+        cmocka_unit_test(every_input_on_a_sphere_counts),
         cmocka_unit_test(any_noise_gives_a_closed_mesh),
         cmocka_unit_test(a_batch_is_its_solids_on_any_threads),
         cmocka_unit_test(a_brush_is_clipped_again_after_each_edit),

@@ -122,10 +122,57 @@ static void memory_follows_the_units_and_is_kept(void **state) {
     trial_free(&far);
 }
 
+static wb_neighbors *default_index(ledger *book) {
+    return index_for(wb_find_kernel(wb_builtin_kernels(), "neighbors", "auto", WB_ISA_AVX512),
+                     book);
+}
+
+static void an_army_can_dwindle_and_grow_again(void **state) {
+    (void)state;
+    static const size_t counts[] = {300, 16, 17, 1, 300};
+    uint64_t seed = 2;
+    ledger book = {0};
+    wb_neighbors *index = default_index(&book);
+    size_t allocations = 0;
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        trial t = trial_new(counts[i], close_together, 1, 0.1F, &seed);
+        t.range = 1;
+        trial_run(&t, index, 1);
+        assert_true(i == 0 || counts[i] > 17 || book.allocations == allocations);
+        allocations = book.allocations;
+        trial_free(&t);
+    }
+    wb_neighbors_destroy(index);
+}
+
+static void a_far_search_survives_a_lack_of_memory(void **state) {
+    (void)state;
+    enum { COUNT = 4000 };
+    static wb_vec2 at[COUNT];
+    static uint8_t teams[COUNT];
+    static uint32_t ids[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        at[i] = (wb_vec2){(float)i / 4, 0};
+        teams[i] = i >= COUNT / 2;
+    }
+    ledger book = {0};
+    wb_neighbors *index = default_index(&book);
+    const wb_queries all = {.radius = INFINITY};
+    assert_int_equal(wb_neighbors_build(index, &(wb_units){at, COUNT, 0, teams}, 1, 0), WB_OK);
+    book.failing = book.allocations + 1;
+    assert_int_equal(wb_neighbors_nearest(index, &all, ids), WB_OUT_OF_MEMORY);
+    assert_int_equal(wb_neighbors_nearest(index, &all, ids), WB_OK);
+    for (uint32_t i = 0; i < COUNT; i++)
+        assert_int_equal(ids[i], COUNT / 2 - teams[i]);
+    wb_neighbors_destroy(index);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(refusals_name_the_culprit),
         cmocka_unit_test(memory_follows_the_units_and_is_kept),
+        cmocka_unit_test(an_army_can_dwindle_and_grow_again),
+        cmocka_unit_test(a_far_search_survives_a_lack_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
