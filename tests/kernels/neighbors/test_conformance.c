@@ -128,7 +128,7 @@ static void many_units_give_one_order_on_any_threads(void **state) {
 /* The odd units are one team, and the even ones another. */
 static wb_vec2 in_two_camps(size_t unit, uint64_t *seed) {
     const wb_vec2 at = in_square(40, seed);
-    return (wb_vec2){truncf(at.x) + (unit % 2 ? 100 : 0), at.y * (float)(unit % 3)};
+    return (wb_vec2){truncf(at.x) + (unit % 2 ? 100.0F : 0), at.y * (float)(unit % 3)};
 }
 
 static wb_vec2 in_two_piles(size_t unit, uint64_t *seed) {
