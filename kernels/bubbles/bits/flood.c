@@ -131,7 +131,10 @@ static size_t steps_worth_taking(const planes *p, size_t steps, size_t gained) {
     size_t runs = 0;
     for (size_t i = 0, end = p->boards->height * p->stride; i < end; i++) {
         unreached += wb_popcount(p->open[i] ^ p->reached[i]);
-        runs += wb_popcount(p->open[i] & ~(p->open[i] << 1));
+        /* Straight walls cost the labeler little. */
+        runs += p->open[i] == (p->open - p->stride)[i]
+                    ? 0
+                    : wb_popcount(p->open[i] & ~(p->open[i] << 1));
     }
     const size_t labeling = p->words * p->boards->height + runs / RUNS_PER_STEP;
     return unreached / 2 * steps <= gained * labeling ? labeling : 0;
@@ -154,12 +157,14 @@ bool flood_by_bits(const planes *p, size_t seed, bool may_give_up) {
             (uint32_t)seed << 1 | wb_row_is_shifted(p->boards, seed / p->stride);
     }
     size_t free_steps = may_give_up ? 64 + words / 16 + 4 * f.count : SIZE_MAX / 2;
+    bool has_weighed = false;
     for (size_t steps = 0; f.count; steps++) {
         if (steps > free_steps + f.gained / BUBBLES_PER_STEP) {
-            const size_t more = steps_worth_taking(p, steps, f.gained);
+            const size_t more = has_weighed ? 0 : steps_worth_taking(p, steps, f.gained);
             if (!more)
                 return false;
             free_steps += more;
+            has_weighed = true;
         }
         follow_one(&f);
     }
