@@ -23,6 +23,13 @@ static inline json_int_t json_integer_at(const json_t *object, const char *key) 
     return json_integer_value(json_object_get(object, key));
 }
 
+/* The value at a key, which is made if there is none. */
+static inline json_t *json_member(json_t *object, const char *key, json_t *(*make)(void)) {
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, make());
+    return json_object_get(object, key);
+}
+
 static inline gboolean json_text_is(const json_t *object, const char *key, const char *text) {
     return g_str_equal(json_text_at(object, key), text);
 }

@@ -32,12 +32,6 @@ static GPtrArray *runs_in_order(const json_t *all) {
     return runs;
 }
 
-static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, make());
-    return json_object_get(object, key);
-}
-
 typedef struct collection {
     json_t *series; /* each with "name", "setup", and under "commits" the workers' log medians */
     json_t *latest; /* the last record of each case on each setup */
@@ -71,10 +65,10 @@ static void add_record(const collection *c, json_t *record, const char *setup_na
     if (record_time(record) <= 0)
         return;
     g_autofree char *key = g_strjoin("\n", case_key, json_text_at(record, "world_hash"), NULL);
-    json_t *series = member(c->series, key, json_object);
+    json_t *series = json_member(c->series, key, json_object);
     json_object_set_new(series, "name", json_string(name));
     json_object_set(series, "setup", setup_number);
-    json_t *times = member(member(series, "commits", json_object), commit, json_array);
+    json_t *times = json_member(json_member(series, "commits", json_object), commit, json_array);
     g_autoptr(GArray) medians = record_worker_medians(record);
     for (guint k = 0; k < medians->len; k++)
         json_array_append_new(times, json_real(log(g_array_index(medians, double, k))));

@@ -40,12 +40,6 @@ static void note_present(json_t *notes, json_t *present) {
     }
 }
 
-static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, make());
-    return json_object_get(object, key);
-}
-
 void result_set_note_shards(result_set *set) {
     g_autoptr(json_t) splits = json_object();
     for (size_t i = 0; i < json_array_size(set->runs); i++) {
@@ -57,7 +51,8 @@ void result_set_note_shards(result_set *set) {
         g_autofree char *split = g_strdup_printf("%lld %s", count, json_text_at(shard, "plan"));
         g_autofree char *name =
             g_strdup_printf("%lld/%lld", json_integer_at(shard, "index"), count);
-        json_array_append(member(member(splits, split, json_object), name, json_array), run);
+        json_array_append(json_member(json_member(splits, split, json_object), name, json_array),
+                          run);
     }
     if (json_object_size(splits) > 1)
         json_array_append_new(set->notes,

@@ -28,7 +28,7 @@ bool catalog_add_plugins(catalog *c, char **paths, GError **error);
 /* The plug-ins that were built beside the program. */
 bool catalog_add_peers(catalog *c, GError **error);
 
-/* The names of the kernels of a spec, or of all if `spec` is NULL, each once. */
+/* The names of the kernels of a spec, or of all if the name is NULL, each once. */
 GPtrArray *catalog_names(const catalog *c, const char *spec_name);
 
 /* The best variant that runs here at or below `cap`, or NULL. */

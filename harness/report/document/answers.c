@@ -45,10 +45,8 @@ static void note_upset(const section *s, const standings *overall, const input *
     const estimate gain = speedup(challenger, contender_at(overall, 0), in);
     if (!is_clear_gain(gain))
         return;
-    if (!json_object_get(upsets, challenger.kernel->name))
-        json_object_set_new(upsets, challenger.kernel->name, json_array());
     g_autofree char *interval = interval_text(gain);
-    json_array_append_new(json_object_get(upsets, challenger.kernel->name),
+    json_array_append_new(json_member(upsets, challenger.kernel->name, json_array),
                           json_pack("{sf so}", "gain", gain.value, "text",
                                     json_sprintf("%s by %s", in->name, interval)));
 }

@@ -18,9 +18,8 @@ static void add_ratio(json_t *rows, const json_t *record, const json_t *baseline
     g_autofree char *key = g_strdup_printf("%s\n  %-*s %-8s %3d  %-12s", name, LABEL_COLUMNS, label,
                                            json_text_at(record, "isa"),
                                            (int)json_integer_at(record, "threads"), against);
-    if (!json_object_get(rows, key))
-        json_object_set_new(rows, key, json_array());
-    json_array_append_new(json_object_get(rows, key), json_real(time_ratio(baseline, record)));
+    json_array_append_new(json_member(rows, key, json_array),
+                          json_real(time_ratio(baseline, record)));
 }
 
 static json_t *collect_rows(const json_t *groups) {

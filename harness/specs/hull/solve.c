@@ -20,10 +20,8 @@ static json_t *summarize(const meshes *all, size_t planes) {
         volume += s->volume;
         floor_area += s->floor_area;
         const char *failure = failures[s->status];
-        if (failure && !json_object_get(failed, failure))
-            json_object_set_new(failed, failure, json_array());
         if (failure)
-            json_array_append_new(json_object_get(failed, failure),
+            json_array_append_new(json_member(failed, failure, json_array),
                                   json_integer((json_int_t)i + 1));
     }
     json_t *summary =

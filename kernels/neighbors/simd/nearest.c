@@ -82,17 +82,14 @@ WB_INLINE bool seek_each(const seeking *task, const query_batch *b, const uint8_
 WB_INLINE void seek(const seeking *task, progress *p, bool folded) {
     enum { SQUAD = 32 };
     const sorted_grid *g = task->list.grid;
-    const wb_queries *given = task->list.given;
     size_t first = p->next;
     int64_t debt = p->debt;
     for (bool was_safe = false; first < p->end && debt <= task->most_debt; first += QUERY_BATCH) {
         const size_t count = WB_MIN(p->end - first, QUERY_BATCH);
         query_batch b;
         load_batch(&task->list, first, count, g->radius, folded, &b);
-        uint8_t own_teams[QUERY_BATCH];
-        for (size_t i = 0; given->points && i < count; i++)
-            own_teams[i] = given->teams[b.numbers[i]];
-        const uint8_t *teams = given->points ? own_teams : g->teams + first;
+        uint8_t spare[QUERY_BATCH];
+        const uint8_t *teams = teams_of(&task->list, &b, first, count, spare);
         for (size_t from = 0, to; from < count; from = to) {
             to = WB_MIN(from + SQUAD, count);
             if (was_safe && all_are_safe(task->grid, &b, teams, from, to)) {
@@ -114,9 +111,10 @@ static void seek_among_all(const seeking *task, size_t first, size_t end) {
         const size_t count = WB_MIN(end - first, QUERY_BATCH);
         query_batch b;
         load_queries(&task->list, first, count, &b);
+        uint8_t spare[QUERY_BATCH];
+        const uint8_t *teams = teams_of(&task->list, &b, first, count, spare);
         for (size_t i = 0; i < count; i++) {
-            seeker s = seeker_at(g, (wb_vec2){b.xs[i], b.ys[i]}, team_of(&task->list, &b, first, i),
-                                 b.radii[i] * b.radii[i]);
+            seeker s = seeker_at(g, (wb_vec2){b.xs[i], b.ys[i]}, teams[i], b.radii[i] * b.radii[i]);
             for (size_t unit = 0; unit < g->count; unit += 16)
                 consider_sixteen(&s, unit);
             task->ids[b.numbers[i]] = id_of(winner(&s));

@@ -81,9 +81,13 @@ WB_INLINE void load_batch(const query_list *list, size_t first, size_t count, fl
     find_windows(list->grid, b, count, most, folded);
 }
 
-/* Of query i of the batch that starts at `first`. */
-WB_INLINE uint8_t team_of(const query_list *list, const query_batch *b, size_t first, size_t i) {
-    return list->given->points ? list->given->teams[b->numbers[i]] : list->grid->teams[first + i];
+/* Of the batch that starts at `first`. Those of given points are gathered into `spare`. */
+WB_INLINE const uint8_t *teams_of(const query_list *list, const query_batch *b, size_t first,
+                                  size_t count, uint8_t *spare) {
+    const wb_queries *given = list->given;
+    for (size_t i = 0; given->points && i < count; i++)
+        spare[i] = given->teams[b->numbers[i]];
+    return given->points ? spare : list->grid->teams + first;
 }
 
 WB_INLINE wb_window window_of(const query_batch *b, size_t i) {

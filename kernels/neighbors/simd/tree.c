@@ -217,8 +217,10 @@ void tree_nearest(const unit_tree *t, const query_list *list, size_t first, size
         const size_t count = WB_MIN(end - first, QUERY_BATCH);
         query_batch b;
         load_queries(list, first, count, &b);
+        uint8_t spare[QUERY_BATCH];
+        const uint8_t *teams = teams_of(list, &b, first, count, spare);
         for (size_t i = 0; i < count; i++) {
-            const uint8_t team = team_of(list, &b, first, i);
+            const uint8_t team = teams[i];
             seeker s =
                 seeker_at(&t->units, (wb_vec2){b.xs[i], b.ys[i]}, team, b.radii[i] * b.radii[i]);
             consider_sixteen(&s, leaves[team]);
