@@ -3,15 +3,15 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/worldbench)
-install(TARGETS worldbench worldbench_shared worldbench_plugin EXPORT worldbench)
+install(TARGETS ${WB_LIBRARIES} worldbench_plugin EXPORT worldbench FILE_SET HEADERS)
 install(EXPORT worldbench NAMESPACE worldbench:: FILE targets.cmake DESTINATION ${package_folder})
 export(EXPORT worldbench NAMESPACE worldbench:: FILE targets.cmake)
-install(DIRECTORY kernels/include/ TYPE INCLUDE)
 install(DIRECTORY kernels/shaders examples DESTINATION share/worldbench PATTERN build EXCLUDE)
 
 configure_file(cmake/worldbench-config.cmake.in worldbench-config.cmake @ONLY)
+configure_file(cmake/RequireCompiler.cmake RequireCompiler.cmake COPYONLY)
 write_basic_package_version_file(worldbench-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/worldbench-config.cmake
+install(FILES ${PROJECT_BINARY_DIR}/worldbench-config.cmake cmake/RequireCompiler.cmake
               ${PROJECT_BINARY_DIR}/worldbench-config-version.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH up_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)

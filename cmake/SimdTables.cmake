@@ -34,11 +34,11 @@ function(wb_write_simd_tables path)
   set(source "#include \"core/simd/tables.h\"
 const uint32_t wb_count_table[256] = ${count};
 const uint8_t wb_position_sum_table[256] = ${position_sum};
-_Alignas(64) const int8_t wb_rank_table[256][8] = ${rank};
-_Alignas(64) const uint8_t wb_compress_table[256][8] = ${compress};\n")
+alignas(64) const int8_t wb_rank_table[256][8] = ${rank};
+alignas(64) const uint8_t wb_compress_table[256][8] = ${compress};\n")
   wb_mask_rows(4 0)
   foreach(table rank select compress)
-    string(APPEND source "_Alignas(64) const uint32_t wb_nibble_${table}_table[16][4] = ${${table}};\n")
+    string(APPEND source "alignas(64) const uint32_t wb_nibble_${table}_table[16][4] = ${${table}};\n")
   endforeach()
   file(CONFIGURE OUTPUT ${path} CONTENT "${source}")
 endfunction()

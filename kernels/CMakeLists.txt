@@ -123,15 +123,21 @@ foreach(part ${parts})
   list(APPEND objects $<TARGET_OBJECTS:${part}>)
 endforeach()
 
-set(headers $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 add_library(worldbench STATIC ${objects})
 add_library(worldbench::worldbench ALIAS worldbench)
-add_library(worldbench_shared SHARED ${objects})
-set_target_properties(worldbench_shared PROPERTIES OUTPUT_NAME worldbench EXPORT_NAME shared
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-foreach(library worldbench worldbench_shared)
-  target_include_directories(${library} PUBLIC ${headers})
+set(libraries worldbench)
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(has_shared_libraries)
+  add_library(worldbench_shared SHARED ${objects})
+  set_target_properties(worldbench_shared PROPERTIES OUTPUT_NAME worldbench EXPORT_NAME shared
+                        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  list(APPEND libraries worldbench_shared)
+endif()
+set(WB_LIBRARIES ${libraries} PARENT_SCOPE)
+
+file(GLOB headers CONFIGURE_DEPENDS include/worldbench/*.h)
+foreach(library ${libraries})
+  target_sources(${library} PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${headers})
   target_link_libraries(${library} PUBLIC m PRIVATE $<$<BOOL:${WB_OPENMP}>:OpenMP::OpenMP_C>)
 endforeach()
 if(WB_OPENMP)
@@ -140,6 +146,6 @@ endif()
 
 # A plug-in calls the program's own copy of the library, and is compiled as our kernels are.
 add_library(worldbench_plugin INTERFACE)
-target_include_directories(worldbench_plugin INTERFACE ${headers})
+target_sources(worldbench_plugin INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${headers})
 target_compile_options(worldbench_plugin INTERFACE ${WB_TIMED_FLAGS})
 set_target_properties(worldbench_plugin PROPERTIES EXPORT_NAME plugin)

@@ -10,10 +10,17 @@ permissions:
 jobs:
   gate:
     runs-on: ubuntu-24.04
+    container: gcc:16
+    defaults:
+      run:
+        shell: bash
     timeout-minutes: 30
     steps:
+      - uses: lukka/get-cmake@latest
+        with:
+          cmakeVersion: ~4.4.0
       # The merge commit and its parents, of which the first is the base.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 2
       # Each line "Accept-slowdown: PATTERN" in the pull request's text accepts those cases.
@@ -21,12 +28,13 @@ jobs:
         env:
           TEXT: ${{ github.event.pull_request.body }}
         run: |
+          git config --global --add safe.directory '*' # the container is not the checkout's owner
           mapfile -t accepted < <(tr -d '\r' <<<"$TEXT" | sed -n 's/^Accept-slowdown: */--accept=/p')
           scripts/gate HEAD^1 --out gate.jsonl --summary gate.md --junit gate.xml "${accepted[@]}"
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('gate.md') != '' }}
         run: cat gate.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: gate

@@ -1,12 +1,14 @@
 # Copy this folder, edit kernel.c, and then:
 #   cmake -B build && cmake --build build --target report
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(my_kernel C)
+set(CMAKE_C_STANDARD 23)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 find_package(worldbench REQUIRED)
+wb_require_compiler(C)
 
 add_library(kernel MODULE kernel.c)
 target_link_libraries(kernel PRIVATE worldbench::plugin)

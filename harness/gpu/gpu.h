@@ -26,7 +26,7 @@ typedef struct pipeline {
 } pipeline;
 
 /* pipeline.c: opening an open one does nothing. WB_UNSUPPORTED if there is no device. */
-wb_status pipeline_open(pipeline *p, const unsigned char *source);
+wb_status pipeline_open(pipeline *p, const char *source);
 void pipeline_close(pipeline *p);
 
 /* The contents are lost if it grows. */

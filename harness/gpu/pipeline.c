@@ -17,13 +17,13 @@ static double finished_ns(void) {
     return 1e3 * (double)g_get_monotonic_time();
 }
 
-wb_status pipeline_open(pipeline *p, const unsigned char *source) {
+wb_status pipeline_open(pipeline *p, const char *source) {
     const char *name;
     if (!gpu.open(&name))
         return WB_UNSUPPORTED;
     if (!p->program) {
         p->program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 2,
-                                            (const char *[]){PREFACE, (const char *)source});
+                                            (const char *[]){PREFACE, source});
         glGenBuffers(BINDINGS, p->buffers);
     }
     GLint is_linked = GL_FALSE;

@@ -1,8 +1,13 @@
 /* `portals` on the GPU: the library walks and bins, and a shader resolves. */
 #include "gpu.h"
-#include "shaders.h"
 
 #include <worldbench/portals_kernel.h>
+
+/* The function that engines share, and then a program that calls it. */
+static const char SHADER[] = {
+#embed "../../kernels/shaders/worldbench_portals.glsl" suffix(, )
+#embed "portals.comp" suffix(, 0)
+};
 
 enum { GROUP_SIDE = 8 };
 
@@ -16,7 +21,7 @@ typedef struct settings {
 
 static wb_status upload_lists(pipeline *p, const wb_portal_buffers *b) {
     const size_t starts = (size_t)b->tile_columns * b->tile_rows + 1;
-    wb_status status = pipeline_open(p, PORTALS_SHADER);
+    wb_status status = pipeline_open(p, SHADER);
     status = status ? status
                     : pipeline_put(p, LOOKUP, b->outlines, b->outline_count * sizeof *b->outlines);
     status = status ? status : pipeline_put(p, LOOKUP + 1, b->starts, starts * sizeof *b->starts);

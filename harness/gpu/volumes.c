@@ -1,8 +1,13 @@
 /* `volumes` on the GPU: the library builds grid-bsp, and a shader reads its buffers. */
 #include "gpu.h"
-#include "shaders.h"
 
 #include <worldbench/volumes_kernel.h>
+
+/* The function that engines share, and then a program that calls it. */
+static const char SHADER[] = {
+#embed "../../kernels/shaders/worldbench_volumes.glsl" suffix(, )
+#embed "volumes.comp" suffix(, 0)
+};
 
 enum { GROUP_SIZE = 64 };
 
@@ -27,7 +32,7 @@ static wb_status build(void *state, const wb_scene *scene) {
     lookup *l = state;
     pipeline *p = &l->pipeline;
     l->forest = l->forest ? l->forest : g_malloc0(grid_bsp()->state_bytes);
-    wb_status status = pipeline_open(p, VOLUMES_SHADER);
+    wb_status status = pipeline_open(p, SHADER);
     if (status != WB_OK || (status = grid_bsp()->build(l->forest, scene)) != WB_OK)
         return status;
     const wb_volume_buffers b = wb_forest_buffers(l->forest);
