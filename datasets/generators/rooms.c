@@ -4,10 +4,8 @@
 #include "tours/tour.h"
 
 #define OBLIQUE_PARAM                                                                              \
-    {                                                                                              \
-        "oblique", PARAM_REAL, "0.1", "the share of rooms that are cut in two by a leaning wall",  \
-            .most = 1                                                                              \
-    }
+    {"oblique", PARAM_REAL, "0.1", "the share of rooms that are cut in two by a leaning wall",     \
+     .most = 1}
 
 static const param params[] = {
     {"count", PARAM_INTEGER, "1000", "rooms", .most = WB_MAX_HULL_INPUTS / 8.0},

@@ -22,8 +22,8 @@ wb_status pipeline_open(pipeline *p, const char *source) {
     if (!gpu.open(&name))
         return WB_UNSUPPORTED;
     if (!p->program) {
-        p->program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 2,
-                                            (const char *[]){PREFACE, source});
+        p->program =
+            glCreateShaderProgramv(GL_COMPUTE_SHADER, 2, (const char *[]){PREFACE, source});
         glGenBuffers(BINDINGS, p->buffers);
     }
     GLint is_linked = GL_FALSE;

@@ -11,10 +11,9 @@
 #include <worldbench/volumes.h>
 
 #define HEIGHT_PARAM                                                                               \
-    { "height", PARAM_REAL, "3", "to which a floor plan is extruded", 1e-6, .most = 1e9 }
+    {"height", PARAM_REAL, "3", "to which a floor plan is extruded", 1e-6, .most = 1e9}
 
-#define BATCH_PARAM                                                                                \
-    { "batch", PARAM_INTEGER, "0", "queries in a call; 0 is all", .most = 1 << 26 }
+#define BATCH_PARAM {"batch", PARAM_INTEGER, "0", "queries in a call; 0 is all", .most = 1 << 26}
 
 static inline size_t scene_batch(const json_t *values) {
     return json_integer_at(values, "batch") ? (size_t)json_integer_at(values, "batch") : SIZE_MAX;

@@ -15,10 +15,10 @@ enum { BAND = 3 };
  * 128, and gives 0. */
 static const uint8_t OUTER_ROW[16] = {136, 136, 138, 139, 136, 136, 142, 143};
 static const uint8_t MIDDLE_ROW[16] = {128, 128, 2, 3, 128, 128, 6, 15};
-static const uint8_t ABOVE_PART[16] = {
-    [2] = 1, [3] = 2, [6] = 2, [10] = 1, [11] = 2, [14] = 3, [15] = 4};
-static const uint8_t BELOW_PART[16] = {
-    [2] = 13, [3] = 24, [6] = 29, [10] = 13, [11] = 21, [14] = 29, [15] = 34};
+static const uint8_t ABOVE_PART[16] = {[2] = 1,  [3] = 2,  [6] = 2, [10] = 1,
+                                       [11] = 2, [14] = 3, [15] = 4};
+static const uint8_t BELOW_PART[16] = {[2] = 13,  [3] = 24,  [6] = 29, [10] = 13,
+                                       [11] = 21, [14] = 29, [15] = 34};
 static const uint8_t MIDDLE_PART[16] = {[2] = 1, [3] = 3, [6] = 6, [7] = 9};
 
 typedef struct tiling {

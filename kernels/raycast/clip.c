@@ -5,12 +5,10 @@
 enum { MOST_FACETS = 8, PARTS = MOST_FACETS / WB_WORDS };
 
 /* The last facet repeats, which changes nothing. */
-#define PLACE(lane, count) (4 * WB_MIN(lane, (count)-1))
+#define PLACE(lane, count) (4 * WB_MIN(lane, (count) - 1))
 #define PLACES(n)                                                                                  \
-    {                                                                                              \
-        PLACE(0, n), PLACE(1, n), PLACE(2, n), PLACE(3, n), PLACE(4, n), PLACE(5, n), PLACE(6, n), \
-            PLACE(7, n)                                                                            \
-    }
+    {PLACE(0, n), PLACE(1, n), PLACE(2, n), PLACE(3, n),                                           \
+     PLACE(4, n), PLACE(5, n), PLACE(6, n), PLACE(7, n)}
 static const uint32_t places[MOST_FACETS][16] = {{0},       PLACES(2), PLACES(3), PLACES(4),
                                                  PLACES(5), PLACES(6), PLACES(7), PLACES(8)};
 

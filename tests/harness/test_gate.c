@@ -4,8 +4,8 @@
 
 #define SMALL " --spec label --world spiral --set size=32 --threads 1"
 #define GATE(old, new)                                                                             \
-    "worldbench gate \"$PLUGINS/subject_" old                                                      \
-    ".so\" \"$PLUGINS/subject_" new ".so\" --kernel subject" SMALL
+    "worldbench gate \"$PLUGINS/subject_" old ".so\" \"$PLUGINS/subject_" new                      \
+    ".so\" --kernel subject" SMALL
 #define ID "label/label/spiral size=32/subject/baseline/1"
 
 static void a_slowdown_fails_and_is_written_down(void **state) {

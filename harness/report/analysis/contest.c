@@ -169,7 +169,7 @@ contender baseline_of(const section *s, const standings *table) {
         const kernel_results *kernel = table->kernels->pdata[k];
         const int claim = g_ascii_strcasecmp(kernel->name, s->baseline) == 0 ? 4
                           : kernel->is_peer                                  ? 3
-                          : g_str_equal(kernel->name, "reference")           ? 2
+                          : g_str_equal(kernel->name, "reference") ? 2
                                                                    : k + 1 == table->kernels->len;
         if (claim > best_claim) {
             best.kernel = kernel;

@@ -19,7 +19,7 @@ typedef struct wb_outline {
     void *scratch; /* WB_DECOMPOSE_SCRATCH(count) bytes, aligned to 64 */
 } wb_outline;
 
-#define WB_DECOMPOSE_SCRATCH(count) ((size_t)(count)*128 + (1 << 17))
+#define WB_DECOMPOSE_SCRATCH(count) ((size_t)(count) * 128 + (1 << 17))
 
 typedef struct wb_decompose_functions {
     /* Writes the pieces as wb_pieces has them, and returns their count. There is room for three

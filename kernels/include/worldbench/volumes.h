@@ -133,7 +133,7 @@ typedef struct wb_volume_buffers {
 } wb_volume_buffers;
 
 /* In unsigned 32-bit arithmetic. */
-#define WB_CELL_SUM(x, y, z) ((x)*0x9E3779B1U + (y)*0x85EBCA77U + (z)*0xC2B2AE3DU)
+#define WB_CELL_SUM(x, y, z) ((x) * 0x9E3779B1U + (y) * 0x85EBCA77U + (z) * 0xC2B2AE3DU)
 #define WB_CELL_HASH(x, y, z) ((WB_CELL_SUM(x, y, z) ^ WB_CELL_SUM(x, y, z) >> 15) * 0x2C1B3C6DU)
 
 static inline uint32_t wb_cell_hash(const int32_t *cell) {

@@ -104,7 +104,7 @@ WB_INLINE void unite_labels(void *forest, uint32_t one, uint32_t other) {
 static void unite_more_contacts(batch in) {
     const uint64_t *sources = in.strip->sources[BITRUN_MORE_CONTACTS];
     const uint32_t *segment_labels = in.b->segment_labels;
-    uint32_t(*pairs)[2] = in.strip->pairs;
+    uint32_t (*pairs)[2] = in.strip->pairs;
     size_t count = 0;
     FOR_BUSY_WORDS (i, in, BITRUN_MORE_CONTACTS) {
         const uint32_t *labels = segment_labels + in.masks.segments_before[i];
@@ -112,7 +112,7 @@ static void unite_more_contacts(batch in) {
         const uint64_t ends = in.masks.ends[i];
         const uint64_t ends_above = in.above.ends[i];
         uint64_t at = sources[i];
-        uint32_t(*pair)[2] = pairs + count;
+        uint32_t (*pair)[2] = pairs + count;
         count += wb_popcount(at);
         do {
 #pragma GCC unroll 4

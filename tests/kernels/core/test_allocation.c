@@ -266,8 +266,8 @@ static void each_allocation_may_fail(void **state) {
 int main(void) {
 #define TRIAL(spec)                                                                                \
     {                                                                                              \
-#spec, each_allocation_may_fail, .initial_state = &(trial) {                               \
-#spec, spec                                                                            \
+        #spec, each_allocation_may_fail, .initial_state = &(trial) {                               \
+            #spec, spec                                                                            \
         }                                                                                          \
     }
     const struct CMUnitTest tests[] = {

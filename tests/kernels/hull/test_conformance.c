@@ -77,9 +77,7 @@ static void assert_shape(const wb_point3 *points, const wb_plane *planes, uint32
 }
 
 #define BOX_BUT_TOP                                                                                \
-    {{-1, 0, 0}, 0}, {{2, 0, 0}, 8}, {{0, -1, 0}, 0}, {{0, 1, 0}, 3}, {                            \
-        {0, 0, -1}, 0                                                                              \
-    }
+    {{-1, 0, 0}, 0}, {{2, 0, 0}, 8}, {{0, -1, 0}, 0}, {{0, 1, 0}, 3}, {{0, 0, -1}, 0}
 #define PLANES(...) NULL, (wb_plane[]){__VA_ARGS__}, COUNT_OF(((wb_plane[]){__VA_ARGS__}))
 #define POINTS(...) (wb_point3[]){__VA_ARGS__}, NULL, COUNT_OF(((wb_point3[]){__VA_ARGS__}))
 
