@@ -4,7 +4,7 @@
 
 bool boards_from_grid(bundle *world, size_t count, GError **error) {
     bundle_truncate(world, BOARDS_EACH);
-    return bundle_add(world, count, 0, 1, error) != NULL;
+    return bundle_add(world, count, 0, 1, error) != nullptr;
 }
 
 static char *describe(const bundle *world) {
@@ -12,8 +12,7 @@ static char *describe(const bundle *world) {
     return g_strdup_printf("%zu of %ux%u", boards.count, boards.width, boards.height);
 }
 
-bool write_boards_npy(FILE *file, const void *content, GError **error) {
-    (void)error;
+bool write_boards_npy(FILE *file, const void *content, GError **) {
     const wb_boards *boards = content;
     write_npy_header(file, "|u1", boards->count > 1 ? boards->count : 0, boards->height,
                      boards->width);
@@ -24,20 +23,20 @@ bool write_boards_npy(FILE *file, const void *content, GError **error) {
 static bool save(const bundle *world, const char *path, GError **error) {
     static const file_format formats[] = {{".npy", write_boards_npy}, {".png", write_hexes}, {0}};
     file_writer *writer = file_writer_for(path, formats, "boards are", error);
-    const hex_picture drawn = {boards_view(world), NULL, PICTURE_SIDE};
+    const hex_picture drawn = {boards_view(world), nullptr, PICTURE_SIDE};
     return writer &&
            file_write(path, writer, writer == write_hexes ? (const void *)&drawn : &drawn.boards,
                       error);
 }
 
 static bool write_thumbnail(FILE *file, const bundle *world) {
-    enum { SIDE = 96 };
-    hex_picture first = {boards_view(world), NULL, SIDE};
+    constexpr int SIDE = 96;
+    hex_picture first = {boards_view(world), nullptr, SIDE};
     first.boards.count = 1;
     first.boards.stride = first.boards.width;
     first.boards.width = MIN(first.boards.width, SIDE / 6);
     first.boards.height = MIN(first.boards.height, SIDE / 6);
-    return write_hexes(file, &first, NULL);
+    return write_hexes(file, &first, nullptr);
 }
 
 /* The axes are the boards and their columns. */
@@ -50,7 +49,7 @@ static bool crop(const bundle *world, int axis, size_t first, size_t count, bund
     const wb_boards boards = boards_view(world);
     const size_t unit = axis ? 1 : boards.height;
     return bundle_add_part(part, world->arrays, axis, first * unit, count * unit) &&
-           boards_from_grid(part, axis ? boards.count : count, NULL);
+           boards_from_grid(part, axis ? boards.count : count, nullptr);
 }
 
 const world_kind boards_kind = {"batch of boards", describe, save,   write_thumbnail,

@@ -10,7 +10,7 @@
 extern const world_kind boards_kind;
 
 enum { BOARDS_CELLS = GRID_CELLS, BOARDS_EACH, BOARDS_ARRAYS };
-enum { MOST_BOARDS = 1 << 24 };
+constexpr int MOST_BOARDS = 1 << 24;
 
 /* Turns a world of one grid into `count` boards, which must divide its rows. */
 bool boards_from_grid(bundle *world, size_t count, GError **error);

@@ -5,7 +5,8 @@
 #include <sys/mman.h>
 #include <worldbench/geometry.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+constexpr int CACHE_LINE = 64;
+constexpr int HUGE_PAGE = 2 << 20;
 
 size_t array_difference(const array *a, const void *other) {
     if (array_bytes(a) == 0 || memcmp(a->data, other, array_bytes(a)) == 0)
@@ -22,7 +23,7 @@ void *block_new(size_t bytes, GError **error) {
     if (posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, MAX(bytes, 1)) != 0) {
         g_autofree char *size = g_format_size(bytes);
         set_error(error, "out of memory for %s", size);
-        return NULL;
+        return nullptr;
     }
     if (huge)
         madvise(block, bytes, MADV_HUGEPAGE);
@@ -31,10 +32,10 @@ void *block_new(size_t bytes, GError **error) {
 
 array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error) {
     g_assert(b->count < BUNDLE_MAX_ARRAYS);
-    array added = {NULL, rows, columns, item_bytes};
+    array added = {nullptr, rows, columns, item_bytes};
     added.data = block_new(array_bytes(&added), error);
     if (!added.data)
-        return NULL;
+        return nullptr;
     b->arrays[b->count] = added;
     return &b->arrays[b->count++];
 }
@@ -55,7 +56,7 @@ array *bundle_add_copy(bundle *b, GArray *elements, GError **error) {
 
 bool bundle_add_part(bundle *b, const array *whole, bool of_columns, size_t first, size_t count) {
     const array *part = bundle_add(b, of_columns ? whole->rows : count,
-                                   of_columns ? count : whole->columns, whole->item_bytes, NULL);
+                                   of_columns ? count : whole->columns, whole->item_bytes, nullptr);
     const size_t start = of_columns ? first : first * whole->columns;
     for (size_t y = 0; part && y < part->rows; y++)
         memcpy((char *)part->data + y * part->columns * part->item_bytes,
@@ -68,8 +69,7 @@ size_t bundle_parts(const bundle *world, int axis) {
     return axis ? 0 : world->arrays[1].rows;
 }
 
-bool bundle_crop_parts(const bundle *world, int axis, size_t first, size_t count, bundle *some) {
-    (void)axis;
+bool bundle_crop_parts(const bundle *world, int, size_t first, size_t count, bundle *some) {
     const uint32_t start = wb_start_of(world->arrays[1].data, first);
     if (!bundle_add_part(some, world->arrays, false, start,
                          wb_start_of(world->arrays[1].data, first + count) - start) ||
@@ -81,7 +81,7 @@ bool bundle_crop_parts(const bundle *world, int axis, size_t first, size_t count
 }
 
 void bundle_truncate(bundle *b, size_t count) {
-    for (; b->count > count; b->arrays[b->count] = (array){0})
+    for (; b->count > count; b->arrays[b->count] = (array){})
         free(b->arrays[--b->count].data);
 }
 

@@ -12,7 +12,7 @@ typedef struct array {
     size_t rows, columns, item_bytes;
 } array;
 
-enum { BUNDLE_MAX_ARRAYS = 8 };
+constexpr int BUNDLE_MAX_ARRAYS = 8;
 
 /* All zeros is an empty bundle. */
 typedef struct bundle {

@@ -12,7 +12,7 @@ static bool is_allowed(uint64_t width, uint64_t height, GError **error) {
 }
 
 array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error) {
-    return is_allowed(width, height, error) ? bundle_add(world, height, width, 1, error) : NULL;
+    return is_allowed(width, height, error) ? bundle_add(world, height, width, 1, error) : nullptr;
 }
 
 bool grid_measure(const json_t *params, double *bytes, GError **error) {

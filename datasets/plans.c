@@ -9,8 +9,7 @@ static char *describe(const bundle *world) {
                       : g_strdup_printf("%zu plans, %zu points", count, points);
 }
 
-static bool write_table(FILE *file, const void *content, GError **error) {
-    (void)error;
+static bool write_table(FILE *file, const void *content, GError **) {
     const wb_plans *plans = &((const plans_picture *)content)->plans;
     fputs("x,y,plan\n", file);
     for (size_t plan = 0; plan < plans->count; plan++)
@@ -22,19 +21,18 @@ static bool write_table(FILE *file, const void *content, GError **error) {
 static bool save(const bundle *world, const char *path, GError **error) {
     static const file_format formats[] = {{".csv", write_table}, {".png", write_plans_png}, {0}};
     file_writer *writer = file_writer_for(path, formats, "plans are", error);
-    return writer &&
-           file_write(path, writer, &(plans_picture){plans_view(world), NULL, PICTURE_SIDE}, error);
+    return writer && file_write(path, writer,
+                                &(plans_picture){plans_view(world), nullptr, PICTURE_SIDE}, error);
 }
 
 static bool write_thumbnail(FILE *file, const bundle *world) {
-    enum { SIDE = 96 };
-    plans_picture first = {plans_view(world), NULL, SIDE};
+    constexpr int SIDE = 96;
+    plans_picture first = {plans_view(world), nullptr, SIDE};
     first.plans.count = MIN(first.plans.count, 1);
-    return first.plans.count && write_plans_png(file, &first, NULL);
+    return first.plans.count && write_plans_png(file, &first, nullptr);
 }
 
-static bool measure(const json_t *params, double *bytes, GError **error) {
-    (void)error;
+static bool measure(const json_t *params, double *bytes, GError **) {
     *bytes =
         json_number_at(params, "count") * json_number_at(params, "vertices") * sizeof(wb_point2);
     return true;

@@ -5,18 +5,18 @@
 /* Give one of the two. The solids last as long as *hull. */
 static const wb_solid *solve(const wb_clouds *clouds, const wb_volumes *volumes, wb_hull **hull,
                              GError **error) {
-    const wb_solid *solids = NULL;
-    return succeeded(wb_hull_create(NULL, hull), error) &&
+    const wb_solid *solids = nullptr;
+    return succeeded(wb_hull_create(nullptr, hull), error) &&
                    succeeded(clouds ? wb_hull_of_points(*hull, clouds, &solids)
                                     : wb_hull_of_planes(*hull, volumes, &solids),
                              error)
                ? solids
-               : NULL;
+               : nullptr;
 }
 
 static bool add_other_form(bundle *world, const wb_clouds *clouds, const wb_volumes *volumes,
                            size_t count, GError **error) {
-    g_autoptr(wb_hull) hull = NULL;
+    g_autoptr(wb_hull) hull = nullptr;
     const wb_solid *solids = solve(clouds, volumes, &hull, error);
     g_autoptr(GArray) parts =
         g_array_new(FALSE, FALSE, clouds ? sizeof(wb_plane) : sizeof(wb_point3));
@@ -32,11 +32,11 @@ static bool add_other_form(bundle *world, const wb_clouds *clouds, const wb_volu
 }
 
 bool solids_add_planes_of(bundle *world, wb_clouds clouds, GError **error) {
-    return add_other_form(world, &clouds, NULL, clouds.count, error);
+    return add_other_form(world, &clouds, nullptr, clouds.count, error);
 }
 
 bool solids_add_corners_of(bundle *world, wb_volumes volumes, GError **error) {
-    return add_other_form(world, NULL, &volumes, volumes.count, error);
+    return add_other_form(world, nullptr, &volumes, volumes.count, error);
 }
 
 static char *describe(const bundle *world) {
@@ -51,23 +51,23 @@ static bool save(const bundle *world, const char *path, GError **error) {
     const wb_volumes volumes = volumes_view(world);
     if (writer == write_brushes)
         return file_write(path, writer, &volumes, error);
-    g_autoptr(wb_hull) hull = NULL;
-    const meshes all = {writer ? solve(NULL, &volumes, &hull, error) : NULL, volumes.count,
+    g_autoptr(wb_hull) hull = nullptr;
+    const meshes all = {writer ? solve(nullptr, &volumes, &hull, error) : nullptr, volumes.count,
                         PICTURE_SIDE};
     return all.solids && file_write(path, writer, &all, error);
 }
 
 static bool write_thumbnail(FILE *file, const bundle *world) {
-    enum { SIDE = 160, MOST_SOLIDS = 2000 };
+    constexpr int SIDE = 160;
+    constexpr int MOST_SOLIDS = 2000;
     wb_volumes volumes = volumes_view(world);
     volumes.count = MIN(volumes.count, MOST_SOLIDS);
-    g_autoptr(wb_hull) hull = NULL;
-    const meshes drawn = {solve(NULL, &volumes, &hull, NULL), volumes.count, SIDE};
-    return drawn.solids && drawn.count && write_meshes_png(file, &drawn, NULL);
+    g_autoptr(wb_hull) hull = nullptr;
+    const meshes drawn = {solve(nullptr, &volumes, &hull, nullptr), volumes.count, SIDE};
+    return drawn.solids && drawn.count && write_meshes_png(file, &drawn, nullptr);
 }
 
-static bool measure(const json_t *params, double *bytes, GError **error) {
-    (void)error;
+static bool measure(const json_t *params, double *bytes, GError **) {
     *bytes = json_number_at(params, "count") * MAX(6, json_number_at(params, "inputs")) *
              sizeof(wb_point3);
     return true;

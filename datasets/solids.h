@@ -15,7 +15,7 @@ extern const world_source quake_reader;
 
 enum { SOLIDS_PLANES, SOLIDS_PLANE_ENDS, SOLIDS_POINTS, SOLIDS_POINT_ENDS, SOLIDS_ARRAYS };
 
-enum { SOLIDS_PORTALS = SOLIDS_POINTS };
+constexpr int SOLIDS_PORTALS = SOLIDS_POINTS;
 
 static inline wb_volumes volumes_view(const bundle *world) {
     const array *ends = &world->arrays[SOLIDS_PLANE_ENDS];

@@ -50,7 +50,7 @@ bool staggered_turn(staggered map, bundle *world, GError **error) {
     const uint64_t side = ((uint64_t)map.width + map.height +
                            (map.stagger <= WB_STAGGER_EVEN_ROWS ? map.width : map.height)) /
                           2;
-    g_auto(bundle) other = {0};
+    g_auto(bundle) other = {};
     array *grid = grid_add(&other, side, side, error);
     if (!grid) {
         g_prefix_error(error, "turned into a square grid, ");
@@ -64,7 +64,7 @@ bool staggered_turn(staggered map, bundle *world, GError **error) {
 
 bool staggered_turn_back(const json_t *params, array *answer, GError **error) {
     staggered map;
-    g_auto(bundle) other = {0};
+    g_auto(bundle) other = {};
     if (!staggered_from(params, &map))
         return true;
     if (!bundle_add(&other, map.height, map.width, answer->item_bytes, error))

@@ -17,8 +17,7 @@ static char *describe(const bundle *world) {
 }
 
 /* Nine digits give a float back exactly. */
-static bool write_table(FILE *file, const void *content, GError **error) {
-    (void)error;
+static bool write_table(FILE *file, const void *content, GError **) {
     const wb_units *units = &((const units_picture *)content)->units;
     fputs("x,y,team\n", file);
     for (size_t i = 0; i < units->count; i++)
@@ -27,8 +26,7 @@ static bool write_table(FILE *file, const void *content, GError **error) {
     return true;
 }
 
-static bool write_array(FILE *file, const void *content, GError **error) {
-    (void)error;
+static bool write_array(FILE *file, const void *content, GError **) {
     const wb_units *units = &((const units_picture *)content)->units;
     write_npy_header(file, "<f4", 0, units->count, 3);
     for (size_t i = 0; i < units->count; i++)
@@ -48,20 +46,19 @@ static bool save(const bundle *world, const char *path, GError **error) {
 
 /* More dots would only fill the picture. */
 static bool write_thumbnail(FILE *file, const bundle *world) {
-    enum { SIDE = 96, MOST_DOTS = 3000 };
+    constexpr int SIDE = 96;
+    constexpr int MOST_DOTS = 3000;
     units_picture drawn = {units_view(world), .longest_side = SIDE};
     drawn.units.count = MIN(drawn.units.count, MOST_DOTS);
-    return drawn.units.count && write_scatter(file, &drawn, NULL);
+    return drawn.units.count && write_scatter(file, &drawn, nullptr);
 }
 
-static bool measure(const json_t *params, double *bytes, GError **error) {
-    (void)error;
+static bool measure(const json_t *params, double *bytes, GError **) {
     *bytes = json_number_at(params, "units") * (sizeof(wb_vec2) + 1);
     return true;
 }
 
-static bool crop(const bundle *world, int axis, size_t first, size_t count, bundle *part) {
-    (void)axis;
+static bool crop(const bundle *world, int, size_t first, size_t count, bundle *part) {
     return bundle_add_part(part, &world->arrays[UNITS_POSITIONS], false, first, count) &&
            bundle_add_part(part, &world->arrays[UNITS_TEAMS], false, first, count);
 }

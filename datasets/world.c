@@ -22,19 +22,19 @@
 #define DECLARE(source) extern const world_source source;
 #define ADDRESS(source) &(source),
 SOURCES(DECLARE)
-const world_source *const world_sources[] = {SOURCES(ADDRESS) NULL};
+const world_source *const world_sources[] = {SOURCES(ADDRESS) nullptr};
 
 const world_source *world_generator_named(const char *name) {
     for (const world_source *const *source = world_sources; *source; source++)
         if ((*source)->generate && same_name((*source)->name, name))
             return *source;
-    return NULL;
+    return nullptr;
 }
 
 /* Without `needs_claim`, any file goes to a reader that can say what is wrong with it. */
 static const world_source *best_reader(const char *path, const world_kind *const *wanted,
                                        bool needs_claim) {
-    const world_source *best = NULL;
+    const world_source *best = nullptr;
     int best_fit = -1;
     for (const world_source *const *each = world_sources; *each; each++) {
         const world_source *source = *each;
@@ -54,7 +54,7 @@ const world_source *world_reader_for(const char *path, const world_kind *const *
 }
 
 bool has_world_extension(const char *path) {
-    return best_reader(path, NULL, false);
+    return best_reader(path, nullptr, false);
 }
 
 const world_source *world_reader_of(const world_kind *kind) {
@@ -67,8 +67,8 @@ const world_source *world_reader_of(const world_kind *kind) {
 static GPtrArray *source_names(bool readers) {
     GPtrArray *names = g_ptr_array_new();
     for (const world_source *const *source = world_sources; *source; source++)
-        if (((*source)->read != NULL) == readers &&
-            !g_ptr_array_find_with_equal_func(names, (*source)->name, g_str_equal, NULL))
+        if (((*source)->read != nullptr) == readers &&
+            !g_ptr_array_find_with_equal_func(names, (*source)->name, g_str_equal, nullptr))
             g_ptr_array_add(names, (char *)(*source)->name);
     return names;
 }
@@ -80,7 +80,7 @@ const world_source *world_source_for(const char *name_or_path, const world_kind 
         return source;
     const bool readable = access(name_or_path, R_OK) == 0;
     const int cause = errno;
-    source = readable ? best_reader(name_or_path, wanted, false) : NULL;
+    source = readable ? best_reader(name_or_path, wanted, false) : nullptr;
     if (source)
         return source;
 
@@ -88,7 +88,7 @@ const world_source *world_source_for(const char *name_or_path, const world_kind 
     if (readable && g_file_test(name_or_path, G_FILE_TEST_IS_DIR)) {
         set_error(error, "%s: a folder is a world only for run, check and gate", name_or_path);
     } else if (readable) {
-        g_ptr_array_add(names, NULL);
+        g_ptr_array_add(names, nullptr);
         g_autofree char *extensions = g_strjoinv(" ", (char **)names->pdata);
         set_error(error, "%s: a world's file must end in one of %s", name_or_path, extensions);
     } else if (strpbrk(name_or_path, "./")) {
@@ -96,7 +96,7 @@ const world_source *world_source_for(const char *name_or_path, const world_kind 
     } else {
         set_unknown_name_error(error, "world", name_or_path, names);
     }
-    return NULL;
+    return nullptr;
 }
 
 bool world_make(const world_source *source, const char *path, const json_t *params, bundle *world,

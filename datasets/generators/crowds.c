@@ -4,8 +4,10 @@
 
 #include <math.h>
 
-enum { CLUSTER_UNITS = 500, ISLAND_UNITS = 1000, LARGEST_PILE = 5000 };
-static const double SEA_WIDTH = 1e6;
+constexpr int CLUSTER_UNITS = 500;
+constexpr int ISLAND_UNITS = 1000;
+constexpr int LARGEST_PILE = 5000;
+constexpr double SEA_WIDTH = 1e6;
 
 typedef struct crowd {
     size_t count, teams;
@@ -46,14 +48,12 @@ static placing centre_of_group(crowd *c, size_t group_units, double side, size_t
     return in_square(&own, side);
 }
 
-static placing uniform(crowd *c, size_t unit) {
-    (void)unit;
+static placing uniform(crowd *c, size_t) {
     return in_square(&c->stream, side_for(c, c->count));
 }
 
 /* A tenth of a unit's neighbours are from other clusters that overlap its own. */
-static placing clusters(crowd *c, size_t unit) {
-    (void)unit;
+static placing clusters(crowd *c, size_t) {
     size_t members;
     placing p = centre_of_group(c, CLUSTER_UNITS, side_for(c, 10 * c->count), &members);
     const double deviation = sqrt((double)members / (4 * 0.9 * c->neighbours));
@@ -78,8 +78,7 @@ static placing pile(crowd *c, size_t unit) {
     return in_square(&c->stream, unit < LARGEST_PILE ? 0.5 : side_for(c, c->count - LARGEST_PILE));
 }
 
-static placing islands(crowd *c, size_t unit) {
-    (void)unit;
+static placing islands(crowd *c, size_t) {
     size_t members;
     const placing centre = centre_of_group(c, ISLAND_UNITS, SEA_WIDTH, &members);
     const placing offset = in_square(&c->stream, side_for(c, members));

@@ -7,7 +7,9 @@ static const param params[] = {
     {0},
 };
 
-static const float LENGTH = 40, HALF_WIDTH = 2, HEIGHT = 3;
+constexpr float LENGTH = 40;
+constexpr float HALF_WIDTH = 2;
+constexpr float HEIGHT = 3;
 
 static bool generate(const json_t *values, bundle *world, GError **error) {
     const uint32_t cuts = (uint32_t)json_integer_at(values, "portals");

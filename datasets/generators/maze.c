@@ -2,7 +2,8 @@
  * way back while the search is beyond it, so no stack is needed. */
 #include "generators/generator.h"
 
-enum { OPEN = 1, FIRST_DIRECTION = 2 };
+constexpr int OPEN = 1;
+constexpr int FIRST_DIRECTION = 2;
 
 static void dig(array *cells, random_stream stream) {
     static const ptrdiff_t step_x[4] = {1, 0, -1, 0};
@@ -15,7 +16,7 @@ static void dig(array *cells, random_stream stream) {
     grid[0] = OPEN;
     for (;;) {
         uint8_t *here = &grid[y * width + x];
-        int ways[4] = {0};
+        int ways[4] = {};
         size_t way_count = 0;
         for (int way = 0; way < 4; way++) {
             ptrdiff_t next_x = x + 2 * step_x[way];
@@ -43,7 +44,7 @@ static bool generate(const json_t *params, bundle *world, GError **error) {
     array *cells = blocked_grid(params, world, error);
     if (cells && array_bytes(cells))
         dig(cells, random_from(params));
-    return cells != NULL;
+    return cells != nullptr;
 }
 
 const world_source maze_generator = {

@@ -21,7 +21,7 @@ static bool generate(const json_t *params, bundle *world, GError **error) {
     if (cells)
         fill_with_noise(cells, (size_t)json_integer_at(params, "grain"),
                         chance_from(params, "density"), random_from(params));
-    return cells != NULL;
+    return cells != nullptr;
 }
 
 const world_source noise_generator = {

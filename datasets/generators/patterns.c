@@ -42,7 +42,7 @@ static bool serpentine(const json_t *params, bundle *world, GError **error) {
     if (cells)
         fill_with_serpentine(cells, along_columns, 0,
                              ((along_columns ? cells->columns : cells->rows) + 1) / 2);
-    return cells != NULL;
+    return cells != nullptr;
 }
 
 static bool checker(const json_t *params, bundle *world, GError **error) {
@@ -51,18 +51,18 @@ static bool checker(const json_t *params, bundle *world, GError **error) {
     for (size_t y = 0; cells && y < cells->rows; y++)
         for (size_t x = y / grain % 2 * grain; x < cells->columns; x += 2 * grain)
             memset(grid_row(cells, y) + x, 1, MIN(grain, cells->columns - x));
-    return cells != NULL;
+    return cells != nullptr;
 }
 
 static bool empty(const json_t *params, bundle *world, GError **error) {
-    return blocked_grid(params, world, error) != NULL;
+    return blocked_grid(params, world, error) != nullptr;
 }
 
 static bool full(const json_t *params, bundle *world, GError **error) {
     array *cells = blocked_grid(params, world, error);
     if (cells)
         memset(cells->data, 1, array_bytes(cells));
-    return cells != NULL;
+    return cells != nullptr;
 }
 
 const world_source spiral_generator = {"spiral", "one passage that winds to the centre", &grid_kind,

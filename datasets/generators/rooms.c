@@ -16,8 +16,8 @@ static const param params[] = {
     {0},
 };
 
-static const double PLOT = 36;
-static const double LONGEST_ROOM = 7;
+constexpr double PLOT = 36;
+constexpr double LONGEST_ROOM = 7;
 
 typedef struct site {
     GArray *planes, *ends;
@@ -49,13 +49,13 @@ static void add_volume(site *s, const room *r, const wb_plane *cut) {
                                             (side % 2 ? r->high : r->low)[side / 2]};
         g_array_append_vals(s->planes, (wb_plane[]){facing(plane, side % 2 ? 1 : -1)}, 1);
     }
-    g_array_append_vals(s->planes, cut, cut != NULL);
+    g_array_append_vals(s->planes, cut, cut != nullptr);
     g_array_append_val(s->ends, s->planes->len);
 }
 
 static void add_room(site *s, const room *r) {
     if (!random_happens(&s->stream, s->oblique)) {
-        add_volume(s, r, NULL);
+        add_volume(s, r, nullptr);
         return;
     }
     const wb_point2 way = direction_at(between(s, 0, 1));

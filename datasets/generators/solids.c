@@ -101,7 +101,7 @@ static bool generate(const json_t *values, bundle *world, GError **error) {
     const size_t inputs = (size_t)json_integer_at(values, "inputs");
     if (count * inputs > WB_MAX_HULL_INPUTS / 2)
         return fail(error, "count times inputs is past the limit of %u", WB_MAX_HULL_INPUTS / 2);
-    g_auto(bundle) both = {0};
+    g_auto(bundle) both = {};
     for (int form = 0; form < 2; form++)
         if (!bundle_add(&both, count * inputs, 1, form ? sizeof(wb_point3) : sizeof(wb_plane),
                         error) ||

@@ -2,7 +2,8 @@
  * A room has a door to whatever lies beyond each side; a shut door is a blocked cell. */
 #include "generators/generator.h"
 
-enum { CORRIDOR_WIDTH = 2, ROOMS_PER_BLOCK = 4 };
+constexpr int CORRIDOR_WIDTH = 2;
+constexpr int ROOMS_PER_BLOCK = 4;
 
 /* Axis 0 is x. It is all floor or still to be divided, and has a wall all round it. */
 typedef struct area {

@@ -2,7 +2,6 @@
 #ifndef DATASETS_READERS_LUMA_H
 #define DATASETS_READERS_LUMA_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 static inline bool grey_is_open(uint32_t grey, uint32_t full_scale) {

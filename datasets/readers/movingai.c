@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { LONGEST_HEADER_LINE = 200 };
+constexpr int LONGEST_HEADER_LINE = 200;
 
 typedef struct header {
     guint64 width, height;
@@ -16,7 +16,7 @@ typedef struct header {
 
 static bool read_side(line_reader *lines, const char *name, const char *text, guint64 *side,
                       GError **error) {
-    if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, side, NULL))
+    if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, side, nullptr))
         return true;
     return fail_at_line(lines, error, "the %s must be a whole number, not '%s'", name, text);
 }
@@ -67,7 +67,7 @@ static bool read_row(const line_reader *lines, uint8_t *restrict row, size_t wid
         seen |= row[x] = terrain(text[x]);
     for (size_t x = 0; seen > 1 && x < length; x++) {
         if (row[x] > 1) {
-            g_autofree char *symbol = g_strescape((char[]){text[x], 0}, NULL);
+            g_autofree char *symbol = g_strescape((char[]){text[x], 0}, nullptr);
             return fail_at_line(lines, error,
                                 "column %zu holds '%s', which is none of . G S @ O T W", x + 1,
                                 symbol);
@@ -83,11 +83,10 @@ static bool claims(const char *path) {
     return !quake_reader.claims(path);
 }
 
-static bool read_map(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_map(const char *path, const json_t *, bundle *world, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, error);
     line_reader lines;
-    header h = {0};
+    header h = {};
     if (!claims(path))
         return fail(error, "%s: this is a Quake map, which holds solids and not a grid", path);
     if (!bytes || !lines_open(&lines, path, bytes, error) || !read_header(&lines, &h, error))

@@ -47,7 +47,8 @@ static bool decode(FILE *file, bundle *world, bundle *row_buffer, GError **error
     gray full_scale;
     pgm_readpgminit(file, &width, &height, &full_scale, &format);
     array *cells = grid_add(world, (uint64_t)width, (uint64_t)height, error);
-    array *row = cells ? bundle_add(row_buffer, 1, cells->columns + 1, sizeof(gray), error) : NULL;
+    array *row =
+        cells ? bundle_add(row_buffer, 1, cells->columns + 1, sizeof(gray), error) : nullptr;
     if (!row)
         return false;
     if (array_bytes(cells) == 0)
@@ -69,8 +70,7 @@ static bool decode_or_catch(FILE *file, bundle *world, bundle *row_buffer, GErro
     return decode(file, world, row_buffer, error);
 }
 
-static bool read_netpbm(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_netpbm(const char *path, const json_t *, bundle *world, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, error);
     if (!bytes)
         return false;
@@ -80,13 +80,14 @@ static bool read_netpbm(const char *path, const json_t *params, bundle *world, G
     const size_t bom = bom_length(data, size);
     const bool plain = size > bom + 1 && (data[bom + 1] == '1' || data[bom + 1] == '2');
     g_autoptr(GString) text =
-        plain ? g_string_append_c(g_string_new_len(data + bom, (gssize)(size - bom)), '\n') : NULL;
+        plain ? g_string_append_c(g_string_new_len(data + bom, (gssize)(size - bom)), '\n')
+              : nullptr;
     FILE *file = text ? fmemopen(text->str, text->len, "rb") : fmemopen((void *)data, size, "rb");
     if (!file)
         return fail_errno(error, path);
-    g_auto(bundle) row_buffer = {0};
+    g_auto(bundle) row_buffer = {};
     bool read = decode_or_catch(file, world, &row_buffer, error);
-    pm_setjmpbuf(NULL);
+    pm_setjmpbuf(nullptr);
     fclose(file);
     if (!read)
         g_prefix_error(error, "%s: ", path);

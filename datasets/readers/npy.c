@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Transposing a few columns at a time keeps their cache lines. */
-enum { COLUMNS_AT_ONCE = 64 };
+constexpr int COLUMNS_AT_ONCE = 64;
 
 static void convert(const npy_array *a, size_t y, size_t x, uint8_t *cells) {
     double values[COLUMNS_AT_ONCE];
@@ -18,7 +18,7 @@ static void convert(const npy_array *a, size_t y, size_t x, uint8_t *cells) {
 }
 
 static bool read_cells(const char *path, bool is_stacked, bundle *world, GError **error) {
-    g_auto(npy_array) a = {0};
+    g_auto(npy_array) a = {};
     if (!npy_open(&a, path, is_stacked, error))
         return false;
     if (a.layers == 0 || a.layers > MOST_BOARDS)
@@ -41,18 +41,16 @@ static bool read_cells(const char *path, bool is_stacked, bundle *world, GError 
     return !is_stacked || boards_from_grid(world, a.layers, error);
 }
 
-static bool read_grid(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_grid(const char *path, const json_t *, bundle *world, GError **error) {
     return read_cells(path, false, world, error);
 }
 
 static bool claims_boards(const char *path) {
-    g_auto(npy_array) a = {0};
-    return npy_open(&a, path, true, NULL);
+    g_auto(npy_array) a = {};
+    return npy_open(&a, path, true, nullptr);
 }
 
-static bool read_boards(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_boards(const char *path, const json_t *, bundle *world, GError **error) {
     /* One board is saved with two dimensions. */
     return claims_boards(path)
                ? read_cells(path, true, world, error)

@@ -5,14 +5,15 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAGIC_BYTES = 6, LONGEST_HEADER = 1 << 16 };
+constexpr int MAGIC_BYTES = 6;
+constexpr int LONGEST_HEADER = 1 << 16;
 
 /* The groups of the pattern that follows a key, from 1, or NULL. */
 static GStrv match_value(const char *header, const char *key, const char *pattern) {
     g_autofree char *whole = g_strdup_printf("['\"]%s['\"]\\s*:\\s*%s", key, pattern);
-    g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, header, 0, &match) ? g_match_info_fetch_all(match) : NULL;
+    g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_RAW, 0, nullptr);
+    g_autoptr(GMatchInfo) match = nullptr;
+    return g_regex_match(regex, header, 0, &match) ? g_match_info_fetch_all(match) : nullptr;
 }
 
 static bool parse_header(const char *header, npy_array *layout, GError **error) {
@@ -29,13 +30,13 @@ static bool parse_header(const char *header, npy_array *layout, GError **error) 
     if (!shape || (*shape[1] != 0) != layout->is_stacked)
         return fail(error, "the array must have %s dimensions, but the shape is %s",
                     layout->is_stacked ? "three" : "two", any_shape[1]);
-    layout->layers = layout->is_stacked ? g_ascii_strtoull(shape[1], NULL, 10) : 1;
+    layout->layers = layout->is_stacked ? g_ascii_strtoull(shape[1], nullptr, 10) : 1;
     layout->big_endian = type[1][0] == '>';
     layout->type = type[2][0];
-    layout->item_bytes = g_ascii_strtoull(type[3], NULL, 10);
+    layout->item_bytes = g_ascii_strtoull(type[3], nullptr, 10);
     layout->by_columns = order[1][0] == 'T';
-    layout->rows = g_ascii_strtoull(shape[2], NULL, 10);
-    layout->columns = g_ascii_strtoull(shape[3], NULL, 10);
+    layout->rows = g_ascii_strtoull(shape[2], nullptr, 10);
+    layout->columns = g_ascii_strtoull(shape[3], nullptr, 10);
     return true;
 }
 

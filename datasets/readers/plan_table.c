@@ -16,7 +16,7 @@ static bool take_row(void *user, table_row *row, GError **error) {
     if (!(fabs(point.x) < 1e60 && fabs(point.y) < 1e60))
         return fail_at_line(&row->lines, error, "a coordinate is past the limit of 1e60");
     /* A name is often written only in its plan's first row. */
-    const char *name = row->fields[2] && *row->fields[2] ? row->fields[2] : NULL;
+    const char *name = row->fields[2] && *row->fields[2] ? row->fields[2] : nullptr;
     if (s->ends->len == 0 || (name && !same_name(name, s->name->str))) {
         g_array_append_val(s->ends, s->points->len);
         g_string_assign(s->name, name ? name : "");
@@ -39,9 +39,9 @@ static char *edge_text(const wb_point2 *points, const size_t *lines, const uint3
 }
 
 static bool check_plans(const char *path, wb_plans plans, const size_t *all_lines, GError **error) {
-    g_autoptr(wb_decomposer) decomposer = NULL;
+    g_autoptr(wb_decomposer) decomposer = nullptr;
     const wb_pieces *pieces;
-    if (!succeeded(wb_decompose_create(NULL, &decomposer), error) ||
+    if (!succeeded(wb_decompose_create(nullptr, &decomposer), error) ||
         !succeeded(wb_decompose_run(decomposer, &plans, &pieces), error))
         return false;
     for (size_t plan = 0; plan < plans.count; plan++) {
@@ -65,12 +65,11 @@ static bool check_plans(const char *path, wb_plans plans, const size_t *all_line
 
 static const table_format FORMAT = {{"x", "y", "plan"}, 2, take_row, WB_MAX_DECOMPOSE_POINTS};
 
-static bool read_plans(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_plans(const char *path, const json_t *, bundle *world, GError **error) {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(wb_point2));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(size_t));
-    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) name = g_string_new(nullptr);
     return table_read(path, &FORMAT, &(survey){points, ends, lines, name}, error) &&
            (points->len || fail(error, "%s: the table has no points", path)) &&
            bundle_add_copy(world, points, error) && bundle_add_copy(world, ends, error) &&

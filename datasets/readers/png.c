@@ -21,7 +21,7 @@ static int describe_pixels(spng_ctx *png, const struct spng_ihdr *header, pixel_
     const bool indexed = header->color_type == SPNG_COLOR_TYPE_INDEXED;
     format->channels = channels_by_type[header->color_type];
     format->depth = header->bit_depth;
-    struct spng_plte palette = {0};
+    struct spng_plte palette = {};
     int problem = indexed ? spng_get_plte(png, &palette) : 0;
     const unsigned full_scale = (1U << format->depth) - 1;
     for (unsigned byte = 0; byte < 256; byte++) {
@@ -73,7 +73,7 @@ static bool decode(spng_ctx *png, bundle *world, GError **error) {
     array *cells = grid_add(world, header.width, header.height, error);
     if (!cells)
         return false;
-    pixel_format format = {0};
+    pixel_format format = {};
     problem = describe_pixels(png, &header, &format);
     if (problem)
         return png_failed(problem, error);
@@ -95,13 +95,12 @@ static bool decode(spng_ctx *png, bundle *world, GError **error) {
     return problem == 0 || problem == SPNG_EOI || png_failed(problem, error);
 }
 
-static bool read_png(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_png(const char *path, const json_t *, bundle *world, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, error);
     if (!bytes)
         return false;
     g_autoptr(spng_ctx) png = spng_ctx_new(0);
-    spng_set_png_buffer(png, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    spng_set_png_buffer(png, g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes));
     if (decode(png, world, error))
         return true;
     g_prefix_error(error, "%s: ", path);

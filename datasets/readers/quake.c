@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-enum { ENTITY = 1, BRUSH = 2, LONGEST_NUMBER = 64, END_OF_FILE = 26 };
+constexpr int ENTITY = 1;
+constexpr int BRUSH = 2;
+constexpr int LONGEST_NUMBER = 64;
+constexpr int END_OF_FILE = 26;
 
 typedef struct parser {
     line_reader lines;
@@ -96,7 +99,7 @@ static void skip_texture(parser *p) {
             return;
         is_named |= open == 0 && !(first == '(' && (is_alone || p->at[1] == '('));
         const char *quote =
-            first == '"' ? memchr(p->at + 1, '"', (size_t)(p->end - p->at - 1)) : NULL;
+            first == '"' ? memchr(p->at + 1, '"', (size_t)(p->end - p->at - 1)) : nullptr;
         p->at = quote ? quote : p->at;
         for (; p->at < p->end && !g_ascii_isspace(*p->at); p->at++)
             open += is_named ? 0 : (size_t)((*p->at == '(') - (*p->at == ')'));
@@ -161,15 +164,14 @@ static bool take_item(parser *p, GError **error) {
 
 /* Passes over comments and a title, to the line with the first brace. */
 static bool find_start(parser *p) {
-    enum { MOST_TITLE_LINES = 100 };
+    constexpr int MOST_TITLE_LINES = 100;
     for (int titles = 0; titles <= MOST_TITLE_LINES && next_line(p); titles += peek(p) != '\n')
         if (peek(p) == '{')
             return true;
     return false;
 }
 
-static bool read_map(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_map(const char *path, const json_t *, bundle *world, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, error);
     g_autoptr(GArray) planes = g_array_new(FALSE, FALSE, sizeof(wb_plane));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -190,9 +192,9 @@ static bool read_map(const char *path, const json_t *params, bundle *world, GErr
 }
 
 static bool claims(const char *path) {
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
-    parser p = {0};
-    return bytes && lines_open(&p.lines, path, bytes, NULL) && find_start(&p);
+    g_autoptr(GBytes) bytes = file_read(path, nullptr);
+    parser p = {};
+    return bytes && lines_open(&p.lines, path, bytes, nullptr) && find_start(&p);
 }
 
 const world_source quake_reader = {".map", "the brushes of a Quake-family map", &solids_kind,

@@ -8,7 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 100, NO_CELL = -1, MOST_COLOUR = 255 };
+constexpr int MOST_TITLE_LINES = 100;
+constexpr int NO_CELL = -1;
+constexpr int MOST_COLOUR = 255;
 
 typedef struct layout {
     char separator;      /* or 0, for a character a cell */
@@ -57,8 +59,8 @@ static bool is_row(const line_reader *lines, layout *found) {
             numbers += !field[strspn(field, "0123456789+-.eE")];
             words += strspn(field, G_CSET_A_2_Z G_CSET_a_2_z) > 3 && value_of(field) == NO_CELL;
         }
-        *found =
-            (layout){*separator, NULL, s.filled, lines->number, .is_whole = 2 * cells > s.filled};
+        *found = (layout){*separator, nullptr, s.filled, lines->number,
+                          .is_whole = 2 * cells > s.filled};
         if (2 * MAX(cells, numbers) + (s.filled == 2 && *separator != ' ') > s.filled + 2 * words)
             return true;
     }
@@ -123,7 +125,7 @@ static bool read_characters(const line_reader *lines, const layout *l, uint8_t *
         is_odd |= (uint8_t)(!(row[x] = text[x] == open) & (text[x] != blocked));
     for (size_t x = 0; is_odd; x++) {
         if (text[x] != open && text[x] != blocked) {
-            g_autofree char *symbol = g_strescape((char[]){text[x], 0}, NULL);
+            g_autofree char *symbol = g_strescape((char[]){text[x], 0}, nullptr);
             return fail_at_line(lines, error, "column %zu holds '%s', which is neither %c nor %c",
                                 x + 1, symbol, blocked, open);
         }
@@ -176,7 +178,8 @@ static bool is_numbered_header(const splitter *s) {
 
 static bool drop_margins(const line_reader *first_row, const margins *m, array *cells,
                          GError **error) {
-    enum { LEAST_COUNT = 3, SURELY_NO_ACCIDENT = 6 };
+    constexpr int LEAST_COUNT = 3;
+    constexpr int SURELY_NO_ACCIDENT = 6;
     const size_t lengths[] = {cells->columns, cells->rows};
     size_t dropped[2];
     for (int down = 0; down < 2; down++) {
@@ -225,8 +228,7 @@ static bool is_table(const char *path) {
     return table_has_header(path, &(table_format){{"x", "y"}, .required = 2});
 }
 
-static bool read_grid(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_grid(const char *path, const json_t *, bundle *world, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, error);
     line_reader lines;
     layout found;
@@ -245,10 +247,10 @@ static bool read_grid(const char *path, const json_t *params, bundle *world, GEr
 }
 
 static bool claims(const char *path) {
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    g_autoptr(GBytes) bytes = file_read(path, nullptr);
     line_reader lines;
     layout found;
-    return bytes && lines_open(&lines, path, bytes, NULL) && find_first_row(&lines, &found) &&
+    return bytes && lines_open(&lines, path, bytes, nullptr) && find_first_row(&lines, &found) &&
            found.is_whole && (found.first_line == 1 || lines_next(&lines)) && !is_table(path);
 }
 

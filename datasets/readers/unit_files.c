@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TEAMS = 256 };
+constexpr int MOST_TEAMS = 256;
 
 typedef struct roster {
     GArray *positions, *teams;
@@ -23,7 +23,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(roster, roster_clear)
 
 static roster roster_new(void) {
     return (roster){g_array_new(FALSE, FALSE, sizeof(wb_vec2)), g_array_new(FALSE, FALSE, 1),
-                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr)};
 }
 
 /* Teams are numbered as they first appear, whatever the letter case of their names or the form of
@@ -72,7 +72,7 @@ static bool take_row(void *user, table_row *row, GError **error) {
     roster *r = user;
     double x;
     double y;
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     if (!table_number(row, 0, &x, &cause) || !table_number(row, 1, &y, &cause))
         return fail(error, "%s (unit %u)", cause->message, r->positions->len);
     uint8_t team = r->positions->len % 2;
@@ -83,8 +83,7 @@ static bool take_row(void *user, table_row *row, GError **error) {
 
 static const table_format FORMAT = {{"x", "y", "team"}, 2, take_row, WB_MAX_UNITS};
 
-static bool read_table(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
+static bool read_table(const char *path, const json_t *, bundle *world, GError **error) {
     g_auto(roster) r = roster_new();
     return table_read(path, &FORMAT, &r, error) && muster(&r, world, error);
 }
@@ -98,7 +97,7 @@ static bool claims_table(const char *path) {
 
 static bool read_rows(const npy_array *a, roster *r, GError **error) {
     for (size_t i = 0; i < a->rows; i++) {
-        double values[3] = {0};
+        double values[3] = {};
         npy_read_row(a, i, 0, a->columns, values);
         if (!(values[2] >= 0 && values[2] < MOST_TEAMS && values[2] == floor(values[2])))
             return fail(error,
@@ -111,9 +110,8 @@ static bool read_rows(const npy_array *a, roster *r, GError **error) {
     return true;
 }
 
-static bool read_array(const char *path, const json_t *params, bundle *world, GError **error) {
-    (void)params;
-    g_auto(npy_array) a = {0};
+static bool read_array(const char *path, const json_t *, bundle *world, GError **error) {
+    g_auto(npy_array) a = {};
     if (!npy_open(&a, path, false, error))
         return false;
     if (a.columns != 2 && a.columns != 3)
@@ -131,9 +129,9 @@ static bool read_array(const char *path, const json_t *params, bundle *world, GE
 }
 
 static bool claims_array(const char *path) {
-    g_auto(npy_array) a = {0};
-    return npy_open(&a, path, false, NULL) && a.type == 'f' && (a.columns == 2 || a.columns == 3) &&
-           a.rows > 3;
+    g_auto(npy_array) a = {};
+    return npy_open(&a, path, false, nullptr) && a.type == 'f' &&
+           (a.columns == 2 || a.columns == 3) && a.rows > 3;
 }
 
 const world_source unit_table_reader = {".csv", "units, with the columns x, y and perhaps team",

@@ -29,8 +29,8 @@ static size_t edit_distance(const char *a, const char *b) {
 
 void set_unknown_name_error(GError **error, const char *what, const char *name,
                             const GPtrArray *known) {
-    g_autoptr(GString) all = g_string_new(NULL);
-    const char *nearest = NULL;
+    g_autoptr(GString) all = g_string_new(nullptr);
+    const char *nearest = nullptr;
     size_t least = MAX(2, strlen(name) / 3) + 1;
     for (guint i = 0; i < known->len; i++) {
         const char *candidate = known->pdata[i];

@@ -20,4 +20,10 @@ static inline bool succeeded(wb_status status, GError **error) {
     return status == WB_OK || fail(error, "%s", wb_status_text(status));
 }
 
+/* For a call that only a fault of ours could fail. */
+static inline void assert_ok(wb_status status) {
+    if (status != WB_OK)
+        g_error("%s", wb_status_text(status));
+}
+
 #endif

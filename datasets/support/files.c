@@ -22,21 +22,21 @@ GBytes *file_read(const char *path, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0) {
         set_error(error, "%s: %s", path, g_strerror(errno));
-        return NULL;
+        return nullptr;
     }
     if (!S_ISREG(status.st_mode) || status.st_size == 0) {
         set_error(error, "%s: %s", path,
                   S_ISREG(status.st_mode) ? "the file is empty" : "not a file");
-        return NULL;
+        return nullptr;
     }
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, &cause);
     if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOMEM))
         set_error(error, "%s: its %lld bytes are past the limit on this process's memory", path,
                   (long long)status.st_size);
     else if (cause)
         set_error(error, "%s", cause->message);
-    return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+    return mapped ? g_mapped_file_get_bytes(mapped) : nullptr;
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -45,7 +45,7 @@ static int compare_names(const void *a, const void *b) {
 
 GPtrArray *folder_names(const char *path) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, nullptr);
     for (const char *name; folder && (name = g_dir_read_name(folder));)
         if (name[0] != '.')
             g_ptr_array_add(names, g_strdup(name));
@@ -60,9 +60,9 @@ bool file_write(const char *path, file_writer *writer, const void *content, GErr
     const char *target = realpath(path, resolved) ? resolved : path;
     if (target != path && !g_file_test(target, G_FILE_TEST_IS_REGULAR))
         return fail(error, "%s: not a file", path);
-    g_autofree char *temporary = g_strconcat(target, ".XXXXXX", NULL);
+    g_autofree char *temporary = g_strconcat(target, ".XXXXXX", nullptr);
     int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    FILE *file = descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
     if (!file)
         return fail_errno(error, path);
     bool written = writer(file, content, error);
@@ -79,7 +79,7 @@ bool file_write(const char *path, file_writer *writer, const void *content, GErr
 
 file_writer *file_writer_for(const char *path, const file_format *formats, const char *subject,
                              GError **error) {
-    g_autoptr(GString) known = g_string_new(NULL);
+    g_autoptr(GString) known = g_string_new(nullptr);
     for (const file_format *format = formats; format->extension; format++) {
         if (has_extension(path, format->extension))
             return format->writer;
@@ -87,7 +87,7 @@ file_writer *file_writer_for(const char *path, const file_format *formats, const
         g_string_append(known, format->extension);
     }
     set_error(error, "%s: %s saved as %s", path, subject, known->str);
-    return NULL;
+    return nullptr;
 }
 
 bool write_all(int descriptor, const char *data, size_t bytes, off_t offset) {

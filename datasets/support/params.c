@@ -7,7 +7,7 @@ const param *param_find(const param *list, const char *name) {
     for (; list && list->name; list++)
         if (g_str_equal(list->name, name))
             return list;
-    return NULL;
+    return nullptr;
 }
 
 static const char *find_choice(const param *definition, const char *text, GError **error) {
@@ -18,7 +18,7 @@ static const char *find_choice(const param *definition, const char *text, GError
         g_ptr_array_add(known, (char *)*choice);
     }
     set_unknown_name_error(error, definition->name, text, known);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *parse_number(const param *definition, const char *text, GError **error) {
@@ -31,7 +31,7 @@ static json_t *parse_number(const param *definition, const char *text, GError **
         return whole ? json_integer((json_int_t)value) : json_real(value);
     set_error(error, "%s must be a %snumber from %.15g to %.15g, not '%s'", definition->name,
               whole ? "whole " : "", definition->least, definition->most, text);
-    return NULL;
+    return nullptr;
 }
 
 /* Any other word is more likely a mistyped choice. */
@@ -43,7 +43,7 @@ json_t *param_parse(const param *definition, const char *text, GError **error) {
     if (definition->choices && !param_is_path(definition, text))
         text = find_choice(definition, text, error);
     if (!text)
-        return NULL;
+        return nullptr;
     if (definition->type == PARAM_INTEGER || definition->type == PARAM_REAL)
         return parse_number(definition, text, error);
     return json_from_bytes(text);
@@ -56,10 +56,10 @@ json_t *param_parse_list(const param *definition, const char *text, GError **err
     g_autoptr(json_t) values = json_array();
     for (char **item = items; *item; item++)
         if (json_array_append_new(values, param_parse(definition, *item, error)) != 0)
-            return NULL;
+            return nullptr;
     if (!*items) {
         set_error(error, "%s has no value", definition->name);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&values);
 }
@@ -67,7 +67,7 @@ json_t *param_parse_list(const param *definition, const char *text, GError **err
 json_t *param_default(const param *definition, const json_t *values) {
     if (definition->default_from)
         return json_incref(json_object_get(values, definition->default_from));
-    return param_parse(definition, definition->default_value, NULL);
+    return param_parse(definition, definition->default_value, nullptr);
 }
 
 bool param_is_default(const param *definition, const json_t *values) {
@@ -96,7 +96,7 @@ gboolean same_name(const void *one, const void *other) {
 bool is_listed(char *const *names, const char *name) {
     while (*names && !same_name(*names, name))
         names++;
-    return *names != NULL;
+    return *names != nullptr;
 }
 
 GStrv split_list(const char *text) {
@@ -108,6 +108,6 @@ GStrv split_list(const char *text) {
         else
             g_free(*item);
     }
-    *kept = NULL;
+    *kept = nullptr;
     return items;
 }

@@ -24,7 +24,7 @@ typedef struct param {
     const char *default_from;   /* an earlier parameter whose value is this one's default */
 } param;
 
-#define PARAM_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define PARAM_CHOICES(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 const param *param_find(const param *list, const char *name);
 

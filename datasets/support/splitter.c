@@ -2,7 +2,7 @@
 
 splitter splitter_new(char separator) {
     splitter s = {.separator = separator,
-                  .text = g_string_new(NULL),
+                  .text = g_string_new(nullptr),
                   .starts = g_array_new(FALSE, FALSE, sizeof(size_t)),
                   .complete = true};
     csv_init(&s.parser, 0);
@@ -26,8 +26,7 @@ static void add_field(void *field, size_t length, void *user) {
     s->filled = length ? s->starts->len : s->filled;
 }
 
-static void end_row(int terminator, void *user) {
-    (void)terminator;
+static void end_row(int, void *user) {
     ((splitter *)user)->complete = true;
 }
 
@@ -55,7 +54,7 @@ split_result splitter_take(splitter *s, const line_reader *lines) {
         start_row(s, 0);
         if (parse(s, lines) == SPLIT_ROW)
             return SPLIT_ROW;
-        csv_fini(&s->parser, NULL, NULL, NULL);
+        csv_fini(&s->parser, nullptr, nullptr, nullptr);
         start_row(s, CSV_STRICT);
     }
     return parse(s, lines);

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 100, LONGEST_NUMBER = 400 };
+constexpr int MOST_TITLE_LINES = 100;
+constexpr int LONGEST_NUMBER = 400;
 static const char SEPARATORS[] = ",;\t| ";
 
 typedef struct layout {
@@ -49,7 +50,7 @@ static bool is_bare_row(const splitter *s, const table_format *format, layout *f
     for (size_t column = format->required - 2; column < s->filled; column++) {
         const char *field = splitter_field(s, column);
         const bool is_number = *field && !field[strspn(field, "0123456789+-.,eE")];
-        const double value = g_ascii_strtod(field, NULL);
+        const double value = g_ascii_strtod(field, nullptr);
         /* A fraction in a further column shows that the first is an index. */
         if (column < format->required ? !is_number : is_number && value != floor(value))
             return false;
@@ -57,8 +58,7 @@ static bool is_bare_row(const splitter *s, const table_format *format, layout *f
     return true;
 }
 
-static bool has_width(const splitter *s, const table_format *format, layout *found) {
-    (void)format;
+static bool has_width(const splitter *s, const table_format *, layout *found) {
     return s->starts->len == found->width;
 }
 
@@ -152,7 +152,8 @@ static bool take_row(const splitter *s, const layout *l, const table_format *for
         return fail_at_line(&row->lines, error, "this row has %zu fields, and the %s has %zu",
                             s->filled, l->has_header ? "header" : "first", l->width);
     for (size_t column = 0; format->names[column]; column++) {
-        row->fields[column] = l->places[column] ? splitter_field(s, l->places[column] - 1) : NULL;
+        row->fields[column] =
+            l->places[column] ? splitter_field(s, l->places[column] - 1) : nullptr;
         if (column < format->required && row->fields[column] && !*row->fields[column])
             return fail_at_line(&row->lines, error, "%s is missing", format->names[column]);
     }
@@ -205,14 +206,14 @@ bool table_read(const char *path, const table_format *format, void *user, GError
 }
 
 static bool has_layout(const char *path, const table_format *format, layout *found) {
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    g_autoptr(GBytes) bytes = file_read(path, nullptr);
     line_reader lines;
-    return bytes && lines_open(&lines, path, bytes, NULL) &&
-           find_layout(&lines, format, found, NULL);
+    return bytes && lines_open(&lines, path, bytes, nullptr) &&
+           find_layout(&lines, format, found, nullptr);
 }
 
 bool table_has_columns(const char *path, const table_format *format) {
-    return has_layout(path, format, &(layout){0});
+    return has_layout(path, format, &(layout){});
 }
 
 bool table_has_header(const char *path, const table_format *format) {

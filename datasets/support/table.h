@@ -7,7 +7,7 @@
 
 #include "support/lines.h"
 
-enum { TABLE_MAX_COLUMNS = 6 };
+constexpr int TABLE_MAX_COLUMNS = 6;
 
 typedef struct table_row {
     line_reader lines; /* for fail_at_line */

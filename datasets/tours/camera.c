@@ -1,11 +1,11 @@
 /* Where the camera is in each frame. It sees 60 degrees from top to bottom. */
 #include "tours/tour.h"
 
-static const double HALF_HEIGHT = 0.57735;
+constexpr double HALF_HEIGHT = 0.57735;
 static const wb_point3 UP = {0, 0, 1};
 
 static wb_box box_of_volume(const venue *v, uint32_t id) {
-    const wb_solid *solid = id - 1 < v->volumes.count ? &v->solids[id - 1] : NULL;
+    const wb_solid *solid = id - 1 < v->volumes.count ? &v->solids[id - 1] : nullptr;
     return solid && solid->corner_count ? wb_box_of(solid->corners, solid->corner_count)
                                         : (wb_box){{0, 0, 0}, {1, 1, 1}};
 }
@@ -29,7 +29,7 @@ typedef struct stroll {
 /* Any open door, and the one that it came by only if there is no other. */
 static const wb_portal *choose_door(stroll *s) {
     const venue *v = s->venue;
-    const wb_portal *door = NULL;
+    const wb_portal *door = nullptr;
     size_t onward = 0;
     for (uint32_t i = s->room <= v->volumes.count ? v->first_portal[s->room] : NO_PORTAL;
          i != NO_PORTAL; i = v->next_portal[i]) {
@@ -43,7 +43,7 @@ static const wb_portal *choose_door(stroll *s) {
 
 /* From the middle of a room to a door, and on to the next middle. At a dead end it starts again. */
 static void choose_goal(stroll *s) {
-    const wb_portal *door = s->is_goal_a_door ? NULL : choose_door(s);
+    const wb_portal *door = s->is_goal_a_door ? nullptr : choose_door(s);
     if (door) {
         s->goal = wb_times(wb_plus(wb_widen(door->corners[0]), wb_widen(door->corners[2])), 0.5);
         s->previous = s->room;
@@ -53,13 +53,13 @@ static void choose_goal(stroll *s) {
     } else {
         s->at = s->goal = middle_of_volume(s->venue, s->room = s->start);
     }
-    s->is_goal_a_door = door != NULL;
+    s->is_goal_a_door = door != nullptr;
     const wb_point3 level = {s->goal.x - s->at.x, s->goal.y - s->at.y, 0};
     s->heading = wb_size_of(level) > 0 ? wb_unit(level) : s->heading;
 }
 
 static void advance(stroll *s, double distance) {
-    enum { MOST_LEGS = 1 << 16 };
+    constexpr int MOST_LEGS = 1 << 16;
     for (int leg = 0; leg < MOST_LEGS; leg++) {
         const wb_point3 way = wb_minus(s->goal, s->at);
         const double length = sqrt(wb_dot(way, way));

@@ -2,7 +2,7 @@
  * `portals`. Portals are rectangles in the sides of convex volumes. */
 #include "tours/tour.h"
 
-enum { BLOCK = 16 };
+constexpr int BLOCK = 16;
 
 typedef struct tracer {
     sight_line line;
@@ -56,10 +56,10 @@ static double wall_at(const venue *v, const tracer *r) {
 static const wb_portal *step(const venue *v, tracer *r) {
     wb_hit hit = {.volume = r->volume};
     if (r->volume == WB_OUTSIDE)
-        wb_raycast_cast(v->caster,
-                        &(wb_ray){narrowed(r->line.origin), (float)(MAX(r->t, 0) * 1.001),
-                                  narrowed(r->line.direction), INFINITY},
-                        1, 0, &hit);
+        assert_ok(wb_raycast_cast(v->caster,
+                                  &(wb_ray){narrowed(r->line.origin), (float)(MAX(r->t, 0) * 1.001),
+                                            narrowed(r->line.direction), INFINITY},
+                                  1, 0, &hit));
     for (uint32_t i = v->first_portal[hit.volume]; i != NO_PORTAL; i = v->next_portal[i]) {
         const wb_portal *p = &v->portals[i];
         const double t = p->entry == r->volume ? passes_at(p, &r->line) : NAN;
@@ -69,7 +69,7 @@ static const wb_portal *step(const venue *v, tracer *r) {
         }
     }
     r->t = r->volume ? wall_at(v, r) : hit.volume ? hit.t : INFINITY;
-    return NULL;
+    return nullptr;
 }
 
 /* The rays of a block all go through a convex portal if those of its corners do. */
@@ -79,7 +79,7 @@ static uint32_t common_volume(const venue *v, const shot *s, uint32_t left, uint
         corners[i] = (tracer){sight_line_of(s, left + i % 2 * BLOCK, top + i / 2 * BLOCK),
                               s->view.volume, -INFINITY};
     for (uint32_t volume = s->view.volume;; volume = corners->volume) {
-        const wb_portal *p = volume ? step(v, corners) : NULL;
+        const wb_portal *p = volume ? step(v, corners) : nullptr;
         if (!p || p->mask || !p->exit || step(v, corners + 1) != p || step(v, corners + 2) != p ||
             step(v, corners + 3) != p)
             return volume;

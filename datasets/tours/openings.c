@@ -40,11 +40,11 @@ static bool place(const venue *v, const wall *w, const opening *kind, double shi
 }
 
 static void cut_wall(const venue *v, const wall *w, random_stream *stream, GArray *portals) {
-    enum { ATTEMPTS = 3 };
+    constexpr int ATTEMPTS = 3;
     const opening *kind = volume_beside(v, w, wb_plus(w->foot, wb_times(w->up, 0.5)), 1)
                               ? &ARCHED_DOOR
                               : &BARRED_WINDOW;
-    wb_portal p = {0};
+    wb_portal p = {};
     for (int attempt = 0; !place(v, w, kind, random_even(stream), &p);)
         if (++attempt == ATTEMPTS)
             return;

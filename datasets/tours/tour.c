@@ -1,6 +1,6 @@
 #include "tours/tour.h"
 
-enum { MOST_PIXELS = 1 << 27 };
+constexpr int MOST_PIXELS = 1 << 27;
 
 void portal_append(GArray *portals, const wb_portal *portal) {
     g_array_set_size(portals, portals->len + 1);
@@ -36,21 +36,21 @@ static bool film(venue *v, const json_t *values, bundle *tour, GError **error) {
 }
 
 bool tour_make(const json_t *values, wb_volumes volumes, bundle *tour, GError **error) {
-    g_autoptr(wb_hull) hull = NULL;
-    g_autoptr(wb_volume_index) index = NULL;
-    g_autoptr(wb_raycaster) caster = NULL;
+    g_autoptr(wb_hull) hull = nullptr;
+    g_autoptr(wb_volume_index) index = nullptr;
+    g_autoptr(wb_raycaster) caster = nullptr;
     const wb_solid *solids;
-    if (!succeeded(wb_hull_create(NULL, &hull), error) ||
+    if (!succeeded(wb_hull_create(nullptr, &hull), error) ||
         !succeeded(wb_hull_of_planes(hull, &volumes, &solids), error) ||
-        !succeeded(wb_volumes_create(NULL, &index), error) ||
-        !succeeded(wb_volumes_build(index, &volumes, NULL), error) ||
-        !succeeded(wb_raycast_create(NULL, &caster), error) ||
+        !succeeded(wb_volumes_create(nullptr, &index), error) ||
+        !succeeded(wb_volumes_build(index, &volumes, nullptr), error) ||
+        !succeeded(wb_raycast_create(nullptr, &caster), error) ||
         !succeeded(wb_raycast_build(caster, &volumes), error))
         return false;
     venue v = {volumes, solids, index, .caster = caster};
     const size_t most = (size_t)json_integer_at(values, "portals");
     g_autoptr(GArray) cut =
-        tour->count ? NULL
+        tour->count ? nullptr
                     : cut_openings(&v, most ? most : WB_MAX_PORTALS, second_random_from(values));
     return (!cut || bundle_add_copy(tour, cut, error)) && film(&v, values, tour, error);
 }

@@ -67,7 +67,7 @@ typedef struct venue {
     uint32_t *first_portal, *next_portal;
 } venue;
 
-#define NO_PORTAL UINT32_MAX
+constexpr uint32_t NO_PORTAL = UINT32_MAX;
 
 /* openings.c */
 GArray *cut_openings(const venue *v, size_t most, random_stream stream);

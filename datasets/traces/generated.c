@@ -2,7 +2,8 @@
 #include "generators/generator.h"
 #include "traces/trace.h"
 
-enum { SMALLEST_STAGE = 8, MOST_CHANGES = 1 << 27 };
+constexpr int SMALLEST_STAGE = 8;
+constexpr int MOST_CHANGES = 1 << 27;
 
 typedef struct maker {
     trace *t;
@@ -98,9 +99,12 @@ typedef struct recipe {
 } recipe;
 
 static const recipe recipes[] = {
-    {"random", 16384, 1024, toggle_any, NULL},  {"doors", 16384, 1024, toggle_door, NULL},
-    {"explosions", 1024, 32768, explode, NULL}, {"bridge", 64, 0, toggle_bridge, draw_halves},
-    {"ring", 64, 0, cut_passage, draw_ring},    {"serpentine", 64, 0, cut_passage, draw_serpentine},
+    {"random", 16384, 1024, toggle_any, nullptr},
+    {"doors", 16384, 1024, toggle_door, nullptr},
+    {"explosions", 1024, 32768, explode, nullptr},
+    {"bridge", 64, 0, toggle_bridge, draw_halves},
+    {"ring", 64, 0, cut_passage, draw_ring},
+    {"serpentine", 64, 0, cut_passage, draw_serpentine},
 };
 
 /* For a world that names no doors: tiles with floor on two opposite sides and wall on the others.
@@ -155,10 +159,10 @@ bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uin
                     SMALLEST_STAGE);
     maker m = {t, {seed}, .passages = r->draw ? r->draw(cells) : 0};
     trace_start(t, cells);
-    g_autoptr(GArray) gaps = NULL;
+    g_autoptr(GArray) gaps = nullptr;
     if (r->step == toggle_door) {
         const bool listed = world->count > GRID_DOORS && world->arrays[GRID_DOORS].rows;
-        gaps = listed ? NULL : find_gaps(t);
+        gaps = listed ? nullptr : find_gaps(t);
         m.doors = listed ? world->arrays[GRID_DOORS].data : (void *)gaps->data;
         m.door_count = listed ? world->arrays[GRID_DOORS].rows : gaps->len;
         if (m.door_count == 0)

@@ -7,7 +7,7 @@
 #include <worldbench/compartments.h>
 
 #define TRACE_NAMES "random", "doors", "explosions", "bridge", "ring", "serpentine"
-enum { TRACE_MOST_STEPS = 1 << 26 };
+constexpr int TRACE_MOST_STEPS = 1 << 26;
 
 typedef struct trace {
     GArray *changes; /* of wb_blocker_change: 1 closes, -1 opens, and 0 finds the tile so already */

@@ -14,8 +14,7 @@ static void write_face(FILE *file, wb_plane given) {
     fputs("wall 0 0 0 1 1\n", file);
 }
 
-bool write_brushes(FILE *file, const void *content, GError **error) {
-    (void)error;
+bool write_brushes(FILE *file, const void *content, GError **) {
     const wb_volumes *volumes = content;
     fputs("{\n\"classname\" \"worldspawn\"\n", file);
     for (size_t i = 0; i < volumes->count; i++) {

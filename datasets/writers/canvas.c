@@ -65,7 +65,7 @@ static bool comes_in_front(canvas *c, const wb_plane *plane, size_t x, size_t y)
 /* The edges mark where each row of pixels starts and ends. */
 void canvas_fill_convex(canvas *c, const wb_point2 *corners, size_t count, const wb_plane *plane,
                         const uint8_t *rgb) {
-    canvas bounds = {0};
+    canvas bounds = {};
     for (size_t i = 0; i < count; i++)
         canvas_include(&bounds, in_pixels(c, corners[i]));
     const size_t top = (size_t)ceil(bounds.box.low.y);

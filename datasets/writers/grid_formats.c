@@ -32,8 +32,7 @@ bool write_grid_png(FILE *file, const void *content, GError **error) {
                      error);
 }
 
-bool write_pbm(FILE *file, const void *content, GError **error) {
-    (void)error;
+bool write_pbm(FILE *file, const void *content, GError **) {
     const array *cells = content;
     const size_t row_bytes = (cells->columns + 7) / 8;
     g_autofree uint8_t *bits = g_malloc(row_bytes + 1);
@@ -47,16 +46,14 @@ bool write_pbm(FILE *file, const void *content, GError **error) {
     return true;
 }
 
-bool write_pgm(FILE *file, const void *content, GError **error) {
-    (void)error;
+bool write_pgm(FILE *file, const void *content, GError **) {
     const array *cells = content;
     fprintf(file, "P5\n%zu %zu\n255\n", cells->columns, cells->rows);
     write_byte_rows(file, cells, 255, 0, "");
     return true;
 }
 
-bool write_movingai(FILE *file, const void *content, GError **error) {
-    (void)error;
+bool write_movingai(FILE *file, const void *content, GError **) {
     const array *cells = content;
     fprintf(file, "type octile\nheight %zu\nwidth %zu\nmap\n", cells->rows, cells->columns);
     write_byte_rows(file, cells, '.', '@', "\n");

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-enum { SIDE = 96, GAP = 4, ZOOM = 2, SHADES = 16 };
+constexpr int SIDE = 96;
+constexpr int GAP = 4;
+constexpr int ZOOM = 2;
+constexpr int SHADES = 16;
 
 typedef struct thumbnail {
     const array *cells;
@@ -53,5 +56,5 @@ bool write_grid_thumbnail(FILE *file, const bundle *world) {
                          MAX(1, cells->rows * SIDE / longest), longest > SIDE};
     const picture drawn = {t.width + (t.has_close_up ? GAP + SIDE : 0),
                            t.has_close_up ? SIDE : t.height, PIXEL_GREY, draw_row, &t};
-    return write_png(file, &drawn, NULL);
+    return write_png(file, &drawn, nullptr);
 }

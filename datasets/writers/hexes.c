@@ -5,8 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_DRAWN = 24, BOARDS_ACROSS = 8, WIDEST_HEX = 32, NARROWEST_HEX = 2, OUTLINED_FROM = 8 };
-static const double ROW_HEIGHT = 0.8660254037844386;
+constexpr int MOST_DRAWN = 24;
+constexpr int BOARDS_ACROSS = 8;
+constexpr int WIDEST_HEX = 32;
+constexpr int NARROWEST_HEX = 2;
+constexpr int OUTLINED_FROM = 8;
+constexpr double ROW_HEIGHT = 0.8660254037844386;
 
 /* Lengths are in widths of a hex. */
 typedef struct sheet {

@@ -19,7 +19,7 @@ void label_colour(uint32_t label, uint8_t *rgb) {
 static void draw_row(const void *subject, size_t y, uint8_t *pixels) {
     const array *labels = subject;
     const uint8_t *item = (const uint8_t *)labels->data + y * labels->columns * labels->item_bytes;
-    uint8_t colour[3] = {0};
+    uint8_t colour[3] = {};
     uint32_t last = 0;
     for (size_t x = 0; x < labels->columns; x++, item += labels->item_bytes) {
         uint32_t label;

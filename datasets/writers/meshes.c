@@ -2,8 +2,7 @@
 #include "solids.h"
 #include "writers/canvas.h"
 
-bool write_obj(FILE *file, const void *content, GError **error) {
-    (void)error;
+bool write_obj(FILE *file, const void *content, GError **) {
     const meshes *all = content;
     size_t first = 1;
     for (size_t i = 0; i < all->count; first += all->solids[i++].corner_count) {
@@ -51,7 +50,7 @@ static void draw_solid(canvas *c, const wb_solid *s, uint32_t number) {
 
 bool write_meshes_png(FILE *file, const void *content, GError **error) {
     const meshes *all = content;
-    canvas c = {0};
+    canvas c = {};
     for (size_t i = 0; i < all->count; i++)
         for (uint32_t k = 0; k < all->solids[i].corner_count; k++)
             canvas_include(&c, seen(all->solids[i].corners[k]));

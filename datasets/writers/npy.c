@@ -2,7 +2,8 @@
 
 /* Padded, as NumPy does it, so that the elements start on a multiple of 64 bytes. */
 static void write_header(FILE *file, const char *type, const char *shape) {
-    enum { PREFIX_BYTES = 10, HEADER_BYTES = 128 - PREFIX_BYTES };
+    constexpr int PREFIX_BYTES = 10;
+    constexpr int HEADER_BYTES = 128 - PREFIX_BYTES;
     g_autofree char *header =
         g_strdup_printf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", type, shape);
     fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER_BYTES, 0, HEADER_BYTES - 1, header);
@@ -26,12 +27,10 @@ static bool write_unsigned(FILE *file, const array *a, bool is_list) {
     return true;
 }
 
-bool write_npy(FILE *file, const void *content, GError **error) {
-    (void)error;
+bool write_npy(FILE *file, const void *content, GError **) {
     return write_unsigned(file, content, false);
 }
 
-bool write_npy_list(FILE *file, const void *content, GError **error) {
-    (void)error;
+bool write_npy_list(FILE *file, const void *content, GError **) {
     return write_unsigned(file, content, true);
 }

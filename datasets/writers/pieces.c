@@ -16,14 +16,14 @@ static void draw_pieces(canvas *c, const wb_point2 *points, const wb_pieces *pie
         const uint32_t start = wb_start_of(pieces->ends, piece);
         uint8_t rgb[3];
         label_colour(piece + 1, rgb);
-        canvas_fill_convex(c, corners + start, pieces->ends[piece] - start, NULL, rgb);
+        canvas_fill_convex(c, corners + start, pieces->ends[piece] - start, nullptr, rgb);
         draw_ring(c, corners + start, pieces->ends[piece] - start, (const uint8_t[]){40, 40, 40});
     }
 }
 
 bool write_plans_png(FILE *file, const void *content, GError **error) {
     const plans_picture *p = content;
-    canvas c = {0};
+    canvas c = {};
     for (uint32_t i = 0; i < wb_start_of(p->plans.ends, p->plans.count); i++)
         canvas_include(&c, p->plans.points[i]);
     canvas_start(&c, p->longest_side, true);

@@ -22,7 +22,7 @@ bool write_png(FILE *file, const void *content, GError **error) {
     /* Flat colours compress well without filters or a long search. */
     spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_DISABLE_FILTERING);
     spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 2);
-    int problem = spng_encode_image(png, NULL, 0, SPNG_FMT_PNG,
+    int problem = spng_encode_image(png, nullptr, 0, SPNG_FMT_PNG,
                                     SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
     for (size_t y = 0; y < p->height && !problem; y++) {
         p->draw_row(p->subject, y, pixels);

@@ -11,7 +11,7 @@ static wb_point2 place_of(const wb_units *units, size_t unit) {
 static void draw_pairs(const canvas *c, const units_picture *p) {
     static const uint8_t GREY[] = {110, 110, 110};
     /* Past this many pixels of line, only some pairs are drawn. The rest would change nothing. */
-    static const double MOST_INK = 1e8;
+    constexpr double MOST_INK = 1e8;
     double ink = 0;
     for (const wb_pair *pair = p->pairs; pair < p->pairs + p->pair_count; pair++)
         ink += (double)canvas_steps(c, place_of(&p->units, pair->a), place_of(&p->units, pair->b));
@@ -22,7 +22,7 @@ static void draw_pairs(const canvas *c, const units_picture *p) {
 
 bool write_scatter(FILE *file, const void *content, GError **error) {
     const units_picture *p = content;
-    canvas c = {0};
+    canvas c = {};
     for (size_t i = 0; i < p->units.count; i++)
         canvas_include(&c, place_of(&p->units, i));
     canvas_start(&c, p->longest_side, false);

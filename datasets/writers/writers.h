@@ -32,7 +32,7 @@ typedef enum pixel_type {
 } pixel_type;
 
 /* What a drawing is scaled to fit, in pixels, unless that would lose its detail. */
-enum { PICTURE_SIDE = 2048 };
+constexpr int PICTURE_SIDE = 2048;
 
 /* An image that is drawn a row at a time. */
 typedef struct picture {

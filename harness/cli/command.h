@@ -36,7 +36,7 @@ void show_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
     {name, 0, 0, G_OPTION_ARG_FILENAME, target, help, value}
 #define LIST_OPTION(name, target, value, help)                                                     \
     {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, value}
-#define FLAG_OPTION(name, target, help) {name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL}
+#define FLAG_OPTION(name, target, help) {name, 0, 0, G_OPTION_ARG_NONE, target, help, nullptr}
 #define PLUGIN_OPTION(target) LIST_OPTION("plugin", target, "FILE", "Add the kernels of a plug-in")
 
 #endif

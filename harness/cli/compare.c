@@ -2,19 +2,19 @@
 #include "gate/stored.h"
 
 static exit_status run(const command *self, char **arguments, GError **error) {
-    g_auto(verdict_options) judging = {0};
-    g_autofree char *drift_text = NULL;
+    g_auto(verdict_options) judging = {};
+    g_autofree char *drift_text = nullptr;
     const GOptionEntry entries[] = {
         VERDICT_OPTIONS(judging),
         TEXT_OPTION("drift", &drift_text, "PERCENT",
                     "The least allowance for drift between the runs (10)"),
         {0}};
     g_auto(GStrv) paths = command_parse(self, arguments, entries, error);
-    g_auto(result_set) before = {0};
-    g_auto(result_set) after = {0};
+    g_auto(result_set) before = {};
+    g_auto(result_set) after = {};
     double drift = 0.1;
     if (!paths || !parse_percent("--drift", drift_text, &drift, error) ||
-        !result_set_read(&before, (char *[]){paths[0], NULL}, error) ||
+        !result_set_read(&before, (char *[]){paths[0], nullptr}, error) ||
         !result_set_read(&after, paths + 1, error))
         return EXIT_BAD_INPUT;
     g_auto(stored_run) old_run = stored_run_of(&before);

@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* The chance that a whole gate calls any case slower that is not. */
-static const double FALSE_ALARM_RATE = 0.01;
+constexpr double FALSE_ALARM_RATE = 0.01;
 
 typedef struct gate {
     side sides[2];
@@ -80,9 +80,9 @@ static void report_lost_specs(gate *g, const catalog *of_new) {
     for (guint i = 0; i < g->sides[0].kernels->len; i++) {
         const char *name = ((const wb_kernel *)g->sides[0].kernels->pdata[i])->spec;
         g_autoptr(GPtrArray) kernels = catalog_names(of_new, name);
-        if (kernels->len == 0 && !spec_named(name, NULL) && g_hash_table_add(seen, (char *)name))
-            findings_add(&g->found, finding_new(name, (const json_t *[]){worked, NULL},
-                                                (estimate){0}, &g->rules));
+        if (kernels->len == 0 && !spec_named(name, nullptr) && g_hash_table_add(seen, (char *)name))
+            findings_add(&g->found, finding_new(name, (const json_t *[]){worked, nullptr},
+                                                (estimate){}, &g->rules));
     }
 }
 
@@ -105,7 +105,7 @@ static bool open_sides(gate *g, const selection_options *o, GError **error) {
 static GPtrArray *make_plan(gate *g, selection_options *o, topology *t, GError **error) {
     g_autoptr(suite) cases = o->operands[2] ? suite_load(o->operands[2], error) : suite_blank();
     if (!cases)
-        return NULL;
+        return nullptr;
     if (!selection_find(o->chosen, "budget"))
         selection_add(o->chosen, "budget", "10");
     const bool of_plugins = is_plugin_path(o->operands[0]) && is_plugin_path(o->operands[1]);
@@ -128,13 +128,13 @@ static bool open_results(gate *g, const char *path, topology *t, char **argument
         if (!result_file_begin_run(g->results, build, machine, arguments, error))
             return false;
     }
-    return g->results != NULL;
+    return g->results != nullptr;
 }
 
 static exit_status run(const command *self, char **arguments, GError **error) {
-    g_auto(selection_options) o = {0};
-    g_auto(verdict_options) judging = {0};
-    g_autofree char *out = NULL;
+    g_auto(selection_options) o = {};
+    g_auto(verdict_options) judging = {};
+    g_autofree char *out = nullptr;
     g_auto(gate) g = {{{.name = "old"}, {.name = "new"}}, .found = findings_new(self->name)};
     const GOptionEntry own[] = {VERDICT_OPTIONS(judging),
                                 TEXT_OPTION("out", &out, "F.jsonl", "Write a new result file"),
@@ -143,7 +143,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
         !verdict_options_rules(&judging, 0, &g.rules, error) || !open_sides(&g, &o, error))
         return EXIT_BAD_INPUT;
     g_autoptr(topology) t = topology_load(error);
-    g_autoptr(GPtrArray) plan = t ? make_plan(&g, &o, t, error) : NULL;
+    g_autoptr(GPtrArray) plan = t ? make_plan(&g, &o, t, error) : nullptr;
     if (!plan || (out && !open_results(&g, out, t, arguments, error)))
         return EXIT_BAD_INPUT;
     for (guint i = 0; i < plan->len; i++)

@@ -21,8 +21,8 @@ static void print_history(const json_t *document) {
 }
 
 static exit_status run(const command *self, char **arguments, GError **error) {
-    g_autofree char *out = NULL;
-    g_autofree char *figures = NULL;
+    g_autofree char *out = nullptr;
+    g_autofree char *figures = nullptr;
     const GOptionEntry entries[] = {
         TEXT_OPTION("out", &out, "F.html", "Write a page with a chart for each case"),
         FIGURES_OPTION(&figures),
@@ -30,7 +30,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     g_auto(GStrv) paths = command_parse(self, arguments, entries, error);
     if (paths && out && !has_extension(out, ".html"))
         set_error(error, "%s: the name must end in .html", out);
-    g_auto(result_set) results = {0};
+    g_auto(result_set) results = {};
     if (*error || !result_set_read(&results, paths, error))
         return EXIT_BAD_INPUT;
     g_autoptr(json_t) document = history_of(&results);

@@ -2,7 +2,7 @@
 #include "report/text.h"
 #include "run/plan.h"
 
-enum { NAME_COLUMNS = 24 };
+constexpr int NAME_COLUMNS = 24;
 
 static void print_entry(const char *name, const char *summary) {
     text_print_wrapped(stdout, NAME_COLUMNS + 3, "  %-*s %s", NAME_COLUMNS, name, summary);
@@ -12,16 +12,14 @@ static void print_params(const param *list) {
     for (const param *p = list; p && p->name; p++) {
         g_autofree char *assignment = g_strdup_printf(
             "  %s=%s", p->name, p->default_from ? p->default_from : p->default_value);
-        g_autofree char *choices = p->choices ? g_strjoinv(", ", (char **)p->choices) : NULL;
+        g_autofree char *choices = p->choices ? g_strjoinv(", ", (char **)p->choices) : nullptr;
         g_autofree char *summary =
             choices ? g_strdup_printf("%s (%s)", p->summary, choices) : g_strdup(p->summary);
         print_entry(assignment, summary);
     }
 }
 
-static bool list_specs(char **plugins, GError **error) {
-    (void)plugins;
-    (void)error;
+static bool list_specs(char **, GError **) {
     for (const spec *const *s = specs; *s; s++) {
         print_entry((*s)->name, (*s)->summary);
         print_params((*s)->params);
@@ -32,15 +30,15 @@ static bool list_specs(char **plugins, GError **error) {
 }
 
 static void print_kernel(const catalog *kernels, const char *spec_name, const char *name) {
-    g_autoptr(GString) traits = g_string_new(NULL);
-    const wb_kernel *best = NULL;
+    g_autoptr(GString) traits = g_string_new(nullptr);
+    const wb_kernel *best = nullptr;
     for (wb_isa cap = 0; cap < WB_ISA_COUNT; cap++) {
         const wb_kernel *kernel = catalog_find(kernels, spec_name, name, cap);
         if (kernel && kernel != best)
             g_string_append_printf(traits, "%s%s", best ? ", " : "", wb_isa_name(cap));
         best = kernel;
     }
-    g_autofree char *title = g_strjoin(" ", spec_name, name, NULL);
+    g_autofree char *title = g_strjoin(" ", spec_name, name, nullptr);
     g_autofree char *summary =
         best ? g_strdup_printf("%s [%s%s%s]", best->summary,
                                best->role == WB_ROLE_PEER ? "peer, " : "",
@@ -61,19 +59,17 @@ static bool list_kernels(char **plugins, GError **error) {
     return true;
 }
 
-static bool list_worlds(char **plugins, GError **error) {
-    (void)plugins;
-    (void)error;
+static bool list_worlds(char **, GError **) {
     for (const world_source *const *source = world_sources; *source; source++) {
-        g_autofree char *name = g_strconcat((*source)->read ? "FILE" : "", (*source)->name, NULL);
+        g_autofree char *name =
+            g_strconcat((*source)->read ? "FILE" : "", (*source)->name, nullptr);
         print_entry(name, (*source)->summary);
         print_params((*source)->params);
     }
     return true;
 }
 
-static bool list_suites(char **plugins, GError **error) {
-    (void)plugins;
+static bool list_suites(char **, GError **error) {
     g_autoptr(GPtrArray) names = suite_names();
     for (guint i = 0; i < names->len; i++) {
         g_autoptr(suite) loaded = suite_load(names->pdata[i], error);
@@ -92,7 +88,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
                   {"kernels", list_kernels},
                   {"worlds", list_worlds},
                   {"suites", list_suites}};
-    g_auto(GStrv) plugins = NULL;
+    g_auto(GStrv) plugins = nullptr;
     const GOptionEntry entries[] = {PLUGIN_OPTION(&plugins), {0}};
     g_auto(GStrv) operands = command_parse(self, arguments, entries, error);
     if (!operands)

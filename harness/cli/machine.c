@@ -14,7 +14,7 @@ static void print_machine(const json_t *m, topology *t) {
            json_text_at(m, "architecture"), json_text_at(m, "os"));
     print_fact("Topology", topology_text(m));
     print_fact("Allowed CPUs", g_strdup(json_text_at(m, "allowed_cpus")));
-    g_autoptr(json_t) order = topology_pin_order(t, "cores", NULL);
+    g_autoptr(json_t) order = topology_pin_order(t, "cores", nullptr);
     print_fact("Pinning order", values_text(order));
     print_fact("Caches", caches_text(m));
     printf("Memory            %s\n", format_bytes(json_number_at(m, "memory_bytes")).text);
@@ -32,7 +32,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     gboolean as_json = FALSE;
     const GOptionEntry entries[] = {FLAG_OPTION("json", &as_json, "Print it as JSON"), {0}};
     g_auto(GStrv) operands = command_parse(self, arguments, entries, error);
-    g_autoptr(topology) t = operands ? topology_load(error) : NULL;
+    g_autoptr(topology) t = operands ? topology_load(error) : nullptr;
     if (!t)
         return EXIT_BAD_INPUT;
     g_autoptr(json_t) machine = machine_describe(t);

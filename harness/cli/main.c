@@ -23,7 +23,7 @@ static void print_usage(FILE *out) {
 
 static exit_status dispatch(char **arguments, GError **error) {
     const char *name = arguments[1];
-    if (!name || g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+    if (!name || g_strv_contains((const char *[]){"--help", "-h", "help", nullptr}, name)) {
         print_usage(name ? stdout : stderr);
         return name ? EXIT_FINE : EXIT_BAD_INPUT;
     }
@@ -55,16 +55,15 @@ static void on_fatal_error(const char *domain, GLogLevelFlags level, const char 
     g_log_default_handler(domain, level, message, user);
 }
 
-int main(int count, char **arguments) {
-    (void)count;
+int main(int, char **arguments) {
     pinning_restore_initial();
     /* A limit on a file's size is then an error like any other. */
     signal(SIGXFSZ, SIG_IGN);
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
-                      on_fatal_error, NULL);
-    g_autoptr(GError) error = NULL;
+                      on_fatal_error, nullptr);
+    g_autoptr(GError) error = nullptr;
     exit_status status = dispatch(arguments, &error);
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         set_error(&error, "cannot write the output: %s", g_strerror(errno));

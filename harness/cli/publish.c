@@ -8,7 +8,7 @@ bool publish(json_t *document, bool with_charts, const char *figures, const char
              file_writer *writer, const void *content, GError **error) {
     if (path && is_result_file(path))
         return fail(error, "%s: it is a result file, and results are never overwritten", path);
-    g_autoptr(GError) no_charts = NULL;
+    g_autoptr(GError) no_charts = nullptr;
     if (with_charts && !charts_draw(json_object_get(document, "charts"), figures, &no_charts))
         json_array_append_new(json_object_get(document, "notes"),
                               json_from_bytes(no_charts->message));

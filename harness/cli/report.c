@@ -15,9 +15,9 @@ typedef struct report_format {
 
 /* A comment on a pull request holds 65,536 characters. */
 static const report_format formats[] = {
-    {".html", "report.html", escape_html, 5000, NULL},
-    {".md", "report.md", escape_markdown, 60, NULL},
-    {".tex", "report.tex", escape_latex, 1000, NULL},
+    {".html", "report.html", escape_html, 5000, nullptr},
+    {".md", "report.md", escape_markdown, 60, nullptr},
+    {".tex", "report.tex", escape_latex, 1000, nullptr},
     {".csv", .writer = write_tidy_csv},
     {".json", .writer = write_benchmark_workers},
 };
@@ -51,13 +51,13 @@ static bool choose_format(const report_options *o, char **inputs, report_format 
     g_autoptr(json_t) choice = param_parse(&rows, o->rows, error);
     if (choice && g_str_equal(json_string_value(choice), "cases"))
         chosen->writer = write_benchmark_cases;
-    return choice != NULL;
+    return choice != nullptr;
 }
 
 static bool write_report(const report_options *o, report_format format, const model *m,
                          GError **error) {
     g_autoptr(json_t) document =
-        format.template_name || o->figures ? document_build(m, format.most_rows) : NULL;
+        format.template_name || o->figures ? document_build(m, format.most_rows) : nullptr;
     const template_job job = {format.template_name, format.escape, document};
     return publish(document, o->figures || format.escape == escape_html, o->figures, o->out,
                    format.writer ? format.writer : write_template,
@@ -65,7 +65,7 @@ static bool write_report(const report_options *o, report_format format, const mo
 }
 
 static exit_status run(const command *self, char **arguments, GError **error) {
-    g_auto(report_options) o = {0};
+    g_auto(report_options) o = {};
     const GOptionEntry entries[] = {
         TEXT_OPTION("out", &o.out, "FILE", "The report: .html, .md, .csv, .tex or .json"),
         FIGURES_OPTION(&o.figures),
@@ -73,8 +73,8 @@ static exit_status run(const command *self, char **arguments, GError **error) {
                     "In .json, a row for each of: workers (default), cases"),
         {0}};
     g_auto(GStrv) inputs = command_parse(self, arguments, entries, error);
-    report_format format = {0};
-    g_auto(result_set) results = {0};
+    report_format format = {};
+    g_auto(result_set) results = {};
     if (!inputs || !choose_format(&o, inputs, &format, error) ||
         !result_set_read(&results, inputs, error))
         return EXIT_BAD_INPUT;

@@ -56,15 +56,15 @@ static json_t *take_done(plan_group *group, const json_t *done) {
 static bool run_group(const coordinator *c, const plan_group *group, json_t *records,
                       size_t *bad_worlds, GError **error) {
     g_autofree char *title =
-        g_strchomp(g_strjoin(" ", group->spec->name, group->scene, group->mode, NULL));
+        g_strchomp(g_strjoin(" ", group->spec->name, group->scene, group->mode, nullptr));
     progress_begin_group(c->progress, title, steps_of(c, group), timing_seconds_of(c, group));
-    g_autoptr(GError) bad_world = NULL;
+    g_autoptr(GError) bad_world = nullptr;
     g_autoptr(inputs) shared = inputs_make(group, &bad_world);
     if (shared && json_array_size(records) &&
         !json_text_is(json_array_get(records, 0), "world_hash", shared->hash))
         set_error(&bad_world, "%s: cannot resume, since the world has changed", group->scene);
     g_autoptr(json_t) added =
-        shared && !bad_world ? coordinator_run(c, group, shared, error) : NULL;
+        shared && !bad_world ? coordinator_run(c, group, shared, error) : nullptr;
     progress_end_group(c->progress);
     if (bad_world) {
         show_message("%s", bad_world->message);
@@ -80,7 +80,7 @@ static void save_failing_worlds(const coordinator *c, const plan_group *group,
         const plan_case failed = g_array_index(group->cases, plan_case, i);
         const json_t *record =
             json_array_get(records, json_array_size(records) - group->cases->len + i);
-        g_autofree char *name = g_strjoin(" ", group->spec->name, failed.kernel->name, NULL);
+        g_autofree char *name = g_strjoin(" ", group->spec->name, failed.kernel->name, nullptr);
         if (!(json_text_is(record, "status", "wrong") ||
               json_text_is(record, "status", "crashed")) ||
             json_object_get(tried, name))
@@ -123,9 +123,9 @@ static exit_status run_plan(const coordinator *c, const GPtrArray *plan, const j
 
 static exit_status run(const command *self, char **arguments, GError **error) {
     const bool check_only = self == &check_command;
-    g_auto(selection_options) o = {0};
-    g_autofree char *out = NULL;
-    g_autofree char *share = NULL;
+    g_auto(selection_options) o = {};
+    g_autofree char *out = nullptr;
+    g_autofree char *share = nullptr;
     gboolean resumes = FALSE;
     const GOptionEntry own[] = {
         TEXT_OPTION("out", &out, "F.jsonl", "Write a new result file"),
@@ -143,21 +143,21 @@ static exit_status run(const command *self, char **arguments, GError **error) {
         return EXIT_BAD_INPUT;
     }
     g_autoptr(suite) cases = *o.operands ? suite_load(*o.operands, error) : suite_blank();
-    g_autoptr(topology) t = cases ? topology_load(error) : NULL;
+    g_autoptr(topology) t = cases ? topology_load(error) : nullptr;
     const plan_request request = {cases, o.chosen, kernels, t,
                                   check_only ? PLAN_TO_CHECK : PLAN_TO_RANK};
-    g_autoptr(GPtrArray) plan = t ? plan_make(&request, error) : NULL;
-    g_autoptr(json_t) shard = plan && share ? shard_take(plan, share, error) : NULL;
+    g_autoptr(GPtrArray) plan = t ? plan_make(&request, error) : nullptr;
+    g_autoptr(json_t) shard = plan && share ? shard_take(plan, share, error) : nullptr;
     if (!plan || (share && !shard))
         return EXIT_BAD_INPUT;
     g_autoptr(json_t) done = json_object();
     g_autoptr(result_file) results =
         out ? results_open(&(results_request){out, resumes, plan, t, o.plugins, arguments, shard},
                            done, error)
-            : NULL;
+            : nullptr;
     if (out && !results)
         return EXIT_BAD_INPUT;
-    progress shown = {0};
+    progress shown = {};
     return run_plan(&(coordinator){kernels, check_only, results, &shown}, plan, done, error);
 }
 

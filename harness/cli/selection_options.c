@@ -23,8 +23,8 @@ static const struct {
 
 bool selection_options_parse(selection_options *parsed, const command *self, char **arguments,
                              option_level level, const GOptionEntry *own, GError **error) {
-    GStrv values[G_N_ELEMENTS(keys)] = {0};
-    g_auto(GStrv) assignments = NULL;
+    GStrv values[G_N_ELEMENTS(keys)] = {};
+    g_auto(GStrv) assignments = nullptr;
     g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         const GOptionEntry entry =

@@ -4,9 +4,9 @@
 
 /* A new, unpinned thread can spend 10 ms spinning on its parent's CPU, which one call on a smaller
  * world never repays. */
-enum { BYTES_PER_THREAD = 8 << 20 };
+constexpr int BYTES_PER_THREAD = 8 << 20;
 
-enum { LONGEST_PRINTED_ARRAY = 12 };
+constexpr int LONGEST_PRINTED_ARRAY = 12;
 
 typedef struct solve_options {
     char *kernel, *threads, *isa, *out;
@@ -56,37 +56,37 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
                      GError **error) {
     const spec *chosen = spec_named(spec_name, error);
     const world_source *source =
-        chosen ? world_source_for(world_name, chosen->world_kinds, error) : NULL;
+        chosen ? world_source_for(world_name, chosen->world_kinds, error) : nullptr;
     g_autoptr(selection) settings = selection_new();
     if (!source || !selection_add_assignments(settings, o->assignments, error))
-        return NULL;
+        return nullptr;
     if (!spec_takes(chosen, source->kind)) {
         set_error(error, "%s takes a %s, not a %s", spec_name, chosen->world_kinds[0]->name,
                   source->kind->name);
-        return NULL;
+        return nullptr;
     }
     if (o->out && source->read && is_same_file(world_name, o->out)) {
         set_error(error, "%s: the answer would replace the world itself", o->out);
-        return NULL;
+        return nullptr;
     }
     for (guint i = 0; o->out && i < settings->len; i++) {
         const setting *each = settings->pdata[i];
         if (is_same_file(each->value, o->out)) {
             set_error(error, "%s: the answer would replace the %s", o->out, each->key);
-            return NULL;
+            return nullptr;
         }
     }
     if (chosen->one_in_solve && !selection_find(settings, chosen->one_in_solve))
         selection_add(settings, chosen->one_in_solve, "1");
     g_autoptr(json_t) params = selection_single(settings, source->params, chosen->params, error);
-    g_auto(bundle) world = {0};
+    g_auto(bundle) world = {};
     spec_setup setup = {
         .options = wb_default_options(), .params = params, .worlds = &world, .world_count = 1};
     if (params)
         selection_imply(settings, source, world_name, chosen->params, params);
     if (!params || !choose_kernel(o, chosen, &setup, error) ||
         !spec_make_world(chosen, source, world_name, params, &world, error))
-        return NULL;
+        return nullptr;
     if (!o->threads)
         setup.options.threads =
             (int)CLAMP(bundle_bytes(&world) / BYTES_PER_THREAD, 1, (size_t)setup.options.threads);
@@ -96,7 +96,7 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
 /* 15 digits give back 0.1 as it was typed, but some numbers need all 17. */
 static void print_json(const json_t *summary) {
     g_autofree char *brief = json_dumps(summary, JSON_REAL_PRECISION(15));
-    g_autoptr(json_t) read_back = json_loads(brief, 0, NULL);
+    g_autoptr(json_t) read_back = json_loads(brief, 0, nullptr);
     json_dumpf(summary, stdout,
                json_equal(summary, read_back) ? JSON_REAL_PRECISION(15U)
                                               : JSON_REAL_PRECISION(17U));
@@ -115,7 +115,7 @@ static void print_member(const char *key, json_t *value) {
 }
 
 static exit_status run(const command *self, char **arguments, GError **error) {
-    g_auto(solve_options) o = {0};
+    g_auto(solve_options) o = {};
     const GOptionEntry entries[] = {
         LIST_OPTION("set", &o.assignments, "KEY=VALUE",
                     "A parameter of world or spec; may be repeated"),
@@ -127,7 +127,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
         PLUGIN_OPTION(&o.plugins),
         {0}};
     g_auto(GStrv) operands = command_parse(self, arguments, entries, error);
-    g_autoptr(json_t) summary = operands ? solve(&o, operands[0], operands[1], error) : NULL;
+    g_autoptr(json_t) summary = operands ? solve(&o, operands[0], operands[1], error) : nullptr;
     if (!summary)
         return EXIT_BAD_INPUT;
     if (o.json) {

@@ -13,7 +13,7 @@ bool parse_percent(const char *name, const char *text, double *share, GError **e
     g_autoptr(json_t) percent =
         param_parse(&(param){name, PARAM_REAL, .most = 10000}, number, error);
     *share = json_number_value(percent) / 100;
-    return percent != NULL;
+    return percent != nullptr;
 }
 
 /* Before minutes of timing, and so that no result file is taken for a summary. */

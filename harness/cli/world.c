@@ -7,24 +7,24 @@
 static bool save(const char *name, char **assignments, const char *path, GError **error) {
     if (!path)
         return fail(error, "say where to save the world with --out FILE");
-    const world_source *source = world_source_for(name, NULL, error);
+    const world_source *source = world_source_for(name, nullptr, error);
     g_autoptr(selection) settings = selection_new();
     if (!source || !selection_add_assignments(settings, assignments, error))
         return false;
     if (source->read && is_same_file(name, path))
         return fail(error, "%s: this would replace the file that the world is read from", path);
-    g_autoptr(json_t) params = selection_single(settings, source->params, NULL, error);
-    g_auto(bundle) world = {0};
+    g_autoptr(json_t) params = selection_single(settings, source->params, nullptr, error);
+    g_auto(bundle) world = {};
     if (params)
-        selection_imply(settings, source, name, NULL, params);
+        selection_imply(settings, source, name, nullptr, params);
     return params && world_make(source, name, params, &world, error) &&
            staggered_turn_back(params, world.arrays, error) &&
            source->kind->save(&world, path, error);
 }
 
 static exit_status run(const command *self, char **arguments, GError **error) {
-    g_auto(GStrv) assignments = NULL;
-    g_autofree char *path = NULL;
+    g_auto(GStrv) assignments = nullptr;
+    g_autofree char *path = nullptr;
     const GOptionEntry entries[] = {
         LIST_OPTION("set", &assignments, "KEY=VALUE", "A parameter of the world; may be repeated"),
         TEXT_OPTION("out", &path, "FILE", "Where to save it, in the format of the extension"),

@@ -8,14 +8,15 @@
 
 /* A slice is short, so that both sides of a round meet the same noise. The rounds of a pair are
  * few, since fresh processes tell more than further rounds do. */
-static const double SLICE_SECONDS = 0.002;
-static const double CALIBRATION_SECONDS = 0.005;
-enum { MOST_ROUNDS = 8, PAIRS_WANTED_IN_BUDGET = 40 };
+constexpr double SLICE_SECONDS = 0.002;
+constexpr double CALIBRATION_SECONDS = 0.005;
+constexpr int MOST_ROUNDS = 8;
+constexpr int PAIRS_WANTED_IN_BUDGET = 40;
 
 /* Where a phase can run a prefix of its work. Long, so that both sides mostly run all of it. */
-static const double LONGEST_CALL_SECONDS = 0.25;
+constexpr double LONGEST_CALL_SECONDS = 0.25;
 
-static const double PLAIN_SLOWDOWN = 1.1;
+constexpr double PLAIN_SLOWDOWN = 1.1;
 
 typedef struct pair {
     const duel *duel;
@@ -153,7 +154,7 @@ static bool sample(pair *p, GArray *log_ratios, GError **error) {
     do {
         if (!run_pair(p, log_ratios, error))
             return false;
-    } while (both_well(p) && wants_more(p->duel, log_ratios, g_timer_elapsed(timer, NULL)));
+    } while (both_well(p) && wants_more(p->duel, log_ratios, g_timer_elapsed(timer, nullptr)));
     return true;
 }
 
@@ -167,7 +168,7 @@ finding *duel_run(const duel *d, json_t *records[2], GError **error) {
         record_absorb(records[which], too_few_cpus);
     }
     if (!too_few_cpus && !sample(&p, log_ratios, error))
-        return NULL;
+        return nullptr;
     g_autofree char *id = g_strdup(json_text_at(records[0], "id"));
     for (int which = 0; which < 2; which++) {
         record_finish(records[which]);

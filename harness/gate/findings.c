@@ -4,7 +4,7 @@
 #include "report/template.h"
 #include "support/files.h"
 
-enum { MOST_SUMMARY_ROWS = 200 };
+constexpr int MOST_SUMMARY_ROWS = 200;
 
 findings findings_new(const char *command) {
     return (findings){command, .all = g_ptr_array_new_with_free_func(finding_free),
@@ -21,7 +21,7 @@ void findings_clear(findings *found) {
 void findings_add(findings *found, finding *f) {
     g_ptr_array_add(found->all, f);
     g_autofree char *text = finding_text(f);
-    g_autoptr(GString) evidence = g_string_new(NULL);
+    g_autoptr(GString) evidence = g_string_new(nullptr);
     if (f->ratio.value > 0)
         g_string_printf(evidence, "; %s to %s", format_time(f->times[0]).text,
                         format_time(f->times[1]).text);
@@ -51,7 +51,7 @@ bool findings_all_skipped(const findings *found) {
 }
 
 static char *tally(const findings *found) {
-    size_t counts[VERDICT_COUNT] = {0};
+    size_t counts[VERDICT_COUNT] = {};
     size_t grown = 0;
     size_t accepted = 0;
     for (guint i = 0; i < found->all->len; i++) {
@@ -60,7 +60,7 @@ static char *tally(const findings *found) {
         grown += f->more_memory;
         accepted += f->accepted;
     }
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (verdict v = 0; v < VERDICT_COUNT; v++)
         if (counts[v])
             g_string_append_printf(text, "%s%zu %s", text->len ? ", " : "", counts[v],
@@ -80,7 +80,7 @@ static int compare_findings(const void *first, const void *second) {
 
 static json_t *document_of(const findings *found, const char *counts) {
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    g_ptr_array_extend(sorted, found->all, NULL, NULL);
+    g_ptr_array_extend(sorted, found->all, nullptr, nullptr);
     g_ptr_array_sort(sorted, compare_findings);
     json_t *table =
         table_new("", MOST_SUMMARY_ROWS, TEXTS("Result", "Case", "Verdict", "Old>", "New>"));

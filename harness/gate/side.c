@@ -6,15 +6,15 @@
 
 #include <unistd.h>
 
-static const double DESCRIBE_SECONDS = 30;
+constexpr double DESCRIBE_SECONDS = 30;
 
 bool is_plugin_path(const char *path) {
     return has_extension(path, ".so");
 }
 
 static void add_uri(json_t *uris, const char *path) {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(path, nullptr);
+    g_autofree char *uri = g_filename_to_uri(absolute, nullptr, nullptr);
     json_array_append_new(uris, json_string(uri));
 }
 
@@ -84,5 +84,5 @@ const char *side_plugin_of(const side *s, const wb_kernel *kernel) {
         if (json_text_is(each, "spec", kernel->spec) && json_text_is(each, "name", kernel->name))
             return json_string_value(json_object_get(each, "plugin"));
     }
-    return NULL;
+    return nullptr;
 }

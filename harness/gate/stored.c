@@ -6,7 +6,7 @@
 #include <string.h>
 
 stored_run stored_run_of(const result_set *set) {
-    stored_run s = {NULL, json_object()};
+    stored_run s = {nullptr, json_object()};
     for (size_t r = 0; r < json_array_size(set->runs); r++) {
         const json_t *run = json_array_get(set->runs, r);
         const json_t *cases = json_object_get(run, "cases");
@@ -40,7 +40,7 @@ double stored_drift(const stored_run runs[2], double least) {
 }
 
 static estimate unpaired_ratio(const json_t *const records[2], double drift) {
-    mean_sum sum = {0};
+    mean_sum sum = {};
     for (int which = 0; which < 2; which++) {
         g_autoptr(GArray) medians = record_worker_medians(records[which]);
         if (medians->len == 0)
@@ -129,5 +129,5 @@ void stored_compare(const stored_run runs[2], double drift, const rules *by, fin
         compare_case(name, (const json_t *[]){record, partner}, alike, drift, by, found);
     }
     json_object_foreach (only_new, name, record)
-        compare_case(name, (const json_t *[]){NULL, record}, alike, drift, by, found);
+        compare_case(name, (const json_t *[]){nullptr, record}, alike, drift, by, found);
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Pages that an allocator touches or spares by chance. */
-static const double MEMORY_SLACK_BYTES = 128 << 10;
+constexpr double MEMORY_SLACK_BYTES = 128 << 10;
 
 const char *verdict_name(verdict v) {
     static const char *const names[VERDICT_COUNT] = {"broken", "lost", "slower", "inconclusive",

@@ -5,8 +5,6 @@
 #include "results/statistics.h"
 #include "support/json.h"
 
-#include <stdbool.h>
-
 /* In the order of a summary: the worst first. */
 typedef enum verdict {
     VERDICT_BROKEN, /* wrong, crashed or timed out, on either side */

@@ -3,13 +3,13 @@
 
 #include <epoxy/egl.h>
 
-enum { MOST_DEVICES = 16 };
+constexpr int MOST_DEVICES = 16;
 
 wb_device_times gpu_times;
 
 static bool make_current(EGLDeviceEXT device) {
-    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
-    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
+    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+    if (!eglInitialize(display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API))
         return false;
     static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 4,
                                      EGL_NONE};
@@ -36,7 +36,7 @@ static bool open_device(const char **text) {
             if (is_software(devices[i]) != software || !make_current(devices[i]))
                 continue;
             *text = name = g_strconcat((const char *)glGetString(GL_RENDERER),
-                                       software ? ", a software renderer" : "", NULL);
+                                       software ? ", a software renderer" : "", nullptr);
             return true;
         }
     }
@@ -47,7 +47,7 @@ static bool open_device(const char **text) {
 
 static wb_device_times take_times(void) {
     const wb_device_times spent = gpu_times;
-    gpu_times = (wb_device_times){0};
+    gpu_times = (wb_device_times){};
     return spent;
 }
 

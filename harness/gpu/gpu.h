@@ -17,7 +17,7 @@ enum { INPUTS, IDS, TROUBLE, LOOKUP, SETTINGS = LOOKUP + 3, BINDINGS };
 
 /* The most points or pixels in one dispatch: within the least limits that OpenGL allows, 65,535
  * groups and 2^27 bytes. */
-enum { MOST_AT_ONCE = 1 << 21 };
+constexpr int MOST_AT_ONCE = 1 << 21;
 
 /* A shader and its buffers. All zeros is closed. */
 typedef struct pipeline {

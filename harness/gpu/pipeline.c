@@ -2,7 +2,7 @@
 
 static const char PREFACE[] =
     "#version 440\n#define WB_VOLUMES_BINDING 3\n#define WB_PORTALS_BINDING 3\n";
-_Static_assert(LOOKUP == 3, "the preface says so");
+static_assert(LOOKUP == 3, "the preface says so");
 
 static wb_status status_of_gl(void) {
     const GLenum error = glGetError();
@@ -31,7 +31,7 @@ wb_status pipeline_open(pipeline *p, const char *source) {
     if (is_linked)
         return status_of_gl();
     char log[1024] = "";
-    glGetProgramInfoLog(p->program, sizeof log, NULL, log);
+    glGetProgramInfoLog(p->program, sizeof log, nullptr, log);
     g_printerr("%s refuses the shader: %s\n", name, log);
     return WB_KERNEL_FAILED;
 }
@@ -52,7 +52,7 @@ wb_status pipeline_reserve(pipeline *p, int binding, size_t bytes) {
     if (bytes > (size_t)most)
         return WB_TOO_LARGE;
     const size_t room = MIN(MAX(bytes, 2 * p->room[binding] + 256), (size_t)most);
-    glBufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)room, NULL,
+    glBufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)room, nullptr,
                  binding == IDS ? GL_STREAM_READ : GL_DYNAMIC_DRAW);
     const wb_status status = status_of_gl();
     p->room[binding] = status == WB_OK ? room : 0;

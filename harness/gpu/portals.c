@@ -9,7 +9,7 @@ static const char SHADER[] = {
 #embed "portals.comp" suffix(, 0)
 };
 
-enum { GROUP_SIDE = 8 };
+constexpr int GROUP_SIDE = 8;
 
 /* As the shader lays them out. */
 typedef struct settings {
@@ -36,7 +36,7 @@ static wb_status resolve(wb_context *context, const wb_portal_buffers *b,
     if (!p)
         return WB_OUT_OF_MEMORY;
     if (is_new)
-        *p = (pipeline){0};
+        *p = (pipeline){};
     wb_status status = upload_lists(p, b);
     settings s = {b->volume,     b->depth_sign,   b->group,
                   b->tile_shift, b->tile_columns, .width = b->width};

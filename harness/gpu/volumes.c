@@ -9,7 +9,7 @@ static const char SHADER[] = {
 #embed "volumes.comp" suffix(, 0)
 };
 
-enum { GROUP_SIZE = 64 };
+constexpr int GROUP_SIZE = 64;
 
 /* As the shader lays them out. */
 typedef struct settings {
@@ -64,10 +64,12 @@ static void find(const void *state, const wb_vec3 *points, size_t count, uint32_
     lookup l = *(const lookup *)state;
     for (size_t first = 0; first < count; first += l.settings.count) {
         const size_t some = l.settings.count = (uint32_t)MIN(count - first, MOST_AT_ONCE);
-        pipeline_put(&l.pipeline, SETTINGS, &l.settings, sizeof l.settings);
-        pipeline_put(&l.pipeline, INPUTS, points + first, some * sizeof *points);
-        pipeline_run(&l.pipeline, (some - 1) / GROUP_SIZE + 1, 1, ids + first,
-                     (rows){some, sizeof *ids, sizeof *ids});
+        /* A failure leaves ids that no volume has, so the answer cannot pass as right. */
+        if (pipeline_put(&l.pipeline, SETTINGS, &l.settings, sizeof l.settings) != WB_OK ||
+            pipeline_put(&l.pipeline, INPUTS, points + first, some * sizeof *points) != WB_OK ||
+            pipeline_run(&l.pipeline, (some - 1) / GROUP_SIZE + 1, 1, ids + first,
+                         (rows){some, sizeof *ids, sizeof *ids}) != WB_OK)
+            memset(ids + first, 0xFF, some * sizeof *ids);
     }
 }
 

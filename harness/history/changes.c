@@ -8,10 +8,12 @@
 #include <math.h>
 
 /* A smaller change comes and goes with code placement. */
-static const double LEAST_CHANGE = 0.02;
-static const double LEAST_NOISE = 0.003;
-static const double MOST_ASSUMED_NOISE = 0.05;
-enum { MOST_STEPS = 50, FEWEST_FOR_DRIFT = 6, FEWEST_FOR_NOISE = 12 };
+constexpr double LEAST_CHANGE = 0.02;
+constexpr double LEAST_NOISE = 0.003;
+constexpr double MOST_ASSUMED_NOISE = 0.05;
+constexpr int MOST_STEPS = 50;
+constexpr int FEWEST_FOR_DRIFT = 6;
+constexpr int FEWEST_FOR_NOISE = 12;
 
 /* Running sums of x = index and y = value, so that any stretch is fitted at once. */
 typedef struct sums {

@@ -3,7 +3,6 @@
 #define HARNESS_HISTORY_CHANGES_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct step {
     size_t at; /* the first point on the new level */

@@ -6,7 +6,9 @@
 
 #include <math.h>
 
-enum { MOST_CHARTS = 240, MOST_EVENTS = 2000, MOST_TICKS = 5 };
+constexpr int MOST_CHARTS = 240;
+constexpr int MOST_EVENTS = 2000;
+constexpr int MOST_TICKS = 5;
 
 typedef struct history {
     json_t *events, *table, *charts, *quiet_charts;
@@ -49,13 +51,13 @@ static json_t *news_in(const json_t *record, const json_t *before, const char *c
     if (before && !json_text_is(record, "world_hash", json_text_at(before, "world_hash")))
         return json_sprintf("the world changed at commit %s, so its times are followed anew",
                             commit);
-    return NULL;
+    return nullptr;
 }
 
 static void add_record(const collection *c, json_t *record, const char *setup_name,
                        const char *commit) {
     g_autofree char *name = record_name(record);
-    g_autofree char *case_key = g_strjoin("\n", name, setup_name, NULL);
+    g_autofree char *case_key = g_strjoin("\n", name, setup_name, nullptr);
     json_t *setup_number = json_object_get(c->setups, setup_name);
     json_t *news = news_in(record, json_object_get(c->latest, case_key), commit);
     if (news)
@@ -64,7 +66,7 @@ static void add_record(const collection *c, json_t *record, const char *setup_na
     json_object_set(c->latest, case_key, record);
     if (record_time(record) <= 0)
         return;
-    g_autofree char *key = g_strjoin("\n", case_key, json_text_at(record, "world_hash"), NULL);
+    g_autofree char *key = g_strjoin("\n", case_key, json_text_at(record, "world_hash"), nullptr);
     json_t *series = json_member(c->series, key, json_object);
     json_object_set_new(series, "name", json_string(name));
     json_object_set(series, "setup", setup_number);
@@ -127,7 +129,7 @@ static track track_of(const json_t *series, bool several_setups) {
         g_autofree double *logs = g_new(double, workers);
         for (size_t i = 0; i < workers; i++)
             logs[i] = json_number_value(json_array_get(times, i));
-        mean_sum sum = {0};
+        mean_sum sum = {};
         mean_sum_add(&sum, logs, workers, 1);
         sum.total = t.values[t.count] = median_of(logs, workers);
         t.times[t.count] = geometric_estimate(sum, 1);

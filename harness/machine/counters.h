@@ -4,9 +4,7 @@
 
 #include "support/json.h"
 
-#include <stdbool.h>
-
-enum { COUNTER_COUNT = 4 };
+constexpr int COUNTER_COUNT = 4;
 
 typedef struct counters {
     int descriptors[COUNTER_COUNT]; /* -1 where the system offers none */

@@ -64,7 +64,7 @@ static json_t *sources_of_noise(topology *t) {
     g_autofree char *no_turbo = system_text("/sys/devices/system/cpu/intel_pstate/no_turbo");
     g_autofree char *smt = system_text("/sys/devices/system/cpu/smt/active");
     g_autofree char *load_text = system_text("/proc/loadavg");
-    const double load = g_ascii_strtod(load_text, NULL);
+    const double load = g_ascii_strtod(load_text, nullptr);
     const double quota = system_cpu_quota();
 
     json_t *noise = json_array();

@@ -4,7 +4,8 @@
 #include <sched.h>
 #include <string.h>
 
-enum { MOST_CPUS = 8192, CACHE_LINE = 64 };
+constexpr int MOST_CPUS = 8192;
+constexpr int CACHE_LINE = 64;
 
 typedef cpu_set_t cpu_mask[MOST_CPUS / CPU_SETSIZE];
 
@@ -25,8 +26,8 @@ void pinning_restore_initial(void) {
 /* Asks the system, because hwloc also reports success for a topology that it cannot bind to. */
 static bool bind_thread(topology *t, const json_t *cpus, size_t first, size_t count) {
     hwloc_cpuset_t set = hwloc_bitmap_alloc();
-    cpu_mask wanted = {0};
-    cpu_mask actual = {0};
+    cpu_mask wanted = {};
+    cpu_mask actual = {};
     for (size_t i = first; i < first + count; i++) {
         unsigned cpu = (unsigned)json_integer_value(json_array_get(cpus, i));
         hwloc_bitmap_set(set, cpu);

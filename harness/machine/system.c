@@ -7,11 +7,11 @@
 
 char *system_text(const char *path) {
     char *text;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : g_strdup("");
+    return g_file_get_contents(path, &text, nullptr, nullptr) ? g_strstrip(text) : g_strdup("");
 }
 
 static char *text_in(const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     return system_text(path);
 }
 
@@ -28,11 +28,11 @@ static double cgroup_limit(const char *name) {
     g_autofree char *group = value_in("/proc/self/cgroup", "0::");
     double least = 0;
     for (char *slash = group; slash;) {
-        g_autofree char *folder = g_strconcat("/sys/fs/cgroup", group, NULL);
+        g_autofree char *folder = g_strconcat("/sys/fs/cgroup", group, nullptr);
         g_autofree char *limit = text_in(folder, name);
         char *period;
         double allowed = g_ascii_strtod(limit, &period);
-        double share = allowed > 0 && *period ? allowed / g_ascii_strtod(period, NULL) : allowed;
+        double share = allowed > 0 && *period ? allowed / g_ascii_strtod(period, nullptr) : allowed;
         if (share > 0 && (least == 0 || share < least))
             least = share;
         slash = strrchr(group, '/');
@@ -53,7 +53,7 @@ double system_memory_left(const char **limit) {
     const struct {
         const char *name;
         double bytes;
-    } limits[] = {{"the memory that is free", 1024 * g_ascii_strtod(kilobytes, NULL)},
+    } limits[] = {{"the memory that is free", 1024 * g_ascii_strtod(kilobytes, nullptr)},
                   {"the cgroup's limit", cgroup_limit("memory.max")},
                   {"the limit of ulimit -v", (double)own.rlim_cur}};
     double least = G_MAXDOUBLE;
@@ -69,7 +69,7 @@ double system_memory_left(const char **limit) {
 /* Unlike the counters in /proc/self/status, this one is exact to the page. */
 size_t system_touched_bytes(void) {
     g_autofree char *kilobytes = value_in("/proc/self/smaps_rollup", "\nAnonymous:");
-    return g_ascii_strtoull(kilobytes, NULL, 10) * 1024;
+    return g_ascii_strtoull(kilobytes, nullptr, 10) * 1024;
 }
 
 void add_to_sorted_set(json_t *set, json_int_t number) {
@@ -82,15 +82,16 @@ void add_to_sorted_set(json_t *set, json_int_t number) {
 
 void system_note_thread_cpus(json_t *cpus) {
     /* proc(5) counts from 1, and field 2, the name, may hold spaces. */
-    enum { PROCESSOR_FIELD = 39, NAME_FIELD = 2 };
+    constexpr int PROCESSOR_FIELD = 39;
+    constexpr int NAME_FIELD = 2;
     g_autoptr(GPtrArray) threads = folder_names("/proc/self/task");
     for (guint i = 0; i < threads->len; i++) {
-        g_autofree char *folder = g_build_filename("/proc/self/task", threads->pdata[i], NULL);
+        g_autofree char *folder = g_build_filename("/proc/self/task", threads->pdata[i], nullptr);
         g_autofree char *status = text_in(folder, "stat");
         const char *name_end = strrchr(status, ')');
         g_auto(GStrv) fields = g_strsplit(name_end ? name_end : "", " ", -1);
         if (g_strv_length(fields) > PROCESSOR_FIELD - NAME_FIELD)
             add_to_sorted_set(cpus,
-                              g_ascii_strtoll(fields[PROCESSOR_FIELD - NAME_FIELD], NULL, 10));
+                              g_ascii_strtoll(fields[PROCESSOR_FIELD - NAME_FIELD], nullptr, 10));
     }
 }

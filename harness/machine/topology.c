@@ -10,7 +10,7 @@ topology *topology_load(GError **error) {
     topology *t;
     if (hwloc_topology_init(&t) != 0) {
         set_error(error, "hwloc: %s", g_strerror(errno));
-        return NULL;
+        return nullptr;
     }
     /* Without these hwloc ignores taskset. */
     hwloc_topology_set_flags(t, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM |
@@ -19,7 +19,7 @@ topology *topology_load(GError **error) {
         return t;
     set_error(error, "hwloc cannot read the topology: %s", g_strerror(errno));
     hwloc_topology_destroy(t);
-    return NULL;
+    return nullptr;
 }
 
 int topology_core_count(topology *t) {
@@ -64,7 +64,7 @@ static int compare_spread(const void *first, const void *second) {
 
 static json_t *sorted_cpus(topology *t, GCompareFunc compare) {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
-    for (hwloc_obj_t cpu = NULL; (cpu = hwloc_get_next_obj_by_type(t, HWLOC_OBJ_PU, cpu));) {
+    for (hwloc_obj_t cpu = nullptr; (cpu = hwloc_get_next_obj_by_type(t, HWLOC_OBJ_PU, cpu));) {
         candidate c = {cpu, cpu->parent->type == HWLOC_OBJ_CORE ? (int)cpu->sibling_rank : 0,
                        hwloc_cpukinds_get_by_cpuset(t, cpu->cpuset, 0)};
         g_array_append_val(candidates, c);
@@ -82,8 +82,9 @@ static bool append_range(topology *t, const char *range, GHashTable *seen, json_
     g_auto(GStrv) ends = g_strsplit(range, "-", 2);
     guint64 first;
     guint64 last;
-    if (!g_ascii_string_to_unsigned(ends[0], 10, 0, G_MAXINT, &first, NULL) ||
-        !g_ascii_string_to_unsigned(ends[1] ? ends[1] : ends[0], 10, first, G_MAXINT, &last, NULL))
+    if (!g_ascii_string_to_unsigned(ends[0], 10, 0, G_MAXINT, &first, nullptr) ||
+        !g_ascii_string_to_unsigned(ends[1] ? ends[1] : ends[0], 10, first, G_MAXINT, &last,
+                                    nullptr))
         return fail(error, "pin: '%s' is not a CPU or a range such as 2-5", range);
     for (unsigned cpu = (unsigned)first; cpu <= last; cpu++) {
         hwloc_obj_t found = hwloc_get_pu_obj_by_os_index(t, cpu);
@@ -102,11 +103,11 @@ static bool append_range(topology *t, const char *range, GHashTable *seen, json_
 
 static json_t *listed_cpus(topology *t, const char *list, GError **error) {
     g_auto(GStrv) ranges = split_list(list);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
     g_autoptr(json_t) order = json_array();
     for (char **range = ranges; *range; range++)
         if (!append_range(t, *range, seen, order, error))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&order);
 }
 
@@ -118,7 +119,7 @@ json_t *topology_pin_order(topology *t, const char *policy, GError **error) {
     g_autoptr(json_t) choice = param_parse(&named, policy, error);
     const char *name = json_string_value(choice);
     if (!name)
-        return NULL;
+        return nullptr;
     if (g_str_equal(name, "none"))
         return json_array();
     return sorted_cpus(t, g_str_equal(name, "cores")     ? compare_cores

@@ -23,7 +23,7 @@ void escape_latex(FILE *out, const char *text) {
         ['<'] = "textless",       ['>'] = "textgreater",    ['|'] = "textbar",
         ['`'] = "textasciigrave", ['"'] = "textquotedbl",   ['\''] = "textquotesingle"};
     for (; *text; text++) {
-        const char *command = (unsigned char)*text < 128 ? commands[(unsigned char)*text] : NULL;
+        const char *command = (unsigned char)*text < 128 ? commands[(unsigned char)*text] : nullptr;
         if (command)
             fprintf(out, "\\%s{}", command);
         else if (strchr("&%$#_{}", *text))
@@ -52,6 +52,6 @@ void escape_gnuplot(FILE *out, const char *text) {
 void write_csv_text(FILE *out, const char *text) {
     const char first = text[strspn(text, " ")];
     g_autofree char *field =
-        g_strconcat(first && strchr("=+-@\t\r\n", first) ? "'" : "", text, NULL);
+        g_strconcat(first && strchr("=+-@\t\r\n", first) ? "'" : "", text, nullptr);
     csv_fwrite(out, field, strlen(field));
 }

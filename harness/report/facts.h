@@ -4,8 +4,6 @@
 
 #include "support/json.h"
 
-#include <stdbool.h>
-
 char *values_text(const json_t *values); /* 0, 1, 2 */
 char *topology_text(const json_t *machine);
 char *caches_text(const json_t *machine);

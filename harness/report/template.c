@@ -56,7 +56,7 @@ static const json_t *look_up(const scope *in, const char *name) {
         return in->value;
     while (in && !json_object_get(in->value, name))
         in = in->outer;
-    return in ? json_object_get(in->value, name) : NULL;
+    return in ? json_object_get(in->value, name) : nullptr;
 }
 
 static bool is_set(const json_t *value) {
@@ -110,13 +110,13 @@ static bool render(const renderer *r, const char *from, const char *limit, const
 static bool render_file(const renderer *r, const char *name, const scope *in) {
     char *text = g_hash_table_lookup(r->files, name);
     if (!text) {
-        g_autofree char *relative = g_build_filename("share/worldbench/templates", name, NULL);
+        g_autofree char *relative = g_build_filename("share/worldbench/templates", name, nullptr);
         g_autofree char *path = installed_path(relative);
-        g_autofree char *contents = NULL;
-        if (!g_file_get_contents(path, &contents, NULL, r->error))
+        g_autofree char *contents = nullptr;
+        if (!g_file_get_contents(path, &contents, nullptr, r->error))
             return false;
         /* So that the first tag, too, has a line before it. */
-        text = g_strconcat("\n", contents, NULL);
+        text = g_strconcat("\n", contents, nullptr);
         g_hash_table_insert(r->files, g_strdup(name), text);
     }
     return render(r, text + 1, text + strlen(text), in);
@@ -126,5 +126,5 @@ bool write_template(FILE *out, const void *content, GError **error) {
     const template_job *job = content;
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return render_file(&(renderer){out, job->escape, files, error}, job->name,
-                       &(scope){job->values, NULL});
+                       &(scope){job->values, nullptr});
 }

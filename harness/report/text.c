@@ -16,19 +16,20 @@ static figure scaled(double value, double step, const char *const *units) {
 }
 
 figure format_time(double nanoseconds) {
-    return scaled(nanoseconds, 1000, (const char *const[]){" ns", " us", " ms", " s", NULL});
+    return scaled(nanoseconds, 1000, (const char *const[]){" ns", " us", " ms", " s", nullptr});
 }
 
 figure format_count(double count) {
-    return scaled(count, 1000, (const char *const[]){"", " k", " M", " G", " T", NULL});
+    return scaled(count, 1000, (const char *const[]){"", " k", " M", " G", " T", nullptr});
 }
 
 figure format_bytes(double bytes) {
-    return scaled(bytes, 1024, (const char *const[]){" B", " KiB", " MiB", " GiB", " TiB", NULL});
+    return scaled(bytes, 1024,
+                  (const char *const[]){" B", " KiB", " MiB", " GiB", " TiB", nullptr});
 }
 
 figure format_ratio(double ratio) {
-    return scaled(ratio, 1, (const char *const[]){"x", NULL});
+    return scaled(ratio, 1, (const char *const[]){"x", nullptr});
 }
 
 figure format_percent(double share) {
@@ -86,7 +87,7 @@ void text_print_wrapped(FILE *out, size_t indent, const char *format, ...) {
     size_t margin = 0;
     for (const char *rest = text; *rest; margin = indent) {
         const char *end = after_columns(rest, TEXT_COLUMNS - margin);
-        const char *space = *end ? g_strrstr_len(rest, end - rest + 1, " ") : NULL;
+        const char *space = *end ? g_strrstr_len(rest, end - rest + 1, " ") : nullptr;
         if (space && space > rest + indent)
             end = space;
         fprintf(out, "%*s%.*s\n", (int)margin, "", (int)(end - rest), rest);

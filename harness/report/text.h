@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { TEXT_COLUMNS = 100 };
+constexpr int TEXT_COLUMNS = 100;
 
 /* Returned by value, so that a call can stand in an argument list. Each shows "-" for NAN. */
 typedef struct figure {

@@ -6,7 +6,7 @@
 
 static const json_t *best_with(const json_t *records, const json_t *record, const char *key,
                                const char *value) {
-    const json_t *best = NULL;
+    const json_t *best = nullptr;
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *other = json_array_get(records, i);
         const json_int_t threads = json_integer_at(other, "threads");

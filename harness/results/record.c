@@ -23,7 +23,7 @@ static json_t *metric_named(const json_t *record, const char *name) {
     for (size_t i = 0; i < json_array_size(metrics); i++)
         if (json_text_is(json_array_get(metrics, i), "name", name))
             return json_array_get(metrics, i);
-    return NULL;
+    return nullptr;
 }
 
 /* Until the record is finished, a metric's value is an array of each worker's. */

@@ -4,8 +4,6 @@
 
 #include "support/json.h"
 
-#include <stdbool.h>
-
 /* Takes in a worker's reply. */
 void record_absorb(json_t *record, const json_t *reply);
 

@@ -40,9 +40,9 @@ json_t *own_build(void) {
 }
 
 bool is_result_file(const char *path) {
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    g_autoptr(GBytes) bytes = file_read(path, nullptr);
     return bytes && g_bytes_get_size(bytes) >= strlen(OPENING) &&
-           memcmp(g_bytes_get_data(bytes, NULL), OPENING, strlen(OPENING)) == 0;
+           memcmp(g_bytes_get_data(bytes, nullptr), OPENING, strlen(OPENING)) == 0;
 }
 
 static result_file *open_locked(const char *path, bool must_be_new, GError **error) {
@@ -62,7 +62,7 @@ static result_file *open_locked(const char *path, bool must_be_new, GError **err
                          sizeof(result_file));
     if (descriptor >= 0)
         close(descriptor);
-    return NULL;
+    return nullptr;
 }
 
 result_file *result_file_create(const char *path, GError **error) {
@@ -74,7 +74,7 @@ result_file *result_file_reopen(const char *path, GError **error) {
 }
 
 bool result_file_lacks_run(const result_file *file) {
-    g_autoptr(GBytes) bytes = file_read(file->path, NULL);
+    g_autoptr(GBytes) bytes = file_read(file->path, nullptr);
     size_t size = 0;
     const char *text = bytes ? g_bytes_get_data(bytes, &size) : "";
     return bytes
@@ -97,7 +97,7 @@ bool result_file_mend(result_file *file, GError **error) {
         start--;
     while (start && text[start - 1] != '\n')
         start--;
-    g_autoptr(json_t) last = json_loadb(text + start, size - start, 0, NULL);
+    g_autoptr(json_t) last = json_loadb(text + start, size - start, 0, nullptr);
     const bool is_mended = last || !start
                                ? text[size - 1] == '\n' || write(file->descriptor, "\n", 1) == 1
                                : ftruncate(file->descriptor, (off_t)start) == 0;
@@ -121,7 +121,7 @@ bool result_file_begin_run(result_file *file, json_t *build, const json_t *machi
 /* Signals wait, and a failed write is taken back, so only SIGKILL can tear a line. */
 bool result_file_append(result_file *file, const json_t *record, GError **error) {
     g_autofree char *text = json_dumps(record, JSON_LINE);
-    g_autofree char *line = text ? g_strconcat(text, "\n", NULL) : NULL;
+    g_autofree char *line = text ? g_strconcat(text, "\n", nullptr) : nullptr;
     const off_t end = lseek(file->descriptor, 0, SEEK_END);
     sigset_t all;
     sigset_t before;
@@ -132,7 +132,7 @@ bool result_file_append(result_file *file, const json_t *record, GError **error)
                            fail_errno(error, file->path);
     if (!is_stored && ftruncate(file->descriptor, end) != 0)
         g_prefix_error(error, "its last line is torn: ");
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     file->is_kept |= is_stored && json_text_is(record, "type", "case");
     return is_stored;
 }

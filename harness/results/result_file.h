@@ -5,7 +5,7 @@
 #include "support/errors.h"
 #include "support/json.h"
 
-enum { RESULT_FORMAT = 1 };
+constexpr int RESULT_FORMAT = 1;
 
 typedef struct result_file result_file;
 

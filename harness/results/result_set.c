@@ -5,8 +5,8 @@
 #include "support/lines.h"
 
 /* Three centuries in nanoseconds, and more bytes or items than any machine holds. */
-static const double LARGEST_NUMBER = 1e19;
-static const double SHORTEST_TIME = 1e-6;
+constexpr double LARGEST_NUMBER = 1e19;
+constexpr double SHORTEST_TIME = 1e-6;
 
 static bool is_time(const json_t *value) {
     return json_number_value(value) >= SHORTEST_TIME && json_number_value(value) < LARGEST_NUMBER;
@@ -39,7 +39,7 @@ static const char *faulty_field(const json_t *record) {
     return json_object_get(record, "samples_ns") && json_text_is(record, "status", "ok") &&
                    !has_times(record)
                ? "samples_ns or median_ns"
-               : NULL;
+               : nullptr;
 }
 
 static bool take_run(result_set *set, const line_reader *lines, json_t *run, GError **error) {
@@ -86,7 +86,7 @@ static bool read_file(result_set *set, const char *path, size_t *cases, GError *
     line_reader lines;
     if (!bytes || !lines_open(&lines, path, bytes, error))
         return false;
-    json_t *run = NULL;
+    json_t *run = nullptr;
     while (lines_next(&lines)) {
         json_error_t problem;
         g_autoptr(json_t) line = json_loadb(lines.text, lines.length, 0, &problem);
@@ -130,7 +130,7 @@ bool result_set_read(result_set *set, char **paths, GError **error) {
 
 bool result_set_read_one(result_set *set, const char *path, GError **error) {
     *set = (result_set){json_array(), json_array()};
-    return read_file(set, path, &(size_t){0}, error);
+    return read_file(set, path, &(size_t){}, error);
 }
 
 void result_set_clear(result_set *set) {

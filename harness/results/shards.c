@@ -1,10 +1,10 @@
 /* Which shards of a split run are missing or unfinished. */
 #include "results/result_set.h"
 
-enum { MOST_NAMED = 50 };
+constexpr int MOST_NAMED = 50;
 
 static void note_missing(json_t *notes, json_int_t count, json_t *present) {
-    g_autoptr(GString) missing = g_string_new(NULL);
+    g_autoptr(GString) missing = g_string_new(nullptr);
     json_int_t named = 0;
     for (json_int_t index = 1; index <= count && named < MOST_NAMED; index++) {
         g_autofree char *name = g_strdup_printf("%lld/%lld", index, count);
@@ -63,6 +63,6 @@ void result_set_note_shards(result_set *set) {
     json_t *present;
     json_object_foreach (splits, split, present) {
         note_present(set->notes, present);
-        note_missing(set->notes, g_ascii_strtoll(split, NULL, 10), present);
+        note_missing(set->notes, g_ascii_strtoll(split, nullptr, 10), present);
     }
 }

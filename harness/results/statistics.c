@@ -1,7 +1,6 @@
 #include "results/statistics.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 static int compare_doubles(const void *first, const void *second) {

@@ -80,7 +80,7 @@ json_t *case_start_message(const case_context *in, const plan_case *c, const cha
 json_t *case_lacks_cpus(const case_context *in, const plan_case *c) {
     const size_t cpus = json_array_size(in->group->pin_order);
     if (!in->pinned || cpus == 0 || (size_t)c->threads <= cpus)
-        return NULL;
+        return nullptr;
     return message_failure("skipped", "only %zu CPU%s to pin to; --pin none would share them", cpus,
                            cpus == 1 ? "" : "s");
 }

@@ -9,8 +9,8 @@
 catalog *catalog_empty(void) {
     catalog *c = g_new(catalog, 1);
     c->kernels = g_ptr_array_new();
-    c->plugin_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    c->lacked_phases = g_hash_table_new(NULL, NULL);
+    c->plugin_paths = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
+    c->lacked_phases = g_hash_table_new(nullptr, nullptr);
     return c;
 }
 
@@ -31,13 +31,13 @@ void catalog_free(catalog *c) {
 
 static bool add_kernel(catalog *c, const wb_kernel *kernel, const char *path, GError **error) {
     if (!kernel || !kernel->spec || !kernel->name || !kernel->summary || !kernel->functions ||
-        !g_utf8_validate(kernel->name, -1, NULL))
+        !g_utf8_validate(kernel->name, -1, nullptr))
         return fail(error, "%s: a kernel lacks its spec, name, summary or functions", path);
     if (!spec_named(kernel->spec, error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }
-    if (g_ptr_array_find(c->kernels, kernel, NULL))
+    if (g_ptr_array_find(c->kernels, kernel, nullptr))
         return true;
     for (guint i = 0; i < c->kernels->len; i++) {
         const wb_kernel *other = c->kernels->pdata[i];
@@ -53,7 +53,7 @@ static bool add_kernel(catalog *c, const wb_kernel *kernel, const char *path, GE
 
 bool catalog_add_plugin(catalog *c, const char *path, GError **error) {
     /* A bare name would be looked for on the library path. */
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(path, nullptr);
     GModule *module = g_module_open(absolute, G_MODULE_BIND_LOCAL);
     if (!module)
         return fail(error, "cannot load the plug-in: %s", g_module_error());
@@ -81,7 +81,7 @@ bool catalog_add_peers(catalog *c, GError **error) {
     g_autofree char *folder = installed_path("lib/worldbench");
     g_autoptr(GPtrArray) names = folder_names(folder);
     for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], nullptr);
         if (has_extension(path, ".so") && !catalog_add_plugin(c, path, error))
             return false;
     }
@@ -93,7 +93,7 @@ GPtrArray *catalog_names(const catalog *c, const char *spec_name) {
     for (guint i = 0; i < c->kernels->len; i++) {
         const wb_kernel *kernel = c->kernels->pdata[i];
         if ((!spec_name || g_str_equal(kernel->spec, spec_name)) &&
-            !g_ptr_array_find_with_equal_func(names, kernel->name, g_str_equal, NULL))
+            !g_ptr_array_find_with_equal_func(names, kernel->name, g_str_equal, nullptr))
             g_ptr_array_add(names, (char *)kernel->name);
     }
     return names;
@@ -107,7 +107,7 @@ const wb_kernel *catalog_find(const catalog *c, const char *spec_name, const cha
 
 char *catalog_plugin_uri(const catalog *c, const wb_kernel *kernel) {
     const char *path = g_hash_table_lookup(c->plugin_paths, kernel);
-    return path ? g_filename_to_uri(path, NULL, NULL) : NULL;
+    return path ? g_filename_to_uri(path, nullptr, nullptr) : nullptr;
 }
 
 const char *kernel_role_name(const wb_kernel *kernel) {

@@ -6,10 +6,11 @@
 #include "run/worker_process.h"
 
 /* A kernel is not skipped for a short budget alone. */
-static const double LONGEST_CALL_ALWAYS_TIMED = 3;
+constexpr double LONGEST_CALL_ALWAYS_TIMED = 3;
 
 /* What a call is cut down to, where a phase can run a prefix of its work. */
-static const double CHECKED_CALL_SECONDS = 0.5, LEAST_CALL_SECONDS = 0.02;
+constexpr double CHECKED_CALL_SECONDS = 0.5;
+constexpr double LEAST_CALL_SECONDS = 0.02;
 
 int coordinator_rounds(const coordinator *c, const plan_group *group) {
     return c->check_only ? 1 : (int)json_integer_at(group->method, "rounds");
@@ -81,9 +82,9 @@ json_t *coordinator_run(const coordinator *c, const plan_group *group, const inp
             if (skipped)
                 record_absorb(record, skipped);
             else if (!run_worker(c, &in, &cases[i], record, error))
-                return NULL;
+                return nullptr;
             if ((!is_ok(record) || round == rounds - 1) && !finish_case(c, record, error))
-                return NULL;
+                return nullptr;
         }
     }
     return g_steal_pointer(&records);

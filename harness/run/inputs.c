@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 /* A branch predictor learns a world that is repeated, even one of a million cells. */
-enum { ROTATED_BYTES = 4 << 20, MOST_ROTATED = 64, ALIGNMENT = 64 };
+constexpr int ROTATED_BYTES = 4 << 20;
+constexpr int MOST_ROTATED = 64;
+constexpr int ALIGNMENT = 64;
 
 static bool append_bundle(int descriptor, const bundle *b, json_t *entry, const char *part,
                           GError **error) {
@@ -37,12 +39,12 @@ static void hash_bundle(GChecksum *hash, const bundle *b) {
 }
 
 static char *thumbnail_of(const world_kind *kind, const bundle *world) {
-    char *png = NULL;
+    char *png = nullptr;
     size_t bytes = 0;
     FILE *file = open_memstream(&png, &bytes);
     bool drawn = kind->write_thumbnail(file, world);
     fclose(file);
-    char *text = drawn ? g_base64_encode((const guchar *)png, bytes) : NULL;
+    char *text = drawn ? g_base64_encode((const guchar *)png, bytes) : nullptr;
     free(png);
     return text;
 }
@@ -53,8 +55,8 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
     if (index > 0)
         json_object_set_new(params, "seed",
                             json_integer(json_integer_at(params, "seed") + (json_int_t)index));
-    g_auto(bundle) world = {0};
-    g_auto(bundle) answer = {0};
+    g_auto(bundle) world = {};
+    g_auto(bundle) answer = {};
     if (!world_make(group->source, group->path, params, &world, error) ||
         !memory_fits(group, (double)bundle_bytes(&world), error) ||
         !spec_prepare(group->spec, group->source, params, &world, error))
@@ -66,7 +68,7 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
     if (index == 0) {
         made->description = group->source->kind->describe(&world);
         made->thumbnail = thumbnail_of(group->source->kind, &world);
-        made->checked = group->spec->how_checked ? group->spec->how_checked(&answer) : NULL;
+        made->checked = group->spec->how_checked ? group->spec->how_checked(&answer) : nullptr;
     }
     *world_bytes = bundle_bytes(&world);
     hash_bundle(hash, &world);
@@ -85,7 +87,7 @@ inputs *inputs_make(const plan_group *group, GError **error) {
     for (size_t index = 0; index < count; index++) {
         size_t world_bytes;
         if (!add_input(made, group, index, hash, &world_bytes, error))
-            return NULL;
+            return nullptr;
         if (index == 0 && group->source->seed_matters && !group->spec->one_world)
             count = MIN(MOST_ROTATED, ROTATED_BYTES / MAX(1, world_bytes));
     }

@@ -3,12 +3,12 @@
 #include "machine/system.h"
 
 /* Less is not worth a look at the system's files. */
-static const double ALWAYS_AT_HAND = 32 << 20;
+constexpr double ALWAYS_AT_HAND = 32 << 20;
 
 bool memory_fits(const plan_group *group, double world_bytes, GError **error) {
     /* The shared copy and a worker's own. */
     const double needed = 2 * (world_bytes + group->spec->least_bytes(group->params, world_bytes));
-    const char *limit = NULL;
+    const char *limit = nullptr;
     const double available = needed < ALWAYS_AT_HAND ? needed : system_memory_left(&limit);
     if (needed <= available)
         return true;

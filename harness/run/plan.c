@@ -99,12 +99,12 @@ static bool add_section(planner *p, const selection *section, GError **error) {
     if (!overrides)
         return true;
     g_autoptr(selection) s = selection_merge(section, overrides);
-    g_autoptr(json_t) methods = selection_combinations(s, method_params, NULL, error);
+    g_autoptr(json_t) methods = selection_combinations(s, method_params, nullptr, error);
     if (!methods || !check_spec_names(section, error) || !check_spec_names(overrides, error))
         return false;
     /* Only `cache` tells two cases apart. */
     for (const param *each = method_params; each->name; each++) {
-        g_autoptr(json_t) values = selection_values(s, each, NULL);
+        g_autoptr(json_t) values = selection_values(s, each, nullptr);
         if (json_array_size(values) > 1 && each->type != PARAM_CHOICE)
             return fail(error, "%s takes one value", each->name) ||
                    blame(selection_find(s, each->name), error);
@@ -138,13 +138,13 @@ static bool check_keys(planner *p, GError **error) {
 
 GPtrArray *plan_make(const plan_request *request, GError **error) {
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(group_free);
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     g_autoptr(GPtrArray) known_keys = general_keys();
     g_autoptr(json_t) passed_over = json_object();
     planner p = {request, groups, by_key, known_keys, 0, passed_over};
     for (guint i = 0; i < request->suite->sections->len; i++)
         if (!add_section(&p, request->suite->sections->pdata[i], error))
-            return NULL;
+            return nullptr;
     const char *name;
     json_t *unused;
     json_object_foreach (passed_over, name, unused) {
@@ -153,8 +153,8 @@ GPtrArray *plan_make(const plan_request *request, GError **error) {
     }
     if (groups->len == 0) {
         set_error(error, "the selection leaves no case to run");
-        return NULL;
+        return nullptr;
     }
     return check_keys(&p, error) && memory_fits_plan(groups, error) ? g_steal_pointer(&groups)
-                                                                    : NULL;
+                                                                    : nullptr;
 }

@@ -2,7 +2,7 @@
 #include "run/plan.h"
 
 bool plan_parse_isa(const char *name, wb_isa *isa, GError **error) {
-    const char *names[WB_ISA_COUNT + 1] = {0};
+    const char *names[WB_ISA_COUNT + 1] = {};
     for (wb_isa level = 0; level < WB_ISA_COUNT; level++)
         names[level] = wb_isa_name(level);
     /* The library passes over a wrong name in the environment, but a user wants to hear of it. */
@@ -21,7 +21,7 @@ bool plan_parse_threads(const char *text, int all, int *threads, GError **error)
     g_autoptr(json_t) count = same_name(text, "all") ? json_integer(MIN(all, WB_MAX_THREADS))
                                                      : param_parse(&definition, text, error);
     *threads = (int)json_integer_value(count);
-    return count != NULL;
+    return count != nullptr;
 }
 
 /* "scaling" stands for 1, 2, 4 and so on, and all. */
@@ -46,7 +46,7 @@ static bool list_threads(const plan_request *request, const selection *s, GArray
 static bool list_isas(const plan_request *request, const selection *s, bool *caps, GError **error) {
     g_auto(GStrv) items = selection_list(s, "isa");
     wb_isa highest;
-    if (!plan_parse_isa(NULL, &highest, error))
+    if (!plan_parse_isa(nullptr, &highest, error))
         return false;
     bool all = !*items && request->purpose == PLAN_TO_CHECK;
     caps[highest] = !*items;
@@ -66,7 +66,7 @@ static bool list_isas(const plan_request *request, const selection *s, bool *cap
 
 /* A name need only be known to some spec, so that one list can serve several. */
 static bool check_names(const plan_request *request, const selection *s, GError **error) {
-    g_autoptr(GPtrArray) kernels = catalog_names(request->catalog, NULL);
+    g_autoptr(GPtrArray) kernels = catalog_names(request->catalog, nullptr);
     g_ptr_array_add(kernels, "peers");
     g_autoptr(GPtrArray) phases = g_ptr_array_new();
     for (const spec *const *each = specs; *each; each++)
@@ -79,7 +79,7 @@ static bool check_names(const plan_request *request, const selection *s, GError 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_auto(GStrv) names = selection_list(s, lists[i].key);
         for (char **name = names; *name; name++)
-            if (!g_ptr_array_find_with_equal_func(lists[i].known, *name, same_name, NULL))
+            if (!g_ptr_array_find_with_equal_func(lists[i].known, *name, same_name, nullptr))
                 return fail_unknown(error, lists[i].key, *name, lists[i].known) ||
                        blame(selection_find(s, lists[i].key), error);
     }
@@ -130,10 +130,10 @@ static bool has_phase(const catalog *c, const spec *chosen, const wb_kernel *ker
 GArray *plan_cases(const plan_request *request, const selection *s, const spec *chosen,
                    const char *baseline, GError **error) {
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(int));
-    bool caps[WB_ISA_COUNT] = {0};
+    bool caps[WB_ISA_COUNT] = {};
     if (!check_names(request, s, error) || !list_threads(request, s, counts, error) ||
         !list_isas(request, s, caps, error))
-        return NULL;
+        return nullptr;
     g_auto(GStrv) phases = selection_list(s, "phase");
     g_autoptr(GPtrArray) kernels = list_kernels(request, s, chosen, baseline, caps);
     GArray *cases = g_array_new(FALSE, FALSE, sizeof(plan_case));

@@ -5,7 +5,7 @@ static bool names_world(const selection *section, const char *world) {
     for (guint i = 0; i < section->len && !found; i++) {
         const setting *each = section->pdata[i];
         g_auto(GStrv) names =
-            g_str_equal(each->key, "world") ? plan_world_names(each->value) : NULL;
+            g_str_equal(each->key, "world") ? plan_world_names(each->value) : nullptr;
         found = names && is_listed(names, world);
     }
     return found;
@@ -29,7 +29,7 @@ selection *plan_overrides_for(const plan_request *request, const selection *sect
     for (guint i = 0; i < request->command_line->len; i++) {
         const setting *each = request->command_line->pdata[i];
         g_auto(GStrv) worlds =
-            g_str_equal(each->key, "world") ? plan_world_names(each->value) : NULL;
+            g_str_equal(each->key, "world") ? plan_world_names(each->value) : nullptr;
         for (char **world = worlds; world && *world; world++)
             override_world(request, section, *world, overrides);
         if (!worlds)
@@ -37,5 +37,5 @@ selection *plan_overrides_for(const plan_request *request, const selection *sect
     }
     bool ruled_out =
         selection_find(request->command_line, "world") && !selection_find(overrides, "world");
-    return ruled_out ? NULL : g_steal_pointer(&overrides);
+    return ruled_out ? nullptr : g_steal_pointer(&overrides);
 }

@@ -17,13 +17,13 @@ static void append_changes(GString *text, const param *list, const param *overri
 static bool add_group(planner *p, plan_group draft, GError **error) {
     g_autofree char *shown = g_utf8_make_valid(draft.world, -1);
     g_autoptr(GString) scene = g_string_new(shown);
-    g_autoptr(GString) mode = g_string_new(NULL);
-    append_changes(scene, draft.source->params, NULL, draft.params);
+    g_autoptr(GString) mode = g_string_new(nullptr);
+    append_changes(scene, draft.source->params, nullptr, draft.params);
     append_changes(mode, draft.spec->params, draft.source->params, draft.params);
     if (json_text_is(draft.method, "cache", "cold"))
         g_string_append(mode, mode->len ? " cache=cold" : "cache=cold");
 
-    char *key = g_strjoin("\n", draft.spec->name, scene->str, mode->str, NULL);
+    char *key = g_strjoin("\n", draft.spec->name, scene->str, mode->str, nullptr);
     plan_group *group = g_hash_table_lookup(p->groups_by_key, key);
     if (!group) {
         group = g_new(plan_group, 1);
@@ -50,7 +50,7 @@ static bool add_group(planner *p, plan_group draft, GError **error) {
 
 /* Without a spec, what a file looks like decides which specs take it. */
 static const world_kind *const *wanted_kinds(const selection *s, const spec *chosen) {
-    return selection_find(s, "spec") ? chosen->world_kinds : NULL;
+    return selection_find(s, "spec") ? chosen->world_kinds : nullptr;
 }
 
 static bool add_world(planner *p, const selection *s, plan_group draft, GError **error) {
@@ -72,7 +72,7 @@ static bool add_world(planner *p, const selection *s, plan_group draft, GError *
         if (!add_group(p, draft, error))
             return false;
     }
-    return combinations != NULL;
+    return combinations != nullptr;
 }
 
 static bool add_files(planner *p, const selection *s, const char *folder, const GPtrArray *names,
@@ -97,13 +97,13 @@ static bool add_files(planner *p, const selection *s, const char *folder, const 
 
 GStrv plan_world_names(const char *value) {
     GStrv names = split_list(value);
-    bool all_generators = *names != NULL;
+    bool all_generators = *names != nullptr;
     for (char **name = names; *name; name++)
         all_generators = all_generators && world_generator_named(*name);
     if (all_generators)
         return names;
     g_strfreev(names);
-    return g_strdupv((char *[]){(char *)value, NULL});
+    return g_strdupv((char *[]){(char *)value, nullptr});
 }
 
 bool plan_add_worlds(planner *p, const selection *s, const setting *worlds, plan_group draft,
@@ -112,14 +112,14 @@ bool plan_add_worlds(planner *p, const selection *s, const setting *worlds, plan
     for (char **name = names; *name; name++) {
         const world_source *generator = world_generator_named(*name);
         const bool is_file = !generator;
-        g_autofree char *path = path_from(is_file ? worlds->folder : NULL, *name);
+        g_autofree char *path = path_from(is_file ? worlds->folder : nullptr, *name);
         draft.world = is_file ? *name : (char *)generator->name;
         draft.path = path;
-        g_autoptr(GPtrArray) files = is_file ? files_behind(worlds->folder, *name) : NULL;
+        g_autoptr(GPtrArray) files = is_file ? files_behind(worlds->folder, *name) : nullptr;
         if (files)
             return add_files(p, s, worlds->folder, files, draft, error);
         /* A bare word is more likely a mistyped generator than a file. */
-        if (!world_source_for(strpbrk(*name, "./") ? path : *name, NULL, error))
+        if (!world_source_for(strpbrk(*name, "./") ? path : *name, nullptr, error))
             return blame(worlds, error);
         if (!add_world(p, s, draft, error))
             return false;

@@ -9,12 +9,12 @@
 #define CLEAR_LINE "\r\033[K"
 
 /* A guess at starting and verifying a worker, which counts as this many steps of evidence. */
-static const double GUESSED_OVERHEAD_SECONDS = 0.05;
-enum { WEIGHT_OF_GUESS = 5 };
+constexpr double GUESSED_OVERHEAD_SECONDS = 0.05;
+constexpr int WEIGHT_OF_GUESS = 5;
 
 /* 0 unless standard error is a terminal that can redraw. */
 static size_t terminal_columns(void) {
-    struct winsize size = {0};
+    struct winsize size = {};
     if (!isatty(STDERR_FILENO) || g_strcmp0(g_getenv("TERM"), "dumb") == 0)
         return 0;
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);

@@ -3,7 +3,6 @@
 #define HARNESS_RUN_PROGRESS_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct progress {
     size_t groups, steps;  /* planned; a step is one case in one round */

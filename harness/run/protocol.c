@@ -7,7 +7,7 @@
 
 bool message_send(int channel, const json_t *message) {
     char *text = json_dumps(message, JSON_COMPACT);
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    g_autofree char *line = g_strconcat(text, "\n", nullptr);
     free(text);
     /* A blocking socket takes it all. A dead worker must not kill us by SIGPIPE. */
     size_t length = strlen(line);
@@ -16,12 +16,12 @@ bool message_send(int channel, const json_t *message) {
 
 /* The two sides take turns, so nothing follows the line. */
 json_t *message_receive(int channel, gint64 *deadline) {
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
         const gint64 start = g_get_monotonic_time();
         const gint64 microseconds = MIN(*deadline - start, G_USEC_PER_SEC);
         if (microseconds <= 0)
-            return NULL;
+            return nullptr;
         struct pollfd readable = {channel, POLLIN, 0};
         const int ready = poll(&readable, 1, (int)(microseconds / 1000 + 1));
         /* The time for which a job was suspended does not count. */
@@ -32,10 +32,10 @@ json_t *message_receive(int channel, gint64 *deadline) {
         char piece[4096];
         ssize_t bytes = read(channel, piece, sizeof piece);
         if (bytes <= 0)
-            return NULL;
+            return nullptr;
         g_string_append_len(line, piece, bytes);
     }
-    return json_loadb(line->str, line->len, 0, NULL);
+    return json_loadb(line->str, line->len, 0, nullptr);
 }
 
 json_t *message_failure(const char *status, const char *format, ...) {

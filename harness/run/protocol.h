@@ -21,12 +21,11 @@
 
 #include "support/json.h"
 
-#include <stdbool.h>
-
-enum { WORKER_PROTOCOL = 1 };
+constexpr int WORKER_PROTOCOL = 1;
 
 /* A worker's file descriptors. */
-enum { WORKER_CHANNEL = 3, WORKER_INPUTS = 4 };
+constexpr int WORKER_CHANNEL = 3;
+constexpr int WORKER_INPUTS = 4;
 
 bool message_send(int channel, const json_t *message);
 

@@ -7,9 +7,9 @@
 #include "support/files.h"
 
 static void hash_file(GChecksum *hash, const char *path) {
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    g_autoptr(GBytes) bytes = file_read(path, nullptr);
     if (bytes)
-        g_checksum_update(hash, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+        g_checksum_update(hash, g_bytes_get_data(bytes, nullptr), (gssize)g_bytes_get_size(bytes));
 }
 
 /* Builds with local changes share a commit, and a plug-in has none. */
@@ -52,7 +52,7 @@ static bool take_cases(const GPtrArray *plan, const json_t *cases, json_t *done,
         if (!json_object_get(methods, id))
             return fail(error, "it is of another selection: this one lacks its case %s", id);
         if (!agree("method", json_object_get(record, "method"), json_object_get(methods, id),
-                   (const char *[]){"timeout", "baseline", NULL}, error))
+                   (const char *[]){"timeout", "baseline", nullptr}, error))
             return false;
         json_object_set(done, id, record);
     }
@@ -62,7 +62,7 @@ static bool take_cases(const GPtrArray *plan, const json_t *cases, json_t *done,
 /* A job that is queued again may get other CPUs, and a little more or less memory. */
 static bool take_run(const results_request *r, json_t *build, json_t *machine, json_t *done,
                      GError **error) {
-    g_auto(result_set) earlier = {0};
+    g_auto(result_set) earlier = {};
     if (!result_set_read_one(&earlier, r->path, error))
         return false;
     const json_t *run = json_array_get(earlier.runs, 0);
@@ -71,9 +71,9 @@ static bool take_run(const results_request *r, json_t *build, json_t *machine, j
         (json_equal(json_object_get(run, "shard"), r->shard) ||
          !(r->shard || json_object_get(run, "shard")) ||
          fail(error, "it is of another shard or selection")) &&
-        agree("build", run, build, (const char *[]){"shard", NULL}, error) &&
+        agree("build", run, build, (const char *[]){"shard", nullptr}, error) &&
         agree("machine", json_object_get(run, "machine"), machine,
-              (const char *[]){"noise", "allowed_cpus", "memory_bytes", NULL}, error) &&
+              (const char *[]){"noise", "allowed_cpus", "memory_bytes", nullptr}, error) &&
         take_cases(r->plan, json_object_get(run, "cases"), done, error);
     if (!fits)
         g_prefix_error(error, "%s: cannot resume, since ", r->path);
@@ -87,11 +87,11 @@ result_file *results_open(const results_request *r, json_t *done, GError **error
     g_autoptr(result_file) file =
         (r->resumes ? result_file_reopen : result_file_create)(r->path, error);
     if (!file)
-        return NULL;
+        return nullptr;
     const bool is_open =
         result_file_lacks_run(file)
             ? result_file_empty(file, error) &&
                   result_file_begin_run(file, build, machine, r->command, error)
             : take_run(r, build, machine, done, error) && result_file_mend(file, error);
-    return is_open ? g_steal_pointer(&file) : NULL;
+    return is_open ? g_steal_pointer(&file) : nullptr;
 }

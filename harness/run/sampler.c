@@ -6,8 +6,9 @@
 
 #include <math.h>
 
-enum { WANTED_SAMPLES = 10, MOST_SAMPLES = 2 * WANTED_SAMPLES };
-static const double WARM_UP_SHARE = 0.2;
+constexpr int WANTED_SAMPLES = 10;
+constexpr int MOST_SAMPLES = 2 * WANTED_SAMPLES;
+constexpr double WARM_UP_SHARE = 0.2;
 
 static void before_call(void *argument) {
     sampler *s = argument;
@@ -36,12 +37,12 @@ static void after_call(void *argument) {
 static double warm_up(sampler *s, double seconds) {
     g_autoptr(GTimer) timer = g_timer_new();
     for (size_t batch = 1;; batch *= 2) {
-        double start = g_timer_elapsed(timer, NULL);
+        double start = g_timer_elapsed(timer, nullptr);
         for (size_t i = 0; i < batch; i++) {
             before_call(s);
             call(s);
         }
-        double end = g_timer_elapsed(timer, NULL);
+        double end = g_timer_elapsed(timer, nullptr);
         if (end >= seconds / 2 && end > start)
             return (end - start) / (double)batch;
     }
@@ -54,8 +55,9 @@ static json_t *take_samples(sampler *s, size_t calls, size_t samples) {
         s->device->take_times();
     s->counting = true;
     counters_switch(&s->counters, !one_by_one);
-    size_t taken = timing_loop((timed_call){one_by_one ? before_call : NULL, call, after_call, s},
-                               calls, samples, nanoseconds);
+    size_t taken =
+        timing_loop((timed_call){one_by_one ? before_call : nullptr, call, after_call, s}, calls,
+                    samples, nanoseconds);
     counters_switch(&s->counters, false);
     s->counting = false;
     s->last_calls = (double)(calls * taken) * s->work_share;

@@ -48,7 +48,7 @@ const setting *selection_find(const selection *s, const char *key) {
     for (guint i = 0; i < s->len; i++)
         if (g_str_equal(((const setting *)s->pdata[i])->key, key))
             return s->pdata[i];
-    return NULL;
+    return nullptr;
 }
 
 void selection_remove(selection *s, const char *key) {
@@ -67,7 +67,7 @@ selection *selection_merge(const selection *lower, const selection *upper) {
 }
 
 GStrv selection_list(const selection *s, const char *key) {
-    g_autoptr(GString) joined = g_string_new(NULL);
+    g_autoptr(GString) joined = g_string_new(nullptr);
     for (guint i = 0; i < s->len; i++) {
         const setting *each = s->pdata[i];
         if (g_str_equal(each->key, key))
@@ -93,7 +93,7 @@ static json_t *values_in(const setting *given, const param *definition, GError *
     if (access(path, R_OK) == 0)
         return param_parse_list(definition, path, error);
     set_error(error, "%s: %s", path, g_strerror(errno));
-    return NULL;
+    return nullptr;
 }
 
 json_t *selection_values(const selection *s, const param *definition, GError **error) {
@@ -105,7 +105,7 @@ json_t *selection_values(const selection *s, const param *definition, GError **e
         g_autoptr(json_t) more = values_in(each, definition, error);
         if (!more) {
             blame(each, error);
-            return NULL;
+            return nullptr;
         }
         json_array_extend(values, more);
     }
@@ -139,7 +139,7 @@ bool selection_is_within_limit(const selection *s, const param *first, const par
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const param *each = lists[i]; each && each->name; each++) {
             g_autoptr(json_t) values =
-                i && param_find(first, each->name) ? NULL : selection_values(s, each, NULL);
+                i && param_find(first, each->name) ? nullptr : selection_values(s, each, nullptr);
             count *= (double)MAX(1, json_array_size(values));
         }
     return count <= MOST_CASES ||
@@ -149,27 +149,27 @@ bool selection_is_within_limit(const selection *s, const param *first, const par
 json_t *selection_combinations(const selection *s, const param *first, const param *second,
                                GError **error) {
     if (!selection_is_within_limit(s, first, second, 1, error))
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) combinations = json_pack("[{}]");
     const param *const lists[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const param *definition = lists[i]; definition && definition->name; definition++)
             if ((i == 0 || !param_find(first, definition->name)) &&
                 !multiply(&combinations, s, definition, error))
-                return NULL;
+                return nullptr;
     return g_steal_pointer(&combinations);
 }
 
 void selection_imply(const selection *s, const world_source *source, const char *path,
                      const param *of_spec, json_t *values) {
-    g_autoptr(json_t) implied = source->implies ? source->implies(path, values) : NULL;
+    g_autoptr(json_t) implied = source->implies ? source->implies(path, values) : nullptr;
     const char *name;
     json_t *value;
     json_object_foreach (implied, name, value) {
         const param *definition = param_find(of_spec, name);
         if (definition && !selection_find(s, name))
             json_object_set_new(values, name,
-                                param_parse(definition, json_string_value(value), NULL));
+                                param_parse(definition, json_string_value(value), nullptr));
         else if (g_str_has_prefix(name, "map_"))
             json_object_set(values, name, value);
     }
@@ -185,7 +185,7 @@ bool selection_check_keys(const selection *s, const GPtrArray *known, GError **e
         const setting *each = s->pdata[i];
         if (!*each->value)
             return fail(error, "%s has no value", each->key) || blame(each, error);
-        if (!g_ptr_array_find_with_equal_func((GPtrArray *)known, each->key, g_str_equal, NULL))
+        if (!g_ptr_array_find_with_equal_func((GPtrArray *)known, each->key, g_str_equal, nullptr))
             return fail_unknown(error, "parameter", each->key, known) || blame(each, error);
     }
     return true;
@@ -197,11 +197,11 @@ json_t *selection_single(const selection *s, const param *first, const param *se
     add_param_names(known, first);
     add_param_names(known, second);
     if (!selection_check_keys(s, known, error))
-        return NULL;
+        return nullptr;
     g_autoptr(json_t) combinations = selection_combinations(s, first, second, error);
     if (json_array_size(combinations) == 1)
         return json_incref(json_array_get(combinations, 0));
     if (combinations)
         set_error(error, "this command takes one value for each parameter");
-    return NULL;
+    return nullptr;
 }

@@ -62,6 +62,6 @@ void add_param_names(GPtrArray *names, const param *list);
 bool blame(const setting *culprit, GError **error);
 
 /* The most cases in a run. */
-#define MOST_CASES 200000
+constexpr int MOST_CASES = 200000;
 
 #endif

@@ -14,16 +14,16 @@ static void hash_group(GChecksum *hash, const plan_group *group) {
 }
 
 json_t *shard_take(GPtrArray *plan, const char *text, GError **error) {
-    enum { MOST_SHARDS = 100000 };
+    constexpr int MOST_SHARDS = 100000;
     g_auto(GStrv) parts = g_strsplit(text, "/", 2);
     guint64 index = 0;
     guint64 count = 1;
     if (g_strv_length(parts) != 2 ||
-        !g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &count, NULL) ||
-        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &index, NULL)) {
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &count, nullptr) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &index, nullptr)) {
         set_error(error, "--shard takes I/N, with I from 1 to N and N at most %d, not '%s'",
                   MOST_SHARDS, text);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(json_t) turns = json_object();
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);

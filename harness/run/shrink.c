@@ -8,7 +8,7 @@
 
 #include <glib/gstdio.h>
 
-static const double MOST_SECONDS = 5;
+constexpr double MOST_SECONDS = 5;
 
 typedef struct shrinker {
     const catalog *kernels;
@@ -21,18 +21,19 @@ typedef struct shrinker {
 } shrinker;
 
 static bool has_time(const shrinker *s) {
-    return g_timer_elapsed(s->timer, NULL) < MOST_SECONDS;
+    return g_timer_elapsed(s->timer, nullptr) < MOST_SECONDS;
 }
 
 /* Keeps the candidate if the kernel fails on it. */
 static bool try_world(shrinker *s, bundle *candidate) {
-    g_autoptr(inputs) shared =
-        s->kind->save(candidate, s->trial.path, NULL) ? inputs_make(&s->trial, NULL) : NULL;
+    g_autoptr(inputs) shared = s->kind->save(candidate, s->trial.path, nullptr)
+                                   ? inputs_make(&s->trial, nullptr)
+                                   : nullptr;
     g_autoptr(json_t) records =
         shared ? coordinator_run(
-                     &(coordinator){s->kernels, true, NULL, &(progress){.is_silent = true}},
-                     &s->trial, shared, NULL)
-               : NULL;
+                     &(coordinator){s->kernels, true, nullptr, &(progress){.is_silent = true}},
+                     &s->trial, shared, nullptr)
+               : nullptr;
     const bool fails = json_text_is(json_array_get(records, 0), "status", s->status);
     if (fails) {
         const bundle larger = s->world;
@@ -46,7 +47,7 @@ static bool try_world(shrinker *s, bundle *candidate) {
 }
 
 static bool try_part(shrinker *s, int axis, size_t first, size_t count) {
-    g_auto(bundle) part = {0};
+    g_auto(bundle) part = {};
     return s->kind->crop(&s->world, axis, first, count, &part) && try_world(s, &part);
 }
 
@@ -65,8 +66,8 @@ static bool find_failing_world(shrinker *s, const plan_group *group, json_int_t 
     for (json_int_t raised = 0; raised < seeds && has_time(s); raised++) {
         g_autoptr(json_t) params = json_copy(group->params);
         json_object_set_new(params, "seed", json_integer(json_integer_at(params, "seed") + raised));
-        g_auto(bundle) world = {0};
-        if (world_make(group->source, group->path, params, &world, NULL) && try_world(s, &world))
+        g_auto(bundle) world = {};
+        if (world_make(group->source, group->path, params, &world, nullptr) && try_world(s, &world))
             return true;
     }
     return false;
@@ -86,7 +87,7 @@ static char *command_for(const shrinker *s, plan_case failed, const char *path) 
     add_option(command, "world", path);
     for (const param *each = s->trial.spec->params; each && each->name; each++) {
         g_autofree char *value = param_format(json_object_get(s->trial.params, each->name));
-        g_autofree char *assignment = g_strconcat(each->name, "=", value, NULL);
+        g_autofree char *assignment = g_strconcat(each->name, "=", value, nullptr);
         if (!param_is_default(each, s->trial.params))
             add_option(command, "set", assignment);
     }
@@ -101,10 +102,10 @@ static char *keep(const shrinker *s, plan_case failed) {
         g_strdup_printf("%s-%.40s-%.8s%s", failed.kernel->spec, failed.kernel->name,
                         json_text_at(s->failure, "world_hash"), s->kind->extension);
     g_strcanon(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-.", '_');
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!s->kind->save(&s->world, path, &error))
-        return g_strconcat("cannot save a failing world: ", error->message, NULL);
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+        return g_strconcat("cannot save a failing world: ", error->message, nullptr);
+    g_autofree char *absolute = g_canonicalize_filename(path, nullptr);
     g_autofree char *command = command_for(s, failed, absolute);
     return g_strdup_printf("%s also fails on %s (%s): %s. To see it again: %s", failed.kernel->name,
                            path, json_text_at(s->failure, "world_shape"),
@@ -114,10 +115,10 @@ static char *keep(const shrinker *s, plan_case failed) {
 char *shrink_failure(const catalog *kernels, const plan_group *group, plan_case failed,
                      const json_t *record) {
     const world_kind *kind = group->source->kind;
-    g_autofree char *folder = g_dir_make_tmp("worldbench-XXXXXX", NULL);
+    g_autofree char *folder = g_dir_make_tmp("worldbench-XXXXXX", nullptr);
     if (!folder)
-        return NULL;
-    g_autofree char *path = g_strconcat(folder, "/world", kind->extension, NULL);
+        return nullptr;
+    g_autofree char *path = g_strconcat(folder, "/world", kind->extension, nullptr);
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof failed);
     g_autoptr(GTimer) timer = g_timer_new();
     g_autoptr(json_t) params = json_object();
@@ -128,7 +129,7 @@ char *shrink_failure(const catalog *kernels, const plan_group *group, plan_case 
     s.trial.path = path;
     s.trial.params = params;
     s.trial.cases = g_array_append_val(cases, failed);
-    char *message = NULL;
+    char *message = nullptr;
     if (find_failing_world(&s, group, json_integer_at(record, "worlds_rotated"))) {
         shrink(&s);
         message = keep(&s, failed);

@@ -30,7 +30,7 @@ static void begin_section(parser *p, const char *text) {
 static char *next_line(char *buffer, int capacity, void *stream) {
     parser *p = stream;
     if (p->error || !lines_next(&p->lines))
-        return NULL;
+        return nullptr;
     const char *text = p->lines.text;
     const size_t length = *text == ';' || *text == '#' ? 1 : p->lines.length;
     const bool is_header = *text == '[';
@@ -41,7 +41,7 @@ static char *next_line(char *buffer, int capacity, void *stream) {
     else if ((length > 1 || is_header) && !memchr(text, is_header ? ']' : '=', length))
         (void)fail_at_line(&p->lines, &p->error, "expected [section] or key = value");
     if (p->error)
-        return NULL;
+        return nullptr;
     if (is_header)
         begin_section(p, text + 1);
     g_snprintf(buffer, (gulong)capacity, "%.*s\n", (int)length, text);
@@ -53,16 +53,15 @@ static char *bare_value(const char *value) {
     g_autoptr(GString) spaced = g_string_new(value);
     g_string_replace(spaced, "\xC2\xA0", " ", 0);
     const char *text = g_strstrip(spaced->str);
-    const char *closing = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
+    const char *closing = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : nullptr;
     if (closing && (!closing[1] || closing[1 + strspn(closing + 1, " \t")] == '#'))
         return g_strndup(text + 1, (size_t)(closing - text - 1));
     const char *comment = strstr(text, " # ");
     return g_strchomp(g_strndup(text, comment ? (size_t)(comment - text) : strlen(text)));
 }
 
-static int take_setting(void *user, const char *section, const char *key, const char *value) {
+static int take_setting(void *user, const char *, const char *key, const char *value) {
     parser *p = user;
-    (void)section;
     g_autofree char *bare = bare_value(value);
     if (same_name(key, "summary")) {
         if (p->current == p->defaults && !p->result->summary)
@@ -88,14 +87,14 @@ static suite *parse_file(const char *path, GError **error) {
     g_autoptr(selection) defaults = selection_new();
     parser p = {.result = result, .defaults = defaults, .current = defaults};
     if (!bytes || !lines_open(&p.lines, path, bytes, error))
-        return NULL;
+        return nullptr;
     if (ini_parse_stream(next_line, &p, take_setting, &p) != 0 && !p.error)
         set_error(&p.error, "%s: a line is neither [section] nor key = value", path);
     if (!p.error && result->sections->len == 0 && defaults->len == 0)
         set_error(&p.error, "%s: the suite selects nothing", path);
     if (p.error) {
         g_propagate_error(error, p.error);
-        return NULL;
+        return nullptr;
     }
     if (result->sections->len == 0)
         g_ptr_array_add(result->sections, selection_new());
@@ -121,7 +120,7 @@ GPtrArray *suite_names(void) {
 
 suite *suite_load(const char *name_or_path, GError **error) {
     g_autoptr(GPtrArray) names = suite_names();
-    if (g_ptr_array_find_with_equal_func(names, name_or_path, g_str_equal, NULL)) {
+    if (g_ptr_array_find_with_equal_func(names, name_or_path, g_str_equal, nullptr)) {
         g_autofree char *relative = g_strdup_printf(SUITE_FOLDER "/%s.ini", name_or_path);
         g_autofree char *path = installed_path(relative);
         return parse_file(path, error);
@@ -129,7 +128,7 @@ suite *suite_load(const char *name_or_path, GError **error) {
     if (strpbrk(name_or_path, "./") || g_file_test(name_or_path, G_FILE_TEST_IS_REGULAR))
         return parse_file(name_or_path, error);
     set_unknown_name_error(error, "suite", name_or_path, names);
-    return NULL;
+    return nullptr;
 }
 
 suite *suite_blank(void) {

@@ -10,7 +10,7 @@
 
 #include <malloc.h>
 
-enum { LEAST_SWEEP_BYTES = 32 << 20 };
+constexpr int LEAST_SWEEP_BYTES = 32 << 20;
 
 typedef struct worker {
     json_t *request;
@@ -27,7 +27,7 @@ typedef struct worker {
 static void *allocate_touched(size_t bytes, const wb_options *options, GError **error) {
     void *block = block_new(bytes, error);
     if (block)
-        touch_as_team(options->threads, block, NULL, bytes);
+        touch_as_team(options->threads, block, nullptr, bytes);
     return block;
 }
 
@@ -46,7 +46,7 @@ static bool adopt_params(const spec *chosen, const json_t *request, GError **err
     for (const param *each = chosen->params; each && each->name; each++) {
         g_autofree char *sent = json_object_get(params, each->name)
                                     ? param_format(json_object_get(params, each->name))
-                                    : NULL;
+                                    : nullptr;
         json_t *value = sent ? param_parse(each, sent, error) : param_default(each, params);
         if (json_object_set_new(params, each->name, value) != 0)
             return false;
@@ -57,9 +57,10 @@ static bool adopt_params(const spec *chosen, const json_t *request, GError **err
 /* NULL if this build has the case and can run it. */
 static json_t *find_case(worker *w) {
     const json_t *request = w->request;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(catalog) kernels = catalog_new();
-    g_autofree char *plugin = g_filename_from_uri(json_text_at(request, "plugin"), NULL, NULL);
+    g_autofree char *plugin =
+        g_filename_from_uri(json_text_at(request, "plugin"), nullptr, nullptr);
     if (plugin && !catalog_add_plugin(kernels, plugin, &error))
         return message_failure("crashed", "%s", error->message);
     w->spec = spec_named(json_text_at(request, "spec"), &error);
@@ -78,7 +79,7 @@ static json_t *find_case(worker *w) {
         !spec_has_phase(w->spec, options->descriptor, w->sampler.phase->name))
         return message_failure("absent", "it does not have this kernel or phase");
     const char *missing = spec_missing_mode(w->spec, options->descriptor, w->setup.params);
-    return missing ? message_failure("skipped", "it does not support %s", missing) : NULL;
+    return missing ? message_failure("skipped", "it does not support %s", missing) : nullptr;
 }
 
 /* The team copies the worlds, so that their pages lie near the threads that read them. */
@@ -108,7 +109,7 @@ static bool prepare_sweep(worker *w, topology *t, bool own_pool, GError **error)
     array *sweep = bundle_add(&w->sweep, 1, bytes, 1, error);
     if (!sweep)
         return false;
-    touch_as_team(w->setup.options.threads, sweep->data, NULL, bytes);
+    touch_as_team(w->setup.options.threads, sweep->data, nullptr, bytes);
     w->sampler.cache_sweep = *sweep;
     w->sampler.sweep_threads = own_pool ? 1 : w->setup.options.threads;
     return true;
@@ -147,10 +148,10 @@ static json_t *verify(worker *w, size_t index, double *nanoseconds) {
     if (!w->bytes_after)
         w->bytes_after = system_touched_bytes();
 
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (w->setup.options.descriptor->role == WB_ROLE_FLOOR ||
         phase->check(session, &w->answers[index], &error))
-        return NULL;
+        return nullptr;
     if (index > 0)
         g_prefix_error(&error, "with the seed raised by %zu, ", index);
     return message_failure("wrong", "%s", error->message);
@@ -161,14 +162,14 @@ static json_t *start(worker *w, json_t *request) {
     json_t *refusal = find_case(w);
     if (refusal)
         return refusal;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!prepare(w, &error))
         return message_failure("crashed", "%s", error->message);
-    const char *declined = w->spec->declines ? w->spec->declines(w->sampler.session) : NULL;
+    const char *declined = w->spec->declines ? w->spec->declines(w->sampler.session) : nullptr;
     if (declined)
         return message_failure("skipped", "%s", declined);
     const wb_device *device = w->sampler.device = w->setup.options.descriptor->device;
-    const char *device_text = NULL;
+    const char *device_text = nullptr;
     if (device && !device->open(&device_text))
         return message_failure("skipped", "%s", device_text);
     malloc_trim(0);

@@ -8,22 +8,22 @@
 /* They are the keys. */
 static json_t *lacked_phases(const wb_kernel *kernel) {
     json_t *lacked = json_object();
-    const spec *own = spec_named(kernel->spec, NULL);
-    for (const spec_phase *phase = own ? own->phases : NULL; phase && phase->name; phase++)
+    const spec *own = spec_named(kernel->spec, nullptr);
+    for (const spec_phase *phase = own ? own->phases : nullptr; phase && phase->name; phase++)
         if (!spec_has_phase(own, kernel, phase->name))
             json_object_set_new(lacked, phase->name, json_true());
     return lacked;
 }
 
 json_t *worker_describe(const json_t *request) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(catalog) kernels = catalog_new();
     catalog_add_peers(kernels, &error);
     const guint first_of_users = kernels->kernels->len;
     const json_t *plugins = json_object_get(request, "plugins");
     for (size_t i = 0; i < json_array_size(plugins) && !error; i++) {
         g_autofree char *path =
-            g_filename_from_uri(json_string_value(json_array_get(plugins, i)), NULL, &error);
+            g_filename_from_uri(json_string_value(json_array_get(plugins, i)), nullptr, &error);
         if (path)
             catalog_add_plugin(kernels, path, &error);
     }

@@ -26,7 +26,7 @@ static GStrv worker_environment(void) {
         else
             g_free(*variable);
     }
-    *kept = NULL;
+    *kept = nullptr;
     return variables;
 }
 
@@ -40,15 +40,15 @@ bool worker_spawn(worker_process *w, const char *executable, int inputs, GError 
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "cannot start a worker: %s", g_strerror(errno));
-    const char *arguments[] = {executable, "worldbench", "worker", NULL};
+    const char *arguments[] = {executable, "worldbench", "worker", nullptr};
     g_auto(GStrv) environment = worker_environment();
     pid_t coordinator = getpid();
     /* Whatever a kernel prints goes to standard error, and not among the results. */
     bool spawned = g_spawn_async_with_pipes_and_fds(
-        NULL, arguments, (const char *const *)environment,
+        nullptr, arguments, (const char *const *)environment,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, die_with_coordinator, &coordinator,
         -1, STDERR_FILENO, -1, (const int[]){ends[1], inputs},
-        (const int[]){WORKER_CHANNEL, WORKER_INPUTS}, 2, &w->pid, NULL, NULL, NULL, error);
+        (const int[]){WORKER_CHANNEL, WORKER_INPUTS}, 2, &w->pid, nullptr, nullptr, nullptr, error);
     close(ends[1]);
     w->channel = ends[0];
     if (!spawned)
@@ -65,7 +65,7 @@ static json_t *reap(worker_process *w, gint64 deadline, double timeout) {
         g_usleep(500);
     if (ended == 0) {
         kill(w->pid, SIGKILL);
-        waitpid(w->pid, NULL, 0);
+        waitpid(w->pid, nullptr, 0);
     }
     w->pid = 0;
     if (ended == 0)
@@ -77,7 +77,7 @@ static json_t *reap(worker_process *w, gint64 deadline, double timeout) {
     if (WIFSIGNALED(status))
         return message_failure("crashed", "signal %d (%s)", WTERMSIG(status),
                                g_strsignal(WTERMSIG(status)));
-    return status ? message_failure("crashed", "exit status %d", WEXITSTATUS(status)) : NULL;
+    return status ? message_failure("crashed", "exit status %d", WEXITSTATUS(status)) : nullptr;
 }
 
 void worker_pause(const worker_process *w) {
@@ -95,7 +95,7 @@ void worker_resume(const worker_process *w) {
 json_t *worker_ask(worker_process *w, const json_t *message, double timeout) {
     gint64 deadline = g_get_monotonic_time() + (gint64)(timeout * G_USEC_PER_SEC);
     g_autoptr(json_t) reply =
-        message_send(w->channel, message) ? message_receive(w->channel, &deadline) : NULL;
+        message_send(w->channel, message) ? message_receive(w->channel, &deadline) : nullptr;
     if (is_ok(reply) && !ends_worker(message))
         return g_steal_pointer(&reply);
     g_autoptr(json_t) failure = reap(w, deadline, timeout);

@@ -6,7 +6,9 @@
 #include <math.h>
 #include <time.h>
 
-enum { LEAST_REPLAYS = 3, MOST_REPLAYS = 9, CLOCK_READINGS = 101 };
+constexpr int LEAST_REPLAYS = 3;
+constexpr int MOST_REPLAYS = 9;
+constexpr int CLOCK_READINGS = 101;
 
 static int64_t now_ns(void) {
     struct timespec now;

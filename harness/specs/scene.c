@@ -5,10 +5,10 @@
 
 static bool extrude(double height, bundle *world, GError **error) {
     const wb_plans plans = plans_view(world);
-    g_autoptr(wb_decomposer) decomposer = NULL;
+    g_autoptr(wb_decomposer) decomposer = nullptr;
     const wb_pieces *pieces;
     wb_volumes volumes;
-    if (!succeeded(wb_decompose_create(NULL, &decomposer), error) ||
+    if (!succeeded(wb_decompose_create(nullptr, &decomposer), error) ||
         !succeeded(wb_decompose_run(decomposer, &plans, &pieces), error) ||
         !succeeded(wb_decompose_extrude(decomposer, &plans, pieces, 0, height, &volumes), error) ||
         !bundle_add(world, wb_start_of(volumes.ends, volumes.count), 1, sizeof(wb_plane), error) ||
@@ -34,15 +34,15 @@ bool scene_tour(const json_t *values, const world_kind *kind, bundle *world, bun
     if (!scene_prepare(values, kind, world, error))
         return false;
     const wb_volumes volumes = volumes_with_ends(&world->arrays[world->count - 1]);
-    g_auto(survey) closed = {0};
+    g_auto(survey) closed = {};
     return scene_survey(volumes, &closed, error) && tour_make(values, volumes, tour, error);
 }
 
 bool scene_survey(wb_volumes volumes, survey *s, GError **error) {
     *s = (survey){.middles = g_array_new(FALSE, FALSE, sizeof(wb_point3)), .size = 1};
     g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(wb_hull) hull = NULL;
-    if (!succeeded(wb_hull_create(NULL, &hull), error))
+    g_autoptr(wb_hull) hull = nullptr;
+    if (!succeeded(wb_hull_create(nullptr, &hull), error))
         return false;
     for (size_t i = 0; i < volumes.count; i++) {
         const uint32_t start = wb_start_of(volumes.ends, i);
@@ -71,7 +71,7 @@ bool scene_survey(wb_volumes volumes, survey *s, GError **error) {
 }
 
 bool scene_built(wb_status status, wb_volumes volumes, GError **error) {
-    g_auto(survey) s = {0};
+    g_auto(survey) s = {};
     return (status != WB_UNBOUNDED || scene_survey(volumes, &s, error)) && succeeded(status, error);
 }
 
@@ -116,21 +116,21 @@ bool scene_read_queries(const char *path, const char *const *names, size_t count
     memcpy(format.names, names, count * sizeof *names);
     array *added = table_read(path, &format, &(query_table){values, count}, error)
                        ? bundle_add_copy(world, values, error)
-                       : NULL;
+                       : nullptr;
     if (added)
         *added = (array){added->data, added->rows / count, count, sizeof(float)};
     return added;
 }
 
 size_t scene_reference_share(const bundle *world) {
-    enum { TRIALS = 1 << 25 };
+    constexpr int TRIALS = 1 << 25;
     return MIN(scene_queries(world)->rows, TRIALS / (scene_volumes(world).count + 1) + 16);
 }
 
 char *scene_how_checked(const bundle *answer) {
     const size_t share = answer->arrays[answer->count - 1].rows;
     return share == answer->arrays[0].rows
-               ? NULL
+               ? nullptr
                : g_strdup_printf(
                      "against the reference on the first %zu queries, and bvh on the rest", share);
 }
@@ -141,8 +141,7 @@ double scene_shorten(wb_status (*run)(void *, size_t), void *session, size_t *co
     g_autoptr(GTimer) timer = g_timer_new();
     for (*count = MIN(all, 16); *count < all; *count = MIN(all, 2 * *count)) {
         g_timer_start(timer);
-        run(session, 0);
-        if (2 * g_timer_elapsed(timer, NULL) > seconds)
+        if (run(session, 0) != WB_OK || 2 * g_timer_elapsed(timer, nullptr) > seconds)
             break;
     }
     return all ? (double)*count / (double)all : 1;

@@ -89,7 +89,7 @@ static inline bool spec_has_phase(const spec *s, const wb_kernel *kernel, const 
 
 static inline const char *spec_missing_mode(const spec *s, const wb_kernel *kernel,
                                             const json_t *params) {
-    return s->missing_mode ? s->missing_mode(kernel, params) : NULL;
+    return s->missing_mode ? s->missing_mode(kernel, params) : nullptr;
 }
 
 static inline bool spec_prepare(const spec *s, const world_source *source, const json_t *params,

@@ -15,7 +15,7 @@ uint8_t wb_autotile_mask(wb_tile_scheme scheme, unsigned rank) {
 /* A mask that counts is never more than one with further corners, so it has its frame by then. */
 static void fill_tileset(wb_tileset *tileset, const wb_autotile_options *options) {
     *tileset =
-        (wb_tileset){options->scheme, options->off_map, .is_custom = options->frames != NULL};
+        (wb_tileset){options->scheme, options->off_map, .is_custom = options->frames != nullptr};
     for (unsigned mask = 0, rank = 0; mask < 256; mask++) {
         const unsigned counted = wb_counted_mask(options->scheme, mask);
         if (counted == mask) {
@@ -29,7 +29,7 @@ static void fill_tileset(wb_tileset *tileset, const wb_autotile_options *options
 
 wb_status wb_autotile_create(const wb_autotile_options *options, wb_autotiler **tiler) {
     if (tiler)
-        *tiler = NULL;
+        *tiler = nullptr;
     const wb_autotile_options chosen = options ? *options : wb_autotile_default_options();
     if (!tiler || (chosen.scheme != WB_EDGE16 && chosen.scheme != WB_BLOB47) ||
         (unsigned)chosen.off_map > WB_OFF_MAP_WRAPS)

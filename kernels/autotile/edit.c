@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPAN_PART = 256 };
+constexpr int SPAN_PART = 256;
 
 /* Inclusive, and empty if `left` is past `right`. */
 typedef struct span {
@@ -174,7 +174,7 @@ static wb_status reserve(wb_autotiler *tiler, editor *e, const wb_stroke *stroke
 wb_status wb_autotile_edit(wb_autotiler *tiler, const wb_canvas *canvas, const wb_stroke *strokes,
                            size_t count, wb_frame_changes *changes) {
     if (changes)
-        *changes = (wb_frame_changes){0};
+        *changes = (wb_frame_changes){};
     if (!tiler || !canvas || (count && !strokes))
         return WB_INVALID_ARGUMENT;
     editor e = {tiler, .job = {&tiler->tileset,
@@ -188,7 +188,7 @@ wb_status wb_autotile_edit(wb_autotiler *tiler, const wb_canvas *canvas, const w
         return status;
     if (!canvas->frames || e.job.frame_stride < canvas->width)
         return WB_INVALID_ARGUMENT;
-    span *spans = NULL;
+    span *spans = nullptr;
     status = tiler->kernel.span ? reserve(tiler, &e, strokes, count, &spans) : WB_UNSUPPORTED;
     if (status != WB_OK)
         return status;

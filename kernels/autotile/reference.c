@@ -22,8 +22,7 @@ static void span(const wb_autotile_job *job, wb_cell first, size_t count, uint8_
     }
 }
 
-static wb_status run(wb_context *context, const wb_autotile_job *job) {
-    (void)context;
+static wb_status run(wb_context *, const wb_autotile_job *job) {
     for (uint32_t y = 0; y < job->grid.height; y++)
         span(job, (wb_cell){0, y}, job->grid.width, job->frames + y * job->frame_stride);
     return WB_OK;

@@ -6,7 +6,7 @@
 
 enum { OFF_MAP_ROW };
 /* With the rows above and below, and the frames, that is the eight ways of a cache set. */
-enum { BAND = 3 };
+constexpr int BAND = 3;
 
 /* A row's three cells round a column are a number: 1 for the left, 2 for its own and 4 for the
  * right. The rank of a blob's mask is the sum of a part for each of the three rows. An outer row's
@@ -56,7 +56,7 @@ WB_INLINE wb_bytes beside(const band *b, const uint8_t *row, size_t x, place at,
 
 /* An index past 15 is made to give 0, and so does rank 0. */
 WB_INLINE void write_frames(const band *b, uint8_t *to, wb_bytes ranks, unsigned custom_tables) {
-    wb_bytes frames = custom_tables ? (wb_bytes){0} : ranks;
+    wb_bytes frames = custom_tables ? (wb_bytes){} : ranks;
 #pragma GCC unroll 3
     for (unsigned i = 0; i < custom_tables; i++) {
         const wb_bytes indices = ranks - (uint8_t)(1 + 16 * i);
@@ -163,7 +163,7 @@ static void tile_wide(const tiling *t, size_t top, size_t bottom) {
 
 /* Narrower rows are laid end to end, with their off-map cells between them, and tiled as one. */
 static void tile_narrow(const tiling *t, size_t top, size_t bottom) {
-    enum { STAGE = 4096 };
+    constexpr int STAGE = 4096;
     const wb_autotile_job job = *t->job;
     const size_t width = job.grid.width;
     const size_t pitch = width + 2;
@@ -186,14 +186,14 @@ static void tile_narrow(const tiling *t, size_t top, size_t bottom) {
             (wb_grid){cells, (uint32_t)(rows * pitch + WB_BYTES), 3, pitch, WB_CELL_BYTES};
         joined.frames = frames;
         joined.frame_stride = 0;
-        tile_wide(&(tiling){&joined, NULL, 1}, 1, 2);
+        tile_wide(&(tiling){&joined, nullptr, 1}, 1, 2);
         for (size_t i = 0; i < rows; i++)
             wb_copy_short(job.frames + (top + i) * job.frame_stride, frames + i * pitch + 1, width);
     }
 }
 
 static void tile_strip(void *argument, size_t strip) {
-    enum { MOST_BY_TABLE = 16 };
+    constexpr int MOST_BY_TABLE = 16;
     const tiling *t = argument;
     const wb_autotile_job *job = t->job;
     const size_t top = wb_share_start(job->grid.height, strip, t->strips);
@@ -212,7 +212,7 @@ static void tile_strip(void *argument, size_t strip) {
 }
 
 static wb_status run(wb_context *context, const wb_autotile_job *job) {
-    tiling t = {job, NULL, wb_autotile_strips(context, job)};
+    tiling t = {job, nullptr, wb_autotile_strips(context, job)};
     if (job->tileset->off_map != WB_OFF_MAP_WRAPS) {
         uint8_t *row = wb_scratch(context, OFF_MAP_ROW, job->grid.width);
         if (!row)

@@ -2,7 +2,7 @@
 #include "autotile/tiler.h"
 
 /* From here a pass for the masks, which the compiler vectorizes, repays itself. */
-enum { LONG_SPAN = 16 };
+constexpr int LONG_SPAN = 16;
 
 /* A row, or what stands for it off the map. */
 typedef struct source {
@@ -80,8 +80,7 @@ void wb_autotile_table_span(const wb_autotile_job *job, wb_cell first, size_t co
     short_span(job, &r, first.x + count - 1, 1, frames + count - 1);
 }
 
-static wb_status run(wb_context *context, const wb_autotile_job *job) {
-    (void)context;
+static wb_status run(wb_context *, const wb_autotile_job *job) {
     for (uint32_t y = 0; y < job->grid.height; y++)
         wb_autotile_table_span(job, (wb_cell){0, y}, job->grid.width,
                                job->frames + y * job->frame_stride);

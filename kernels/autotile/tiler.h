@@ -17,7 +17,14 @@ struct wb_autotiler {
 /* The buffers of the instance's `work`. */
 enum { WB_TILER_UNPACKED, WB_TILER_SPANS, WB_TILER_CHANGES };
 
-enum { WB_NW = 1, WB_N = 2, WB_NE = 4, WB_W = 8, WB_E = 16, WB_SW = 32, WB_S = 64, WB_SE = 128 };
+constexpr int WB_NW = 1;
+constexpr int WB_N = 2;
+constexpr int WB_NE = 4;
+constexpr int WB_W = 8;
+constexpr int WB_E = 16;
+constexpr int WB_SW = 32;
+constexpr int WB_S = 64;
+constexpr int WB_SE = 128;
 
 /* Drops the corners that do not count. */
 static inline unsigned wb_counted_mask(wb_tile_scheme scheme, unsigned mask) {

@@ -23,7 +23,7 @@ wb_status wb_bubbles_create(const wb_options *options, wb_bubbles **solver) {
         status = made->kernel.create(&made->instance.context, &made->state);
     if (status != WB_OK) {
         wb_bubbles_destroy(made);
-        *solver = NULL;
+        *solver = nullptr;
     }
     return status;
 }

@@ -81,8 +81,8 @@ static wb_status run(wb_context *context, const wb_bubbles_job *job) {
         for (size_t y = 0; y < boards->height; y++)
             memcpy(b.colours + y * boards->width, wb_board_row(boards, i, y), boards->width);
         memset(b.marks, UNSEEN, cells);
-        const wb_bubble_tally tally = play(&b, boards, job->shots ? job->shots[i] : (wb_shot){0},
-                                           job->fates ? job->fates + i * cells : NULL);
+        const wb_bubble_tally tally = play(&b, boards, job->shots ? job->shots[i] : (wb_shot){},
+                                           job->fates ? job->fates + i * cells : nullptr);
         if (job->tallies)
             job->tallies[i] = tally;
     }

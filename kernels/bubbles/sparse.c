@@ -77,7 +77,7 @@ static wb_bubble_tally play(bubble_map *map, size_t board, wb_shot shot) {
         for (cell.x = 0; cell.x < boards->width; cell.x++)
             if (wb_board_row(boards, board, cell.y)[cell.x])
                 insert(map, cell, wb_board_row(boards, board, cell.y)[cell.x]);
-    bubble *placed = shot.colour ? insert(map, shot.cell, shot.colour) : NULL;
+    bubble *placed = shot.colour ? insert(map, shot.cell, shot.colour) : nullptr;
     uint32_t popped = placed ? spread(map, placed, WB_BUBBLE_POPS) : 0;
     if (placed && popped < WB_POPPING_GROUP)
         popped -= spread(map, placed, WB_BUBBLE_DROPS);
@@ -97,10 +97,11 @@ static wb_status run(wb_context *context, const wb_bubbles_job *job) {
     if (!map.bubbles || !map.buckets || !map.stack)
         return WB_OUT_OF_MEMORY;
     for (size_t i = 0; i < job->boards.count; i++) {
-        const wb_bubble_tally tally = play(&map, i, job->shots ? job->shots[i] : (wb_shot){0});
+        const wb_bubble_tally tally = play(&map, i, job->shots ? job->shots[i] : (wb_shot){});
         if (job->tallies)
             job->tallies[i] = tally;
-        uint8_t *fates = job->fates ? memset(job->fates + i * cells, WB_BUBBLE_STAYS, cells) : NULL;
+        uint8_t *fates =
+            job->fates ? memset(job->fates + i * cells, WB_BUBBLE_STAYS, cells) : nullptr;
         for (const bubble *b = map.bubbles; fates && b < map.bubbles + map.count; b++)
             fates[(size_t)b->cell.y * job->boards.width + b->cell.x] = b->fate;
     }

@@ -108,7 +108,7 @@ static wb_status run(wb_context *context, const wb_bubbles_job *job) {
         const uint32_t popped = job->shots && job->shots[i].colour ? shoot(&b, job->shots[i]) : 0;
         b.stack += popped;
         erase_hanging(&b);
-        uint8_t *fates = job->fates ? job->fates + i * cells : NULL;
+        uint8_t *fates = job->fates ? job->fates + i * cells : nullptr;
         const uint32_t dropped = write_drops(&b, fates);
         if (fates)
             write_pops(&b, stack, popped, fates);

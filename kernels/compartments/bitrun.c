@@ -24,7 +24,7 @@ static wb_status edit(void *state, const wb_flips *flips) {
     relabeler *r = state;
     set_cells(r, flips->closed, flips->closed_count, 0);
     set_cells(r, flips->opened, flips->opened_count, 1);
-    return wb_label_run(r->labeler, &r->grid, r->labels, 0, &(wb_label_result){0});
+    return wb_label_run(r->labeler, &r->grid, r->labels, 0, &(wb_label_result){});
 }
 
 static wb_status build(wb_context *context, const wb_compartments_job *job, void **state) {
@@ -35,14 +35,14 @@ static wb_status build(wb_context *context, const wb_compartments_job *job, void
     uint32_t *labels = wb_scratch(context, LABELS, tiles * sizeof *labels);
     if (!r || !cells || !labels)
         return WB_OUT_OF_MEMORY;
-    *r = (relabeler){NULL, {cells, open->width, open->height, 0, WB_CELL_BYTES}, cells, labels};
+    *r = (relabeler){nullptr, {cells, open->width, open->height, 0, WB_CELL_BYTES}, cells, labels};
     *state = r;
     if (open->format == WB_CELL_BITS)
         wb_grid_unpack(open, cells);
     for (size_t y = 0; open->format == WB_CELL_BYTES && y < open->height; y++)
         memcpy(cells + y * open->width, wb_grid_row(open, y), open->width);
     const wb_status status = wb_labeler_for(context, job, "bitrun", false, &r->labeler);
-    return status == WB_OK ? edit(r, &(wb_flips){0}) : status;
+    return status == WB_OK ? edit(r, &(wb_flips){}) : status;
 }
 
 static wb_slot find(const void *state, wb_cell tile) {

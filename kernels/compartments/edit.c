@@ -81,8 +81,8 @@ static wb_status edit_one(wb_compartments *map, const wb_cell *tile, int32_t cha
 
 static wb_status edit_many(wb_compartments *map, const wb_blocker_change *changes, size_t count,
                            wb_compartment_events *events) {
-    wb_keyed *order = NULL;
-    wb_cell *tiles = NULL;
+    wb_keyed *order = nullptr;
+    wb_cell *tiles = nullptr;
     if (!WB_KEEP(&map->instance.work, WB_WORK_ORDER, order, 2 * count) ||
         !WB_KEEP(&map->instance.work, WB_WORK_TILES, tiles, 2 * count))
         return WB_OUT_OF_MEMORY;
@@ -121,7 +121,7 @@ static wb_status edit_many(wb_compartments *map, const wb_blocker_change *change
 wb_status wb_compartments_edit(wb_compartments *map, const wb_blocker_change *changes, size_t count,
                                wb_compartment_events *events) {
     if (events)
-        *events = (wb_compartment_events){0};
+        *events = (wb_compartment_events){};
     if (!map || (count && !changes))
         return WB_INVALID_ARGUMENT;
     if (count > UINT32_MAX)

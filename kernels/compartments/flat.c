@@ -8,7 +8,7 @@ enum { STATE, SLOTS, QUEUE };
 
 static wb_status label_first(wb_flat *flat, const wb_compartments_job *job) {
     wb_labeler *labeler;
-    wb_label_result result = {0};
+    wb_label_result result = {};
     wb_status status = wb_labeler_for(flat->context, job, "auto", true, &labeler);
     if (status == WB_OK)
         status = wb_label_run(labeler, &job->open, flat->slots, flat->stride, &result);

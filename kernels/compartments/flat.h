@@ -18,7 +18,7 @@ typedef struct wb_flat {
 } wb_flat;
 
 /* The buffers that are taken. */
-enum { WB_FLAT_BUFFERS = 3 };
+constexpr int WB_FLAT_BUFFERS = 3;
 
 /* Slots that no ledger gives out, for marking tiles. */
 #define WB_FLAT_MARK(side) (UINT32_MAX - (side))
@@ -29,8 +29,8 @@ static inline wb_slot *wb_flat_at(const wb_flat *flat, wb_cell tile) {
 
 /* The table of such a kernel, whose state is a wb_flat. */
 #define WB_FLAT_FUNCTIONS(edit)                                                                    \
-    {wb_flat_build,          edit, wb_flat_find, wb_flat_find_row, wb_flat_connected,              \
-     wb_flat_connected_each, NULL, NULL}
+    {wb_flat_build,          edit,    wb_flat_find, wb_flat_find_row, wb_flat_connected,           \
+     wb_flat_connected_each, nullptr, nullptr}
 
 wb_status wb_flat_build(wb_context *context, const wb_compartments_job *job, void **state);
 wb_slot wb_flat_find(const void *state, wb_cell tile);

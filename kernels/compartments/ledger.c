@@ -85,7 +85,7 @@ bool wb_ledger_open(wb_ledger *ledger) {
     if (!wb_ledger_make_room(ledger, 1))
         return false;
     ledger->next_id = (wb_compartment_id)ledger->count + 1;
-    ledger->records[0] = (wb_record){0};
+    ledger->records[0] = (wb_record){};
     memset(ledger->gas, 0, ledger->next_id * ledger->gases * sizeof *ledger->gas);
     return true;
 }

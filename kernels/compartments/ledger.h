@@ -50,7 +50,7 @@ bool wb_ledger_open(wb_ledger *ledger);
 
 bool wb_ledger_make_room(wb_ledger *ledger, size_t flips);
 
-enum { WB_SLOTS_PER_FLIP = 4 };
+constexpr int WB_SLOTS_PER_FLIP = 4;
 
 /* Gets the memory for an edit, and forgets the events of the last. */
 static inline bool wb_ledger_begin(wb_ledger *ledger, size_t flips) {

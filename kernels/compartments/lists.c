@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A flood costs about as much for a tile as a scan of the map does for this many. */
-enum { FLOOD_COST = 16 };
+constexpr int FLOOD_COST = 16;
 
 wb_status wb_compartments_list(wb_compartments *map, wb_compartment_id *ids, size_t capacity) {
     if (!map || (capacity && !ids))
@@ -14,7 +14,7 @@ wb_status wb_compartments_list(wb_compartments *map, wb_compartment_id *ids, siz
     const wb_ledger *ledger = &map->ledger;
     if (capacity < ledger->count)
         return WB_NO_ROOM;
-    wb_keyed *order = NULL;
+    wb_keyed *order = nullptr;
     if (!WB_KEEP(&map->instance.work, WB_WORK_ORDER, order, 2 * (size_t)ledger->count))
         return WB_OUT_OF_MEMORY;
     size_t count = 0;
@@ -33,13 +33,13 @@ static uint8_t *seen_bits(wb_compartments *map) {
         return seen;
     const size_t bytes = wb_ceil_div(wb_map_tiles(map), 8);
     seen = wb_scratch(&map->instance.work, WB_WORK_SEEN, bytes);
-    return seen ? memset(seen, 0, bytes) : NULL;
+    return seen ? memset(seen, 0, bytes) : nullptr;
 }
 
 static wb_status flood_tiles(wb_compartments *map, wb_slot slot, wb_cell *tiles) {
     const wb_record *record = &map->ledger.records[slot];
     uint8_t *seen = seen_bits(map);
-    wb_keyed *order = NULL;
+    wb_keyed *order = nullptr;
     if (!seen || !WB_KEEP(&map->instance.work, WB_WORK_ORDER, order, 2 * (size_t)record->area))
         return WB_OUT_OF_MEMORY;
     size_t count = 1;
@@ -77,7 +77,7 @@ wb_status wb_compartments_tiles(wb_compartments *map, wb_compartment_id id, wb_c
         return WB_NO_ROOM;
     if (area * FLOOD_COST < wb_map_tiles(map))
         return flood_tiles(map, slot, tiles);
-    for (wb_map_scan scan = {0}; wb_map_scan_next(map, &scan);)
+    for (wb_map_scan scan = {}; wb_map_scan_next(map, &scan);)
         for (uint32_t i = 0; i < scan.count; i++)
             if (scan.slots[i] == slot)
                 *tiles++ = (wb_cell){scan.first.x + i, scan.first.y};

@@ -28,7 +28,7 @@ static wb_status create(const wb_compartments_options *options, wb_grid *grid,
         status = options->gases > WB_MAX_GASES ? WB_INVALID_ARGUMENT : wb_grid_prepare(grid);
     wb_compartments *map =
         status == WB_OK ? wb_instance_create(&options->common, "compartments", sizeof *map, &status)
-                        : NULL;
+                        : nullptr;
     if (!map)
         return status;
     const wb_kernel *kernel = map->instance.kernel;
@@ -44,7 +44,7 @@ static wb_status create(const wb_compartments_options *options, wb_grid *grid,
     map->height = grid->height;
     map->keeps_ledger = keeps_ledger;
     map->adjacency = options->adjacency;
-    map->stacks = (wb_stacks){options->common.allocator, wb_map_tiles(map), NULL};
+    map->stacks = (wb_stacks){options->common.allocator, wb_map_tiles(map), nullptr};
     map->ledger.gases = options->gases;
     map->ledger.memory = map->instance.context;
     wb_topology_init(&map->topology, map->adjacency, map->width, map->height);
@@ -87,12 +87,12 @@ static wb_status take_blockers(wb_compartments *map, wb_grid *grid) {
 static wb_status build(const wb_compartments_options *given, const wb_grid *grid, bool of_blockers,
                        wb_compartments **made) {
     if (made)
-        *made = NULL;
+        *made = nullptr;
     if (!made || !grid)
         return WB_INVALID_ARGUMENT;
     const wb_compartments_options options = given ? *given : wb_compartments_default_options();
-    wb_compartments_job job = {*grid, options.adjacency, options.common.isa, NULL, NULL};
-    wb_compartments *map = NULL;
+    wb_compartments_job job = {*grid, options.adjacency, options.common.isa, nullptr, nullptr};
+    wb_compartments *map = nullptr;
     wb_status status = create(&options, &job.open, &map);
     if (!map)
         return status;

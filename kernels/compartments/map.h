@@ -23,7 +23,7 @@ struct wb_compartments {
 enum { WB_WORK_ORDER, WB_WORK_TILES, WB_WORK_SEEN };
 
 /* How many tiles of a row are looked up at a time. */
-enum { WB_ROW_PART = 512 };
+constexpr int WB_ROW_PART = 512;
 
 static inline bool wb_map_holds(const wb_compartments *map, wb_cell tile) {
     return tile.x < map->width && tile.y < map->height;

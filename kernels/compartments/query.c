@@ -38,8 +38,7 @@ void wb_compartments_at_each(const wb_compartments *map, const wb_cell *tiles, s
         ids[i] = id_of(map, wb_map_slot(map, tiles[i]));
 }
 
-static __attribute__((noinline)) bool share_a_slot(const wb_compartments *map, wb_cell one,
-                                                   wb_cell other) {
+[[gnu::noinline]] static bool share_a_slot(const wb_compartments *map, wb_cell one, wb_cell other) {
     const wb_slot slot = wb_map_slot(map, one);
     return (slot == wb_map_slot(map, other)) & (slot != 0);
 }
@@ -81,7 +80,7 @@ wb_status wb_compartments_export(const wb_compartments *map, wb_compartment_id *
         return WB_INVALID_ARGUMENT;
     if (!ids)
         return wb_map_tiles(map) ? WB_INVALID_ARGUMENT : WB_OK;
-    for (wb_map_scan scan = {0}; wb_map_scan_next(map, &scan);) {
+    for (wb_map_scan scan = {}; wb_map_scan_next(map, &scan);) {
         wb_compartment_id *row = ids + scan.first.y * (stride ? stride : map->width) + scan.first.x;
         for (uint32_t i = 0; i < scan.count; i++)
             row[i] = id_of(map, scan.slots[i]);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { OLD_SLOTS = WB_FLAT_BUFFERS };
+constexpr int OLD_SLOTS = WB_FLAT_BUFFERS;
 
 /* The slot for a region whose `area` tiles are in the queue, given the slots that they had. */
 static wb_slot account_for(const wb_flat *flat, const wb_flat *old, uint32_t area) {

@@ -6,7 +6,8 @@
 #include "core/bits.h"
 #include "core/topology.h"
 
-enum { WB_RING_SIDES = 0xAA, WB_RING_CORNERS = 0x55 };
+constexpr int WB_RING_SIDES = 0xAA;
+constexpr int WB_RING_CORNERS = 0x55;
 
 static const wb_point wb_ring_steps[8] = {{-1, -1}, {0, -1}, {1, -1}, {1, 0},
                                           {1, 1},   {0, 1},  {-1, 1}, {-1, 0}};

@@ -55,7 +55,7 @@ static uint64_t share_of(uint64_t amount, uint32_t part, uint32_t whole) {
 
 /* Slots that ended up in the same compartment are one piece. Returns the area of all pieces. */
 static uint32_t fold_rejoined(const wb_ledger *ledger, const wb_keyed *group, size_t count) {
-    wb_piece *last = NULL;
+    wb_piece *last = nullptr;
     uint32_t area = 0;
     for (size_t i = 0; i < count; i++) {
         wb_piece *piece = piece_at(ledger, group + i);
@@ -106,7 +106,7 @@ static void combine(wb_ledger *ledger, const wb_keyed *group, size_t count) {
     const wb_slot slot = ledger->pieces[keeper->joined].slot;
     const wb_compartment_id id = keeper->survivors ? keeper->id : ledger->next_id++;
     const uint64_t *kept = wb_ledger_gas(ledger, keeper->slot);
-    uint64_t amounts[WB_MAX_GASES] = {0};
+    uint64_t amounts[WB_MAX_GASES] = {};
     if (keeper->survivors == 0)
         add_event(ledger, WB_COMPARTMENT_CREATED, ledger->records[slot].area, id, 0);
     for (size_t i = 0; i < count; i++) {

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-enum { WORD = sizeof(uint64_t) };
-static const uint64_t MAGIC = 0x31504d4f43425700; /* "\0WBCOMP1" */
+constexpr int WORD = sizeof(uint64_t);
+constexpr uint64_t MAGIC = 0x31504d4f43425700; /* "\0WBCOMP1" */
 
 typedef struct header {
     uint64_t magic, width, height, connectivity, stagger, gases, count, next_id;
@@ -73,7 +73,7 @@ wb_status wb_compartments_save(wb_compartments *map, void *bytes, size_t capacit
         return WB_UNSUPPORTED;
     if (capacity < wb_compartments_saved_bytes(map))
         return WB_NO_ROOM;
-    bool *written = NULL;
+    bool *written = nullptr;
     if (!WB_KEEP(&map->instance.work, WB_WORK_TILES, written, (size_t)map->ledger.last_slot + 1))
         return WB_OUT_OF_MEMORY;
     memset(written + 1, 0, map->ledger.last_slot);
@@ -83,7 +83,7 @@ wb_status wb_compartments_save(wb_compartments *map, void *bytes, size_t capacit
     uint8_t *blockers = (uint8_t *)memcpy(bytes, &h, sizeof h) + sizeof h;
     uint8_t *entry = (uint8_t *)bytes + table_start(&h);
     memset(blockers + wb_map_tiles(map), 0, (size_t)(entry - blockers) - wb_map_tiles(map));
-    for (wb_map_scan scan = {0}; wb_map_scan_next(map, &scan);) {
+    for (wb_map_scan scan = {}; wb_map_scan_next(map, &scan);) {
         const size_t first = wb_map_index(map, scan.first);
         for (uint32_t i = 0; i < scan.count; i++) {
             const wb_slot slot = scan.slots[i];
@@ -136,7 +136,7 @@ static bool read_entries(wb_compartments *map, const header *h, const uint8_t *e
 wb_status wb_compartments_restore(const wb_options *options, const void *bytes, size_t size,
                                   wb_compartments **map) {
     if (map)
-        *map = NULL;
+        *map = nullptr;
     if (!map || (size && !bytes))
         return WB_INVALID_ARGUMENT;
     header h;
@@ -154,6 +154,6 @@ wb_status wb_compartments_restore(const wb_options *options, const void *bytes, 
     if (status != WB_OK || read_entries(*map, &h, (const uint8_t *)bytes + table_start(&h)))
         return status;
     wb_compartments_destroy(*map);
-    *map = NULL;
+    *map = nullptr;
     return WB_DAMAGED;
 }

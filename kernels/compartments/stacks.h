@@ -5,7 +5,7 @@
 
 #include <worldbench/core.h>
 
-enum { WB_STACK_PAGE = 4096 };
+constexpr int WB_STACK_PAGE = 4096;
 
 typedef struct wb_stacks {
     wb_allocator allocator;
@@ -15,8 +15,8 @@ typedef struct wb_stacks {
 
 /* Tiles are raster indices. */
 static inline uint8_t *wb_stack_of(const wb_stacks *stacks, size_t tile) {
-    uint8_t *page = stacks->pages ? stacks->pages[tile / WB_STACK_PAGE] : NULL;
-    return page ? page + tile % WB_STACK_PAGE : NULL;
+    uint8_t *page = stacks->pages ? stacks->pages[tile / WB_STACK_PAGE] : nullptr;
+    return page ? page + tile % WB_STACK_PAGE : nullptr;
 }
 
 static inline uint32_t wb_stacked(const wb_stacks *stacks, size_t tile) {

@@ -2,7 +2,6 @@
 #ifndef WB_CORE_BITS_H
 #define WB_CORE_BITS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

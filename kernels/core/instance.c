@@ -27,11 +27,11 @@ void *wb_instance_create(const wb_options *options, const char *spec, size_t byt
     const wb_kernel *kernel;
     *status = choose_kernel(options, spec, &kernel);
     if (*status != WB_OK)
-        return NULL;
+        return nullptr;
     wb_instance *instance = wb_zeroed(&options->allocator, bytes);
     if (!instance) {
         *status = WB_OUT_OF_MEMORY;
-        return NULL;
+        return nullptr;
     }
     instance->kernel = kernel;
     instance->context.allocator = options->allocator;

@@ -11,7 +11,7 @@ WB_INLINE uint64_t wb_pack_short_row(const wb_grid *grid, size_t y) {
     /* Where more rows follow without a gap, their bytes can be read and dropped. */
     if (grid->stride == grid->width && (grid->height - y) * grid->stride >= 64)
         return wb_pack_64(row) & wb_low_bits(grid->width);
-    uint8_t padded[64] = {0};
+    uint8_t padded[64] = {};
     memcpy(padded, row, grid->width);
     return wb_pack_64(padded);
 }

@@ -3,11 +3,12 @@
 
 #include <string.h>
 
-enum { CACHE_LINE = 64, SMALLEST_EXTENSION = 4096 };
+constexpr int CACHE_LINE = 64;
+constexpr int SMALLEST_EXTENSION = 4096;
 
 void *wb_zeroed(const wb_allocator *allocator, size_t bytes) {
     void *block = allocator->allocate(allocator->user, bytes);
-    return block ? memset(block, 0, bytes) : NULL;
+    return block ? memset(block, 0, bytes) : nullptr;
 }
 
 void wb_release(wb_allocator allocator, void *block, size_t bytes) {
@@ -17,14 +18,14 @@ void wb_release(wb_allocator allocator, void *block, size_t bytes) {
 
 static void release(const wb_allocator *allocator, wb_buffer *buffer) {
     wb_release(*allocator, buffer->block, buffer->bytes + CACHE_LINE);
-    *buffer = (wb_buffer){0};
+    *buffer = (wb_buffer){};
 }
 
 static wb_buffer allocate(const wb_allocator *allocator, size_t bytes) {
     char *block =
-        bytes < SIZE_MAX / 2 ? allocator->allocate(allocator->user, bytes + CACHE_LINE) : NULL;
+        bytes < SIZE_MAX / 2 ? allocator->allocate(allocator->user, bytes + CACHE_LINE) : nullptr;
     if (!block)
-        return (wb_buffer){0};
+        return (wb_buffer){};
     return (wb_buffer){block + (-(uintptr_t)block & (CACHE_LINE - 1)), bytes, block};
 }
 
@@ -44,7 +45,7 @@ void *wb_scratch_extend(wb_context *context, int index, size_t bytes) {
     size_t doubled = buffer->bytes < SMALLEST_EXTENSION ? SMALLEST_EXTENSION : 2 * buffer->bytes;
     wb_buffer larger = allocate(&context->allocator, bytes > doubled ? bytes : doubled);
     if (!larger.data)
-        return NULL;
+        return nullptr;
     if (buffer->data)
         memcpy(larger.data, buffer->data, buffer->bytes);
     release(&context->allocator, buffer);

@@ -15,7 +15,7 @@ static inline void *wb_scratch_fit(wb_context *context, int index, size_t count,
 
 /* Points `pointer` at such a buffer, or is false and leaves it alone. */
 #define WB_KEEP(context, index, pointer, count)                                                    \
-    (wb_scratch_reserve(context, index, (count) * sizeof(__typeof__(*(pointer)))) &&               \
+    (wb_scratch_reserve(context, index, (count) * sizeof(typeof(*(pointer)))) &&                   \
      ((pointer) = (context)->buffers[index].data, true))
 
 static inline bool wb_scratch_reserve(wb_context *context, int index, size_t bytes) {

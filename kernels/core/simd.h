@@ -52,9 +52,9 @@
 
 #define WB_WORDS (WB_LANES / 2)
 #define WB_BYTES (WB_LANES * 4)
-#define WB_STREAM_ALIGNMENT 16
+constexpr int WB_STREAM_ALIGNMENT = 16;
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read as the bits of a word");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read as the bits of a word");
 
 /* The lane mask at bit `first` of some words, where `first` is a multiple of WB_LANES. One narrow
  * load is cheaper than a shift and a mask. */
@@ -86,7 +86,7 @@ WB_INLINE wb_floats wb_floats_load(const float *from) {
 
 /* Subtracting 0 changes nothing, not even -0, so the compiler drops it. */
 WB_INLINE wb_floats wb_floats_splat(float value) {
-    return value - (wb_floats){0};
+    return value - (wb_floats){};
 }
 
 WB_INLINE wb_bytes wb_bytes_load(const uint8_t *from) {
@@ -101,11 +101,11 @@ WB_INLINE void wb_bytes_store(uint8_t *to, wb_bytes bytes) {
 
 /* 1 where a byte is not zero, else 0. */
 WB_INLINE wb_bytes wb_bytes_flags(wb_bytes bytes) {
-    return wb_bytes_min(bytes, (wb_bytes){0} + 1);
+    return wb_bytes_min(bytes, (wb_bytes){} + 1);
 }
 
 WB_INLINE wb_lanes wb_lanes_splat(uint32_t value) {
-    return (wb_lanes){0} + value;
+    return (wb_lanes){} + value;
 }
 
 /* first, first + 1, and so on. */

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+constexpr int DIGIT_BITS = 8;
+constexpr int DIGITS = 1 << DIGIT_BITS;
 
 static void sort_by_digit(const wb_keyed *from, wb_keyed *to, size_t count, unsigned shift) {
-    size_t places[DIGITS] = {0};
+    size_t places[DIGITS] = {};
     for (size_t i = 0; i < count; i++)
         places[from[i].key >> shift & (DIGITS - 1)]++;
     for (size_t digit = 0, start = 0; digit < DIGITS; digit++) {

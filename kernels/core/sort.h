@@ -14,7 +14,7 @@ void wb_radix_sort(wb_keyed *items, size_t count);
 
 /* By rising key. `items` has room for twice the count, and the second half is overwritten. */
 static inline void wb_sort(wb_keyed *items, size_t count) {
-    enum { MOST_INSERTED = 32 };
+    constexpr int MOST_INSERTED = 32;
     if (count > MOST_INSERTED) {
         wb_radix_sort(items, count);
         return;

@@ -1,7 +1,7 @@
 #include "core/topology.h"
 
-static const uint64_t ALL_COLUMNS = ~UINT64_C(0);
-static const uint64_t EVEN_COLUMNS = UINT64_C(0x5555555555555555);
+constexpr uint64_t ALL_COLUMNS = ~UINT64_C(0);
+constexpr uint64_t EVEN_COLUMNS = UINT64_C(0x5555555555555555);
 
 static bool shifts_rows(wb_stagger stagger) {
     return stagger == WB_STAGGER_ODD_ROWS || stagger == WB_STAGGER_EVEN_ROWS;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_SLABS = 128 };
+constexpr int MOST_SLABS = 128;
 
 /* The low and high slab along x, and along y. */
 typedef struct slabs {
@@ -47,7 +47,7 @@ static void fill_masks(const slabs *boxes, uint32_t count, uint32_t slab_count,
         masks[boxes[i].of[2]][2] |= UINT64_C(1) << i;
         masks[boxes[i].of[3] + 1][3] |= UINT64_C(1) << i;
     }
-    uint64_t so_far[4] = {0};
+    uint64_t so_far[4] = {};
     for (uint32_t slab = 0; slab < slab_count; slab++)
         for (int k = 0; k < 4; k++)
             masks[slab][k] = so_far[k] |= masks[slab][k];

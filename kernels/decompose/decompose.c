@@ -3,7 +3,7 @@
 #include "core/scratch.h"
 #include "decompose/plan.h"
 
-enum { POINTS_PER_THREAD = 128 };
+constexpr int POINTS_PER_THREAD = 128;
 
 wb_status wb_decompose_create(const wb_options *options, wb_decomposer **decomposer) {
     if (!decomposer)
@@ -50,7 +50,7 @@ static uint32_t cut_plan(const work *w, size_t plan, char *scratch, uint32_t *co
     wb_outline outline = {points, .scratch = scratch};
     wb_pieces *pieces = &w->pieces[plan];
     *pieces = (wb_pieces){
-        wb_outline_make(count ? w->points + start : NULL, count, points, sources, &outline),
+        wb_outline_make(count ? w->points + start : nullptr, count, points, sources, &outline),
         .corners = corners, .ends = ends};
     uint32_t edges[2];
     if (pieces->status == WB_PLAN_CUT && wb_outline_find_crossing(&outline, edges))
@@ -78,7 +78,7 @@ static void cut_share(void *argument, size_t share) {
 wb_status wb_decompose_run(wb_decomposer *decomposer, const wb_plans *plans,
                            const wb_pieces **pieces) {
     if (pieces)
-        *pieces = NULL;
+        *pieces = nullptr;
     if (!decomposer || !plans || !pieces)
         return WB_INVALID_ARGUMENT;
     wb_context *memory = &decomposer->instance.work;

@@ -49,8 +49,8 @@ wb_status wb_decompose_extrude(wb_decomposer *decomposer, const wb_plans *plans,
     size_t walls = 0;
     for (const wb_pieces *each = pieces; each < pieces + plans->count; count += each++->count)
         walls += wb_start_of(each->ends, each->count);
-    wb_plane *planes = NULL;
-    uint32_t *ends = NULL;
+    wb_plane *planes = nullptr;
+    uint32_t *ends = nullptr;
     if (!WB_KEEP(&decomposer->instance.work, WB_WALLS, planes, walls + 2 * count) ||
         !WB_KEEP(&decomposer->instance.work, WB_WALL_ENDS, ends, count))
         return WB_OUT_OF_MEMORY;

@@ -7,7 +7,8 @@
 #include <string.h>
 #include <worldbench/decompose_kernel.h>
 
-enum { MOST = 128, NEVER = 255 };
+constexpr int MOST = 128;
+constexpr int NEVER = 255;
 
 typedef struct tables {
     const wb_point2 *points;
@@ -98,7 +99,7 @@ static uint32_t write_part(tables *t, uint32_t first, uint32_t end, uint32_t *co
 }
 
 static uint32_t cut(const wb_outline *outline, uint32_t *corners, uint32_t *ends) {
-    _Static_assert(sizeof(tables) <= WB_DECOMPOSE_SCRATCH(0), "the tables fit");
+    static_assert(sizeof(tables) <= WB_DECOMPOSE_SCRATCH(0), "the tables fit");
     tables *t = outline->scratch;
     const wb_point2 *p = t->points = outline->points;
     const uint32_t count = t->count = outline->count;

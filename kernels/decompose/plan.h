@@ -7,7 +7,7 @@
 
 #include <worldbench/decompose_kernel.h>
 
-enum { WB_LATTICE_BITS = 23 };
+constexpr int WB_LATTICE_BITS = 23;
 
 /* The buffers of the typed API. */
 enum { WB_PIECES, WB_CORNERS, WB_ENDS, WB_PLAN_SCRATCH, WB_WALLS, WB_WALL_ENDS };

@@ -9,9 +9,9 @@
 #include <worldbench/decompose_kernel.h>
 
 /* A corner's tag is the side that starts at it, and these. */
-#define WB_REFLEX (UINT32_C(1) << 31)
-#define WB_TRIED (UINT32_C(1) << 30)
-#define WB_SIDE_BITS 0xFFFFU
+constexpr uint32_t WB_REFLEX = UINT32_C(1) << 31;
+constexpr uint32_t WB_TRIED = UINT32_C(1) << 30;
+constexpr uint32_t WB_SIDE_BITS = 0xFFFFU;
 
 /* The coordinates wrap round to [-1] and [count], and a vector past those can be read. */
 typedef struct wb_ring {
@@ -22,7 +22,9 @@ typedef struct wb_ring {
 } wb_ring;
 
 /* A target's key is its kind, then the square of its distance, and then its index. */
-enum { WB_INDEX_BITS = 14, WB_KIND_SHIFT = 29, WB_NO_KEY = INT32_MAX };
+constexpr int WB_INDEX_BITS = 14;
+constexpr int WB_KIND_SHIFT = 29;
+constexpr int WB_NO_KEY = INT32_MAX;
 
 /* Whether a cut leaves its own corner convex, and whether the other too where that was reflex. */
 typedef enum wb_cut_kind {
@@ -69,7 +71,7 @@ WB_INLINE int32_t wb_rate_targets(wb_ring r, int32_t own, bool seeks_pairs, int3
                                   int32_t end, int32_t *keys) {
     const wb_offsets in = wb_offset_between(r, own - 1, own);
     const wb_offsets out = wb_offset_between(r, own, own + 1);
-    wb_ints least = (wb_ints){0} + WB_NO_KEY;
+    wb_ints least = (wb_ints){} + WB_NO_KEY;
     for (int32_t i = first; i < end; i += WB_LANES) {
         const wb_offsets to = wb_offsets_to(r, own, i);
         const wb_floats margin = r.slack * ((wb_floats)((wb_ints)to.x & INT32_MAX) +
@@ -117,7 +119,7 @@ WB_INLINE int32_t wb_find_blocker(wb_ring r, int32_t own, int32_t target) {
             wb_is_right_of(a, cut) | wb_is_right_of(cut, b) | wb_is_right_of(a, b) |
             wb_is_right_of(wb_offsets_to(r, target, i + 1), wb_offsets_to(r, target, i)) |
             (index == own) | (index == before_own) | (index == target) | (index == before_target);
-        for (unsigned left = wb_lanes_equal((wb_lanes)is_clear, (wb_lanes){0}); left;
+        for (unsigned left = wb_lanes_equal((wb_lanes)is_clear, (wb_lanes){}); left;
              left &= left - 1) {
             const int32_t edge = i + (int32_t)wb_lowest_bit(left);
             if (edge < r.count && wb_edge_blocks(wb_corner(r, own), wb_corner(r, target),
@@ -134,7 +136,7 @@ WB_INLINE int32_t wb_strike_out(wb_ring r, int32_t own, int32_t target, int32_t 
     const wb_offsets a = wb_offset_between(r, own, edge);
     const wb_offsets b = wb_offset_between(r, own, edge + 1);
     const wb_offsets along = wb_offset_between(r, edge, edge + 1);
-    wb_ints least = (wb_ints){0} + WB_NO_KEY;
+    wb_ints least = (wb_ints){} + WB_NO_KEY;
     for (int32_t i = 0; i < r.count; i += WB_LANES) {
         const wb_offsets to = wb_offsets_to(r, own, i);
         const wb_ints is_out = (wb_is_right_of(to, a) & wb_is_right_of(b, to) &
@@ -156,7 +158,7 @@ WB_INLINE bool wb_leads_inside(wb_ring r, int32_t own, int32_t target) {
 /* The nearest of the next few corners either way whose cut would mend both, if `own` sees it, or
  * -1. */
 WB_INLINE int32_t wb_find_partner(wb_ring r, int32_t own, int32_t *keys) {
-    enum { WINDOW = 8 };
+    constexpr int WINDOW = 8;
     const int32_t first = WB_MAX(0, WB_MIN(own - WINDOW / 2, r.count - WINDOW));
     const int32_t key = wb_rate_targets(r, own, true, first, WB_MIN(first + WINDOW, r.count), keys);
     const int32_t target = key & ((1 << WB_INDEX_BITS) - 1);

@@ -5,7 +5,8 @@
 
 /* The scan costs less than Quickhull's lists up to so many inputs, or for any number that make so
  * few triangles. Wider vectors would go further, but the order of faces must not depend on them. */
-enum { MOST_CLIPPED = 700, FEW_TRIANGLES = 256 };
+constexpr int MOST_CLIPPED = 700;
+constexpr int FEW_TRIANGLES = 256;
 
 WB_INLINE wb_doubles load(const double *from) {
     return *(const wb_doubles *)from;
@@ -15,7 +16,7 @@ WB_INLINE wb_doubles load(const double *from) {
 WB_INLINE uint32_t scan(const wb_cone *c, wb_row row, bool *has_doubt) {
     const double doubt = c->doubt;
     uint32_t count = 0;
-    wb_words doubtful = {0};
+    wb_words doubtful = {};
     for (uint32_t first = 0; first < c->triangles; first += 64) {
         const uint32_t size = WB_MIN(c->triangles - first, 64);
         uint64_t beyond = 0;

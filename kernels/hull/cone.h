@@ -15,7 +15,7 @@ typedef struct wb_row {
     double x, y, z, w;
 } wb_row;
 
-#define WB_NONE UINT32_MAX
+constexpr uint32_t WB_NONE = UINT32_MAX;
 
 /* Half-edge 4t + k runs from row k of triangle t to the next. The arrays lie in the job's scratch.
  */
@@ -112,7 +112,7 @@ WB_INLINE uint32_t wb_cone_find_rim(const wb_cone *cone, uint32_t row, uint32_t 
     const double doubt = cone->doubt;
     const double sure = cone->is_exact ? -1 : doubt;
     uint32_t length = 0;
-    bool keeps_some = cone->job->points != NULL;
+    bool keeps_some = cone->job->points != nullptr;
     for (uint32_t i = 0; i < *count; i++) {
         const uint32_t *twins = cone->twins + 4 * cone->beyond[i];
 #pragma GCC unroll 3
@@ -142,7 +142,7 @@ WB_INLINE void wb_cone_close_hole(wb_cone *cone, uint32_t row, uint32_t removed,
     }
     const wb_cone c = *cone;
     const wb_row apex = c.rows[row];
-    const bool of_points = c.job->points != NULL;
+    const bool of_points = c.job->points != nullptr;
     for (uint32_t i = 0; i < length; i++) {
         const uint32_t t = made[i];
         const uint32_t outer = c.rim[i];

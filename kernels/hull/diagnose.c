@@ -17,7 +17,7 @@ static wb_solid_status what_is_left(const wb_hull_job *job, double furthest, dou
         planes[6 + i].offset += growth * furthest * wb_size_of(job->planes[i].normal);
     }
     wb_cone cone;
-    wb_cone_load(&cone, &(wb_hull_job){NULL, planes, count, 0, job->scratch});
+    wb_cone_load(&cone, &(wb_hull_job){nullptr, planes, count, 0, job->scratch});
     if (!wb_cone_quickhull(&cone))
         return WB_SOLID_EMPTY;
     for (uint32_t half = 0; half < 4 * cone.triangles; half++)

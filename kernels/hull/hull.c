@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { SOLIDS, CORNERS, FACES, LOOPS, EDGES, SCRATCH, BRUSH, EDITED };
-enum { INPUTS_PER_THREAD = 64 };
+constexpr int INPUTS_PER_THREAD = 64;
 
 struct wb_hull {
     wb_instance instance;
@@ -23,7 +23,7 @@ wb_hull_options wb_hull_default_options(void) {
 
 wb_status wb_hull_create(const wb_hull_options *options, wb_hull **hull) {
     if (hull)
-        *hull = NULL;
+        *hull = nullptr;
     const wb_hull_options o = options ? *options : wb_hull_default_options();
     const double length = sqrt(wb_dot(o.up, o.up));
     if (!hull || !(o.tolerance >= 0 && o.tolerance <= 0.001 && o.steepest >= 0 &&
@@ -69,8 +69,8 @@ static void solve_share(void *argument, size_t share) {
     wb_edge *edges = w->edges + 3 * before + share;
     for (size_t i = first; i < end; i++) {
         const uint32_t start = wb_start_of(w->batch.ends, i);
-        const wb_hull_job job = {w->points ? w->points + start : NULL,
-                                 w->planes ? w->planes + start : NULL, w->batch.ends[i] - start,
+        const wb_hull_job job = {w->points ? w->points + start : nullptr,
+                                 w->planes ? w->planes + start : nullptr, w->batch.ends[i] - start,
                                  w->hull->measures.tolerance,
                                  w->scratch + share * w->scratch_bytes};
         const wb_solid *solid = &w->solids[i];
@@ -111,7 +111,7 @@ static wb_status solve(wb_hull *hull, work *w, bool of_planes, const uint32_t *e
 
 static bool begin(const wb_hull *hull, const wb_solid **solids) {
     if (solids)
-        *solids = NULL;
+        *solids = nullptr;
     return hull && solids;
 }
 
@@ -139,7 +139,7 @@ static wb_status splice(wb_hull *hull, size_t index, size_t removed, const wb_pl
     if (added > WB_MAX_HULL_INPUTS)
         return WB_TOO_LARGE;
     const uint32_t count = (uint32_t)(index + added + after);
-    wb_plane *edited = NULL;
+    wb_plane *edited = nullptr;
     if (!WB_KEEP(&hull->instance.work, EDITED, edited, count) ||
         !WB_KEEP(&hull->instance.work, BRUSH, hull->brush, count))
         return WB_OUT_OF_MEMORY;
@@ -169,5 +169,5 @@ wb_status wb_hull_move_plane(wb_hull *hull, size_t index, wb_plane plane, const 
 }
 
 wb_status wb_hull_remove_plane(wb_hull *hull, size_t index, const wb_solid **solid) {
-    return begin(hull, solid) ? splice(hull, index, 1, NULL, 0, solid) : WB_INVALID_ARGUMENT;
+    return begin(hull, solid) ? splice(hull, index, 1, nullptr, 0, solid) : WB_INVALID_ARGUMENT;
 }

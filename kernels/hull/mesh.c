@@ -174,7 +174,7 @@ static bool write_merged_points(const wb_merger *m) {
 /* Where features are about as small as the tolerance, groups may not fit together. Then it is
  * lowered, and at last nothing is merged, which always gives a closed mesh. */
 static bool write_merged(wb_cone *c, wb_mesh *mesh, double tolerance) {
-    enum { ATTEMPTS = 7 };
+    constexpr int ATTEMPTS = 7;
     wb_merger m = {c, mesh, c->spare[0], c->spare[1], 0};
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++, tolerance /= 16) {
         wb_cone_find_groups(&m, attempt < ATTEMPTS ? tolerance : NAN);
@@ -196,7 +196,8 @@ bool wb_cone_solve(const wb_hull_job *job, wb_cone_builder *build, wb_mesh *mesh
         find_weights(&c);
         if (!wb_cone_has_flat_edge(&c, tolerance) &&
             (job->points || mesh->corner_count == c.triangles))
-            return job->planes ? write_faces_of_planes(&c, NULL, mesh) : write_triangles(&c, mesh);
+            return job->planes ? write_faces_of_planes(&c, nullptr, mesh)
+                               : write_triangles(&c, mesh);
         if (c.is_exact || !wb_cone_drop_twins(&c, tolerance))
             return write_merged(&c, mesh, tolerance);
     }

@@ -1,7 +1,7 @@
 /* From a kernel's corners and loops to a whole solid. */
 #include "hull/solid.h"
 
-static const double REMOTE = 1e12;
+constexpr double REMOTE = 1e12;
 
 static bool is_fair(wb_point3 p) {
     return (fabs(p.x) < 1e60) & (fabs(p.y) < 1e60) & (fabs(p.z) < 1e60);

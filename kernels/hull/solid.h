@@ -8,7 +8,7 @@
 #include <worldbench/hull_kernel.h>
 
 /* Planes that reach this many times further than the furthest of them are unbounded. */
-#define WB_FAR 1e6
+constexpr double WB_FAR = 1e6;
 
 /* With room for two copies of the planes: inside a box, and without the remote ones. */
 #define WB_SOLID_SCRATCH(count) (WB_HULL_SCRATCH((count) + 6) + ((size_t)(count) + 6) * 64)

@@ -5,7 +5,7 @@
 extern const wb_kernel wb_label_union_find;
 
 /* Up to here a plain scan is done before `bitrun` has set itself up. */
-enum { TINY_CELLS = WB_LANES > 4 ? 150 : 400 };
+constexpr int TINY_CELLS = WB_LANES > 4 ? 150 : 400;
 
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
     const wb_grid *grid = &job->grid;

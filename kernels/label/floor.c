@@ -39,8 +39,7 @@ static void copy_strip(void *argument, size_t strip) {
         wb_stream_fence();
 }
 
-static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
-    (void)result;
+static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *) {
     copy c = {job, wb_label_useful_threads(context, job)};
     wb_parallel_for(context, c.strips, copy_strip, &c);
     return WB_OK;

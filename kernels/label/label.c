@@ -39,11 +39,12 @@ uint32_t wb_label_missing_features(const wb_kernel *kernel, const wb_label_optio
 wb_status wb_label_create(const wb_label_options *options, wb_labeler **labeler) {
     if (!labeler)
         return WB_INVALID_ARGUMENT;
-    *labeler = NULL;
+    *labeler = nullptr;
     const wb_label_options chosen = options ? *options : wb_label_default_options();
     wb_status status = wb_adjacency_check(chosen.adjacency, 0, 0);
-    wb_labeler *made =
-        status == WB_OK ? wb_instance_create(&chosen.common, "label", sizeof *made, &status) : NULL;
+    wb_labeler *made = status == WB_OK
+                           ? wb_instance_create(&chosen.common, "label", sizeof *made, &status)
+                           : nullptr;
     if (!made)
         return status;
     made->options = chosen;
@@ -101,7 +102,7 @@ static wb_status run_with_conversions(wb_labeler *labeler, wb_label_result *resu
 wb_status wb_label_run(wb_labeler *labeler, const wb_grid *grid, uint32_t *labels,
                        size_t label_stride, wb_label_result *result) {
     if (result)
-        *result = (wb_label_result){0};
+        *result = (wb_label_result){};
     if (!labeler || !grid || !result)
         return WB_INVALID_ARGUMENT;
     wb_label_job *job = &labeler->job;
@@ -121,12 +122,12 @@ wb_status wb_label_run(wb_labeler *labeler, const wb_grid *grid, uint32_t *label
     if (grid->width == 0 || grid->height == 0)
         return WB_OK;
     if (wb_label_missing_features(labeler->instance.kernel, &labeler->options, grid->format,
-                                  labels != NULL))
+                                  labels != nullptr))
         return WB_UNSUPPORTED;
 
     status = run_with_conversions(labeler, result);
     if (status != WB_OK)
-        *result = (wb_label_result){0};
+        *result = (wb_label_result){};
     return status;
 }
 

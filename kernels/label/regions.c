@@ -1,7 +1,7 @@
 /* Statistics for kernels that only label: one more pass, a run of equal labels at a time. */
 #include "label/regions.h"
 
-_Static_assert(sizeof(wb_region_sums) == sizeof(wb_region), "sums are finished in place");
+static_assert(sizeof(wb_region_sums) == sizeof(wb_region), "sums are finished in place");
 
 const wb_region *wb_regions_from_labels(const wb_label_job *job, uint32_t count,
                                         wb_region_sums *sums) {

@@ -7,7 +7,7 @@
 #include <worldbench/label_kernel.h>
 
 /* A smaller share saves less time than it takes to hand it to a waiting thread. */
-#define WB_CELLS_PER_THREAD (56U << 10)
+constexpr uint32_t WB_CELLS_PER_THREAD = 56U << 10;
 
 WB_INLINE size_t wb_label_useful_threads(const wb_context *context, const wb_label_job *job) {
     size_t shares = (size_t)job->grid.width * job->grid.height / WB_CELLS_PER_THREAD;
@@ -16,10 +16,10 @@ WB_INLINE size_t wb_label_useful_threads(const wb_context *context, const wb_lab
 
 /* Streaming stores save reading each line before it is written, but take twice as long as plain
  * ones while the output still fits the last cache. */
-#define WB_STREAM_FROM_CELLS (5U << 20)
+constexpr uint32_t WB_STREAM_FROM_CELLS = 5U << 20;
 
 /* A row's ends are streamed one by one, which a short row does not repay. */
-#define WB_STREAM_FROM_WIDTH 256
+constexpr int WB_STREAM_FROM_WIDTH = 256;
 
 WB_INLINE bool wb_labels_stream(const wb_label_job *job) {
     uintptr_t row_starts = (uintptr_t)job->labels | job->label_stride * sizeof *job->labels;

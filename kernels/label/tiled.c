@@ -7,7 +7,8 @@
  * 4 bytes a cell. */
 #include "label/two_pass.h"
 
-enum { TILE_WIDTH = 512, TILE_HEIGHT = 128 };
+constexpr int TILE_WIDTH = 512;
+constexpr int TILE_HEIGHT = 128;
 enum { PARENTS, NUMBERS, RANGES, SHELF_COUNTS };
 
 /* The provisional labels that one row of one tile has used. */

@@ -47,7 +47,7 @@ WB_INLINE uint32_t scan_row(row_scan row, wb_diagonals diagonals, uint32_t *pare
 
 uint32_t wb_two_pass_scan(const wb_plane *plane, uint32_t *parents, int32_t y, int32_t left,
                           int32_t right, bool join_above, uint32_t next) {
-    row_scan row = {wb_cell_row(plane, y), NULL, wb_label_row(plane, y), (size_t)left,
+    row_scan row = {wb_cell_row(plane, y), nullptr, wb_label_row(plane, y), (size_t)left,
                     (size_t)right};
     const wb_diagonals none = {0, 0};
     const wb_diagonals all = {UINT64_MAX, UINT64_MAX};
@@ -83,9 +83,9 @@ void wb_two_pass_join_wrapped_edges(const wb_plane *plane, uint32_t *parents) {
     const wb_topology *topology = &plane->topology;
     const wb_point corner = {0, 0};
     if (topology->wrap_x)
-        wb_two_pass_join(plane, parents, corner, (wb_point){0, 1}, topology->height, NULL);
+        wb_two_pass_join(plane, parents, corner, (wb_point){0, 1}, topology->height, nullptr);
     if (topology->wrap_y)
-        wb_two_pass_join(plane, parents, corner, (wb_point){1, 0}, topology->width, NULL);
+        wb_two_pass_join(plane, parents, corner, (wb_point){1, 0}, topology->width, nullptr);
 }
 
 void wb_two_pass_renumber(const wb_plane *plane, const uint32_t *numbers, int32_t top,

@@ -11,7 +11,7 @@ enum { PARENTS };
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
     const wb_plane plane = wb_plane_of(job);
     const int32_t width = plane.topology.width;
-    uint32_t *parents = NULL;
+    uint32_t *parents = nullptr;
     uint32_t next = 1;
     int32_t y = 0;
     do {

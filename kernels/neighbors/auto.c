@@ -1,7 +1,7 @@
 /* The default kernel: `simd`, but all pairs for so few units that any index costs more. */
 #include "neighbors/simd/sorted.h"
 
-enum { MOST_UNINDEXED = 16 };
+constexpr int MOST_UNINDEXED = 16;
 
 extern const wb_kernel wb_neighbors_reference, WB_PER_ISA(wb_neighbors_simd);
 

@@ -25,7 +25,7 @@ static wb_status build(wb_context *context, const wb_neighbors_job *job, void **
     if (!wb_layout_init(&g->layout, wb_bounds_of(job->positions, job->count), job->count,
                         g->plain.side, 2))
         return WB_NOT_FINITE;
-    uint32_t *keys = NULL;
+    uint32_t *keys = nullptr;
     if (!WB_KEEP(context, KEYS, keys, job->count) ||
         !WB_KEEP(context, ENDS, g->ends, wb_most_keys(job->count) + 1))
         return WB_OUT_OF_MEMORY;

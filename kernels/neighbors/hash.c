@@ -6,7 +6,7 @@
 enum { CELLS = WB_PLAIN_BUFFERS, SLOTS, ENDS };
 
 /* Neither number can be INT32_MIN. */
-static const uint64_t NO_CELL = UINT64_C(0x8080808080808080);
+constexpr uint64_t NO_CELL = UINT64_C(0x8080808080808080);
 
 typedef struct spatial_hash {
     wb_plain plain;
@@ -55,7 +55,7 @@ static wb_status build(wb_context *context, const wb_neighbors_job *job, void **
     spatial_hash *h = wb_plain_start(context, job, sizeof *h, search, state);
     const unsigned bits = 64 - (unsigned)__builtin_clzll(job->count + job->count / 2);
     const size_t size = (size_t)1 << bits;
-    uint32_t *slots = NULL;
+    uint32_t *slots = nullptr;
     if (!h || !WB_KEEP(context, CELLS, h->cells, size) ||
         !WB_KEEP(context, ENDS, h->ends, size + 1) || !WB_KEEP(context, SLOTS, slots, job->count))
         return WB_OUT_OF_MEMORY;

@@ -4,12 +4,14 @@
 
 #include <string.h>
 
-enum { BLOCK_INPUTS = 4096, BYTES_PER_INPUT = 192, BLOCK_BYTES = BLOCK_INPUTS * BYTES_PER_INPUT };
+constexpr int BLOCK_INPUTS = 4096;
+constexpr int BYTES_PER_INPUT = 192;
+constexpr int BLOCK_BYTES = BLOCK_INPUTS * BYTES_PER_INPUT;
 
 typedef struct block {
-    _Alignas(64) size_t first;
+    alignas(64) size_t first;
     size_t end, start, count;
-    _Alignas(64) char items[BLOCK_BYTES];
+    alignas(64) char items[BLOCK_BYTES];
 } block;
 
 typedef struct rounds {

@@ -1,9 +1,12 @@
 #include "neighbors/layout.h"
 
 /* With fewer keys, the window of a pair might fold onto itself. */
-enum { FEWEST_FOLDED_KEYS = 2048 };
+constexpr int FEWEST_FOLDED_KEYS = 2048;
 
-enum { SPARE_KEYS = 256, FINE_KEYS_PER_UNIT = 2, MOST_KEYS_PER_UNIT = 8, FOLDED_KEYS_PER_UNIT = 3 };
+constexpr int SPARE_KEYS = 256;
+constexpr int FINE_KEYS_PER_UNIT = 2;
+constexpr int MOST_KEYS_PER_UNIT = 8;
+constexpr int FOLDED_KEYS_PER_UNIT = 3;
 
 size_t wb_most_keys(size_t count) {
     return WB_MAX(MOST_KEYS_PER_UNIT * count + SPARE_KEYS, FEWEST_FOLDED_KEYS);

@@ -58,7 +58,7 @@ WB_INLINE wb_bounds wb_bounds_join(wb_bounds a, wb_bounds b) {
 
 /* Eight boxes side by side vectorize without pulling x and y apart. */
 WB_INLINE wb_bounds wb_bounds_of(const wb_vec2 *points, size_t count) {
-    enum { WIDTH = 8 };
+    constexpr int WIDTH = 8;
     int32_t low[2 * WIDTH];
     int32_t high[2 * WIDTH];
     for (size_t k = 0; k < 2 * WIDTH; k++) {

@@ -69,7 +69,7 @@ static wb_status pack(wb_neighbors *index, const wb_vec2 **positions, size_t cou
         return WB_INVALID_ARGUMENT;
     if (stride <= sizeof(wb_vec2))
         return WB_OK;
-    wb_vec2 *packed = NULL;
+    wb_vec2 *packed = nullptr;
     if (!WB_KEEP(&index->instance.work, PACKED, packed, count))
         return WB_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++)
@@ -110,7 +110,7 @@ wb_status wb_neighbors_build(wb_neighbors *index, const wb_units *units, float r
         return WB_NOT_FINITE;
     index->radius = radius;
     index->largest_step = largest_step;
-    index->has_teams = units->teams != NULL;
+    index->has_teams = units->teams != nullptr;
     wb_neighbors_job job = {units->positions, units->teams, (uint32_t)units->count, radius,
                             largest_step > 0 ? wb_reach(largest_step) : 0};
     const wb_status status = job.count ? build(index, &job, units->stride) : WB_OK;
@@ -122,7 +122,7 @@ wb_status wb_neighbors_build(wb_neighbors *index, const wb_units *units, float r
 static bool begin(wb_neighbors *index) {
     if (index)
         index->culprit = WB_NO_UNIT;
-    return index != NULL;
+    return index != nullptr;
 }
 
 wb_status wb_neighbors_move(wb_neighbors *index, const wb_vec2 *positions, size_t stride) {

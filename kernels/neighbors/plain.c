@@ -6,9 +6,9 @@ void *wb_plain_start(wb_context *context, const wb_neighbors_job *job, size_t by
                      wb_plain_search *search, void **state) {
     wb_plain *plain = *state = wb_scratch(context, STATE, bytes);
     if (!plain)
-        return NULL;
-    *plain = (wb_plain){NULL, job->count, job->slack, wb_cell_side(job), search};
-    return WB_KEEP(context, ENTRIES, plain->entries, job->count) ? plain : NULL;
+        return nullptr;
+    *plain = (wb_plain){nullptr, job->count, job->slack, wb_cell_side(job), search};
+    return WB_KEEP(context, ENTRIES, plain->entries, job->count) ? plain : nullptr;
 }
 
 void wb_plain_sort(wb_plain *plain, const wb_neighbors_job *job, const uint32_t *keys,

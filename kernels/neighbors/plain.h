@@ -29,7 +29,7 @@ struct wb_plain {
 };
 
 /* The buffers that are taken. */
-enum { WB_PLAIN_BUFFERS = 2 };
+constexpr int WB_PLAIN_BUFFERS = 2;
 
 /* Makes a state of `bytes`, with entries that are still to be written, or returns NULL. */
 void *wb_plain_start(wb_context *context, const wb_neighbors_job *job, size_t bytes,
@@ -45,8 +45,10 @@ void wb_plain_sort(wb_plain *plain, const wb_neighbors_job *job, const uint32_t 
                    uint32_t *ends, size_t key_count);
 
 #define WB_PLAIN_FUNCTIONS(build)                                                                  \
-    {build, wb_plain_move, wb_plain_pairs, wb_plain_within, wb_plain_nearest, wb_plain_candidates, \
-     NULL}
+    {                                                                                              \
+        build,           wb_plain_move,    wb_plain_pairs,                                         \
+        wb_plain_within, wb_plain_nearest, wb_plain_candidates,                                    \
+        nullptr}
 
 void wb_plain_move(void *state, const wb_vec2 *positions);
 wb_status wb_plain_pairs(void *state, float radius, wb_sink *pairs);

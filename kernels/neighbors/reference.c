@@ -1,10 +1,8 @@
 /* Tests every unit for every query. O(units) a query. */
 #include "neighbors/plain.h"
 
-static void search(const wb_plain *plain, wb_vec2 point, float reach, wb_stretch_visitor *visit,
+static void search(const wb_plain *plain, wb_vec2, float, wb_stretch_visitor *visit,
                    void *argument) {
-    (void)point;
-    (void)reach;
     visit(argument, 0, plain->count);
 }
 

@@ -3,7 +3,7 @@
 #include "core/sort.h"
 #include "neighbors/plain.h"
 
-enum { ORDER = WB_PLAIN_BUFFERS };
+constexpr int ORDER = WB_PLAIN_BUFFERS;
 
 typedef struct sweep {
     wb_plain plain;

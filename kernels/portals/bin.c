@@ -4,7 +4,9 @@
 #include "portals/finder.h"
 
 /* Past so many items, beyond a few for each outline, tiles are made larger. */
-enum { MOST_ITEMS = 1 << 22, ITEMS_PER_OUTLINE = 16, WHOLE_VIEW_SHIFT = 15 };
+constexpr int MOST_ITEMS = 1 << 22;
+constexpr int ITEMS_PER_OUTLINE = 16;
+constexpr int WHOLE_VIEW_SHIFT = 15;
 
 WB_INLINE wb_pixels tiles_of(const wb_sighting *s, uint32_t shift) {
     return (wb_pixels){s->pixels.left >> shift, s->pixels.top >> shift, s->pixels.right >> shift,
@@ -64,8 +66,8 @@ bool wb_bin(wb_portal_finder *f) {
     wb_portal_buffers *b = &f->buffers;
     choose_tiles(f, b);
     const ptrdiff_t columns = b->tile_columns;
-    uint32_t *starts = NULL;
-    uint32_t *items = NULL;
+    uint32_t *starts = nullptr;
+    uint32_t *items = nullptr;
     if (!WB_KEEP(&f->instance.work, WB_FINDER_STARTS, starts,
                  (size_t)columns * (b->tile_rows + 1) + 1) ||
         !WB_KEEP(&f->instance.work, WB_FINDER_ITEMS, items, b->item_count))

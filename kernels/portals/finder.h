@@ -5,7 +5,7 @@
 #include "core/instance.h"
 #include "portals/project.h"
 
-#define WB_NO_ROOM_YET UINT32_MAX
+constexpr uint32_t WB_NO_ROOM_YET = UINT32_MAX;
 
 /* A volume that some portal names. */
 typedef struct wb_room {

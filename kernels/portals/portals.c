@@ -71,7 +71,7 @@ wb_status wb_portals_build(wb_portal_finder *f, const wb_portal *portals, size_t
         return count ? WB_INVALID_ARGUMENT : WB_OK;
     if (count > WB_MAX_PORTALS || !are_finite(portals, count))
         return count > WB_MAX_PORTALS ? WB_TOO_LARGE : WB_NOT_FINITE;
-    wb_keyed *ends = NULL;
+    wb_keyed *ends = nullptr;
     if (!WB_KEEP(&f->instance.work, WB_FINDER_ORDER, ends, 4 * count))
         return WB_OUT_OF_MEMORY;
     for (size_t i = 0; i < 2 * count; i++)
@@ -144,7 +144,7 @@ wb_status wb_portals_resolve(wb_portal_finder *f, const wb_portal_images *images
 
 wb_status wb_portals_frame(wb_portal_finder *f, const wb_view *view,
                            const wb_portal_images *images) {
-    wb_status status = wb_portals_walk(f, view, NULL);
-    status = status == WB_OK ? wb_portals_bin(f, NULL) : status;
+    wb_status status = wb_portals_walk(f, view, nullptr);
+    status = status == WB_OK ? wb_portals_bin(f, nullptr) : status;
     return status == WB_OK ? wb_portals_resolve(f, images) : status;
 }

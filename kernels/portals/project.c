@@ -119,7 +119,7 @@ bool wb_project(const wb_lens *l, const wb_portal *portal, wb_outline *o) {
 }
 
 /* Rounding can dent a polygon, and then a cut adds more than one corner. */
-enum { MOST_CORNERS = 24 };
+constexpr int MOST_CORNERS = 24;
 
 WB_INLINE size_t clip(const wb_point2 *from, size_t count, wb_point3 edge, wb_point2 *to) {
     size_t kept = 0;

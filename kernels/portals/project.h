@@ -32,7 +32,7 @@ WB_INLINE bool wb_has_pixels(wb_pixels p) {
 bool wb_lens_of(const wb_view *view, wb_lens *lens);
 
 /* The depth of a portal that holds the eye: far under any other. */
-#define WB_AT_THE_EYE (-0x1p120F)
+constexpr float WB_AT_THE_EYE = -0x1p120F;
 
 /* False if it faces away, or is seen edge on. Leaves `next` unset. */
 bool wb_project(const wb_lens *lens, const wb_portal *portal, wb_outline *outline);

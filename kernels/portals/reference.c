@@ -1,9 +1,7 @@
 /* Each pixel tries every portal of the volume that it is in. */
 #include <worldbench/portals_kernel.h>
 
-static wb_status resolve(wb_context *context, const wb_portal_buffers *b,
-                         const wb_portal_images *images) {
-    (void)context;
+static wb_status resolve(wb_context *, const wb_portal_buffers *b, const wb_portal_images *images) {
     for (uint32_t y = 0; y < b->height; y++) {
         for (uint32_t x = 0; x < b->width; x++) {
             wb_passage p = wb_passage_at(b, x, y, images->depths[y * images->depth_stride + x]);

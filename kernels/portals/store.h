@@ -8,7 +8,8 @@
 
 /* A large frame does not stay in the cache until the next, so its lines need not be read first. */
 WB_INLINE bool wb_ids_stream(const wb_portal_buffers *b, const wb_portal_images *images) {
-    enum { LEAST_PIXELS = 1 << 20, CACHE_LINE = 64 };
+    constexpr int LEAST_PIXELS = 1 << 20;
+    constexpr int CACHE_LINE = 64;
     return (size_t)b->width * b->height >= LEAST_PIXELS &&
            ((uintptr_t)images->ids | images->id_stride * sizeof *images->ids) % CACHE_LINE == 0;
 }

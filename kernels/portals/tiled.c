@@ -3,7 +3,7 @@
 
 static uint32_t follow(const wb_outline *outlines, wb_tile_list list, wb_passage p) {
     for (uint32_t place = 0;;) {
-        const wb_outline *best = NULL;
+        const wb_outline *best = nullptr;
         float nearest = p.depth;
         for (place = wb_list_find(list, p.group.first, place);
              place < list.count && list.items[place] < p.group.end; place++)
@@ -15,9 +15,7 @@ static uint32_t follow(const wb_outline *outlines, wb_tile_list list, wb_passage
     }
 }
 
-static wb_status resolve(wb_context *context, const wb_portal_buffers *b,
-                         const wb_portal_images *images) {
-    (void)context;
+static wb_status resolve(wb_context *, const wb_portal_buffers *b, const wb_portal_images *images) {
     for (uint32_t y = 0; y < b->height; y++)
         for (uint32_t x = 0; x < b->width; x++)
             images->ids[y * images->id_stride + x] =

@@ -4,7 +4,7 @@
 #include "portals/finder.h"
 
 /* A room that keeps growing is given the whole screen. */
-enum { MOST_VISITS = 8 };
+constexpr int MOST_VISITS = 8;
 
 typedef struct walker {
     wb_portal_finder *finder;

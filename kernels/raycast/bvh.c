@@ -4,10 +4,12 @@
 #include "raycast/traverse.h"
 
 /* With a flyer of about 1,024 bytes, all would fight for the same few lines of the cache. */
-enum { FLIGHT = 32, SMALLEST_FLIGHT = 4, STACK = 128 };
+constexpr int FLIGHT = 32;
+constexpr int SMALLEST_FLIGHT = 4;
+constexpr int STACK = 128;
 
 /* Distances are the bits of floats from 0 up, which compare as integers. */
-static const int32_t NEVER = INT32_MAX;
+constexpr int32_t NEVER = INT32_MAX;
 
 typedef struct flyer {
     float origin[3], early[3], late[3]; /* the last two are 1 / direction, a hair under and over */
@@ -47,8 +49,8 @@ WB_INLINE void launch(flyer *f, const wb_ray *ray, const wb_meeting *m) {
 }
 
 WB_INLINE wb_ints boxes_met(const flyer *f, const wb_branch *node, wb_ints *distances) {
-    wb_ints near = (wb_ints){0} + f->start;
-    wb_ints far = (wb_ints){0} + f->limit;
+    wb_ints near = (wb_ints){} + f->start;
+    wb_ints far = (wb_ints){} + f->limit;
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         near = wb_ints_max(near, (wb_ints)((node->sides[axis][f->facing[axis]] - f->origin[axis]) *

@@ -2,7 +2,8 @@
 #include "core/quads.h"
 #include "raycast/traverse.h"
 
-enum { MOST_FACETS = 8, PARTS = MOST_FACETS / WB_WORDS };
+constexpr int MOST_FACETS = 8;
+constexpr int PARTS = MOST_FACETS / WB_WORDS;
 
 /* The last facet repeats, which changes nothing. */
 #define PLACE(lane, count) (4 * WB_MIN(lane, (count) - 1))
@@ -36,7 +37,7 @@ WB_INLINE double least_of(const wb_doubles *parts, uint32_t *side) {
 void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_meeting *best) {
     const wb_shape *s = &shapes[shape];
     wb_doubles ways[2][PARTS]; /* in, negated, and out */
-    wb_words grazes = {0};
+    wb_words grazes = {};
 #pragma GCC unroll 4
     for (int part = 0; part < PARTS; part++) {
         const wb_quads facets = wb_quads_gather(

@@ -2,7 +2,7 @@
  * axis. Each slab's cells are taken with a margin, so that a ray along their sides misses none. */
 #include "raycast/march.h"
 
-enum { REMEMBERED = 64 };
+constexpr int REMEMBERED = 64;
 
 typedef struct line {
     double origin[3], rate[3]; /* in cells */

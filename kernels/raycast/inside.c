@@ -8,7 +8,7 @@
 WB_DECLARE_FOREST_FIND;
 
 /* Keeps a build linear where many boxes overlap. */
-enum { MOST_NEIGHBOURS = 128 };
+constexpr int MOST_NEIGHBOURS = 128;
 
 typedef struct picker {
     wb_forest forest;

@@ -2,7 +2,7 @@
 #include "raycast/snap.h"
 #include "volumes/stage.h"
 
-enum { RAYS_PER_THREAD = 128 };
+constexpr int RAYS_PER_THREAD = 128;
 
 struct wb_raycaster {
     wb_stage stage;
@@ -24,7 +24,8 @@ void wb_raycast_destroy(wb_raycaster *caster) {
 }
 
 wb_status wb_raycast_build(wb_raycaster *caster, const wb_volumes *volumes) {
-    return caster && volumes ? wb_stage_build(&caster->stage, volumes, NULL) : WB_INVALID_ARGUMENT;
+    return caster && volumes ? wb_stage_build(&caster->stage, volumes, nullptr)
+                             : WB_INVALID_ARGUMENT;
 }
 
 typedef struct volley {
@@ -41,7 +42,7 @@ static bool is_valid(const wb_ray *r) {
 
 static wb_hit hit_of(const volley *v, const wb_ray *ray, const wb_meeting *m) {
     if (m->shape == WB_NO_SHAPE)
-        return (wb_hit){0};
+        return (wb_hit){};
     const wb_shape *shape = &v->stage->shapes.scene.shapes[m->shape];
     wb_point3 p = wb_plus(wb_widen(ray->origin), wb_times(wb_widen(ray->direction), m->t));
     const wb_snap snap = v->snap > 0 ? wb_snap_point(shape, m->side, v->snap, &p) : WB_ON_FACE;
@@ -63,7 +64,7 @@ static void cast_some(const void *job, size_t first, size_t count) {
         if (valid)
             kernel->cast(v->stage->state, rays, valid, meetings);
         else
-            v->hits[first++] = (wb_hit){0};
+            v->hits[first++] = (wb_hit){};
         for (size_t i = 0; i < valid; i++)
             v->hits[first++] = hit_of(v, &rays[i], &meetings[i]);
     }

@@ -18,5 +18,5 @@ const wb_kernel wb_raycast_reference = {
     .name = "reference",
     .summary = "tries every volume",
     .threading = WB_THREADED,
-    .functions = &(const wb_raycast_functions){{sizeof(wb_scene), build, NULL}, cast},
+    .functions = &(const wb_raycast_functions){{sizeof(wb_scene), build, nullptr}, cast},
 };

@@ -5,7 +5,7 @@
 #include "core/bits.h"
 
 /* Facets at a smaller angle, in radians, are parallel. */
-static const double PARALLEL = 1e-6;
+constexpr double PARALLEL = 1e-6;
 
 static double depth_in(const wb_facet *f, wb_point3 p) {
     return f->offset - wb_dot(wb_widen(f->normal), p);

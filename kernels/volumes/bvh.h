@@ -6,7 +6,8 @@
 #include "volumes/shapes.h"
 
 /* Enough for a path from the root, with all the children along it. */
-enum { WB_BVH_DEPTH = 64, WB_BVH_STACK = WB_BVH_DEPTH * WB_LANES };
+constexpr int WB_BVH_DEPTH = 64;
+constexpr int WB_BVH_STACK = WB_BVH_DEPTH * WB_LANES;
 
 /* A child is a place in the scene, or WB_NODE_BIT and a node's. An unused one has an inverted box.
  */

@@ -3,7 +3,8 @@
 #include "volumes/bvh.h"
 
 enum { NODES, ITEMS };
-enum { BINS = 16, HALVED_FROM_DEPTH = 32 };
+constexpr int BINS = 16;
+constexpr int HALVED_FROM_DEPTH = 32;
 
 typedef struct bounds {
     float low[4], high[4];
@@ -66,14 +67,14 @@ static uint32_t best_bin(const part *p) {
     part bins[BINS];
     unsigned used = 0;
     for (uint32_t bin = 0; bin < BINS; bin++)
-        bins[bin] = (part){NULL, 0, NOTHING};
+        bins[bin] = (part){nullptr, 0, NOTHING};
     for (const item *each = p->items; each < p->items + p->count; each++) {
         include(&bins[each->bin].box, &each->box);
         bins[each->bin].count++;
         used |= 1U << each->bin;
     }
     float costs[BINS];
-    part after = {NULL, 0, NOTHING};
+    part after = {nullptr, 0, NOTHING};
     for (unsigned left = used, bin; left; left ^= 1U << bin) {
         bin = 31 - (unsigned)__builtin_clz(left);
         include(&after.box, &bins[bin].box);
@@ -117,7 +118,7 @@ static uint32_t divide(part whole, uint32_t depth, part *parts) {
     if (whole.count <= WB_LANES)
         return count;
     for (parts[count++] = whole; count < WB_LANES; count++) {
-        part *largest = NULL;
+        part *largest = nullptr;
         for (part *p = parts; p < parts + count; p++)
             if (p->count > 1 && (p->count > WB_LANES || p->count - 1 <= WB_LANES - count) &&
                 (!largest || area_of(&p->box) > area_of(&largest->box)))
@@ -157,7 +158,7 @@ wb_status wb_bvh_build(void *state, const wb_scene *scene) {
     bvh->scene = *scene;
     bvh->memory.allocator = scene->options->common.allocator;
     bvh->node_count = 0;
-    item *items = NULL;
+    item *items = nullptr;
     if (!WB_KEEP(&bvh->memory, ITEMS, items, scene->count) ||
         !WB_KEEP(&bvh->memory, NODES, bvh->nodes, (size_t)scene->count * 2 / WB_LANES))
         return WB_OUT_OF_MEMORY;

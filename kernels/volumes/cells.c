@@ -3,7 +3,7 @@
 enum { DENSE, SLOTS, OLD_SLOTS };
 
 /* Finer cells have shallower trees, but more of them. */
-static const double CELLS_PER_SHAPE = 12;
+constexpr double CELLS_PER_SHAPE = 12;
 
 /* A side of s meets s / size + 1 cells on average. `sums` has the shapes' sums of the product of
  * each subset of their sides. */
@@ -17,7 +17,7 @@ static double cells_met(const double *sums, const double *size) {
 
 /* From one cell for all, it halves whichever side costs least for as long as it can. */
 static void choose_size(const wb_scene *scene, double *size) {
-    double sums[8] = {0};
+    double sums[8] = {};
     float reach = 1e-20F;
     for (const wb_shape *s = scene->shapes; s < scene->shapes + scene->count; s++) {
         const double x = (double)s->high[0] - s->low[0];
@@ -79,7 +79,7 @@ bool wb_map_reserve(wb_cell_map *m, size_t cells) {
     if (2 * cells <= m->slot_count)
         return true;
     const unsigned bits = 64 - (unsigned)__builtin_clzll(WB_MAX(2 * cells, 64) - 1);
-    wb_slot *old = NULL;
+    wb_slot *old = nullptr;
     if (!WB_KEEP(&m->memory, OLD_SLOTS, old, m->slots_used))
         return false;
     for (uint32_t i = 0, kept = 0; i < m->slot_count; i++)
@@ -110,7 +110,7 @@ static void erase(wb_cell_map *m, uint32_t hole) {
 }
 
 bool wb_map_set_hashed(wb_cell_map *m, const int32_t *cell, uint32_t link) {
-    wb_slot *slot = m->slots_used ? wb_map_slot(m, cell) : NULL;
+    wb_slot *slot = m->slots_used ? wb_map_slot(m, cell) : nullptr;
     if (slot && slot->link && link) {
         slot->link = link;
     } else if (slot && slot->link) {

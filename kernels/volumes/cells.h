@@ -6,7 +6,7 @@
 #include "volumes/shapes.h"
 
 /* No shape reaches this cell, where points further out are taken to be. */
-#define WB_FAR_CELL (INT32_C(1) << 30)
+constexpr int32_t WB_FAR_CELL = INT32_C(1) << 30;
 
 typedef struct wb_layout {
     float size[3], scale[3];
@@ -79,7 +79,7 @@ WB_INLINE uint32_t *wb_map_dense(const wb_cell_map *m, const int32_t *cell) {
     const uint32_t z = (uint32_t)cell[2] - (uint32_t)m->origin[2];
     return x < m->extent[0] && y < m->extent[1] && z < m->extent[2]
                ? m->dense + (z * m->extent[1] + y) * m->extent[0] + x
-               : NULL;
+               : nullptr;
 }
 
 /* The cell's own, or the empty one where it would go. There must be slots. */

@@ -1,7 +1,9 @@
 /* A counting sort of the shapes into their cells. */
 #include "volumes/lists.h"
 
-enum { MOST_ITEMS = 1 << 26, MOST_PER_SHAPE = 16, DENSE_PER_ITEM = 4 };
+constexpr int MOST_ITEMS = 1 << 26;
+constexpr int MOST_PER_SHAPE = 16;
+constexpr int DENSE_PER_ITEM = 4;
 
 static const wb_cell_range NO_CELLS = {{WB_FAR_CELL, WB_FAR_CELL, WB_FAR_CELL},
                                        {-WB_FAR_CELL, -WB_FAR_CELL, -WB_FAR_CELL}};
@@ -31,8 +33,8 @@ static wb_status measure(wb_lists *l) {
 /* Real maps have stray brushes. This leaves out those over five times as far from the middle as the
  * average. */
 static wb_cell_range without_strays(const wb_lists *l) {
-    double middle[3] = {0};
-    double spread[3] = {0};
+    double middle[3] = {};
+    double spread[3] = {};
     const wb_shape *const end = l->scene.shapes + l->scene.count;
     for (const wb_shape *s = l->scene.shapes; s < end; s++)
         for (int axis = 0; axis < 3; axis++)

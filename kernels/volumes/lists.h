@@ -5,7 +5,7 @@
 #include "volumes/cells.h"
 
 /* Marks a list's last item. */
-#define WB_LAST_ITEM (UINT32_C(1) << 31)
+constexpr uint32_t WB_LAST_ITEM = UINT32_C(1) << 31;
 
 /* All zeros is ready to be made. */
 typedef struct wb_lists {

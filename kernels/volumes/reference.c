@@ -21,5 +21,5 @@ const wb_kernel wb_volumes_reference = {
     .name = "reference",
     .summary = "tries every volume",
     .threading = WB_THREADED,
-    .functions = &(const wb_volumes_functions){{sizeof(wb_scene), build, NULL}, .find = find},
+    .functions = &(const wb_volumes_functions){{sizeof(wb_scene), build, nullptr}, .find = find},
 };

@@ -7,10 +7,10 @@
 
 enum { SHAPES, FACETS, GROWN, ORDER };
 
-static const double FURTHEST = 1e15;
+constexpr double FURTHEST = 1e15;
 
 /* Past the error of the float32 expression, for each unit of a point's largest coordinate. */
-static const double ROUNDING = 0x1p-20;
+constexpr double ROUNDING = 0x1p-20;
 
 static float flushed(double part) {
     return fabs(part) < 0x1p-30 ? 0 : (float)part;
@@ -53,7 +53,7 @@ static bool is_empty(const wb_shape *s) {
 
 static wb_status solve_grown(wb_shapes *all, const wb_shape *s, double reach,
                              const wb_solid **solid) {
-    wb_plane *grown = NULL;
+    wb_plane *grown = nullptr;
     if (!WB_KEEP(&all->memory, GROWN, grown, s->facet_count))
         return WB_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < s->facet_count; i++) {
@@ -107,7 +107,7 @@ static wb_status bound(wb_shapes *all, wb_shape *s) {
 
 /* Moves the shapes round each cycle of the sorted order. */
 static bool sort_by_rank(wb_context *memory, wb_shape *shapes, uint32_t count) {
-    wb_keyed *order = NULL;
+    wb_keyed *order = nullptr;
     if (!WB_KEEP(memory, ORDER, order, 2 * (size_t)count))
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -142,8 +142,8 @@ wb_status wb_shapes_make(wb_shapes *all, const wb_volumes_options *options,
         return status;
     if (first_id == 0 || first_id + volumes->count > WB_NODE_BIT)
         return WB_INVALID_ARGUMENT;
-    wb_shape *shapes = NULL;
-    wb_facet *facets = NULL;
+    wb_shape *shapes = nullptr;
+    wb_facet *facets = nullptr;
     if (!WB_KEEP(&all->memory, SHAPES, shapes, volumes->count) ||
         !WB_KEEP(&all->memory, FACETS, facets, batch.total))
         return WB_OUT_OF_MEMORY;
@@ -172,7 +172,7 @@ wb_status wb_shapes_make(wb_shapes *all, const wb_volumes_options *options,
 
 void wb_shapes_trim(wb_shapes *all) {
     wb_hull_destroy(all->hull);
-    all->hull = NULL;
+    all->hull = nullptr;
     wb_scratch_release(&all->memory, ORDER);
 }
 

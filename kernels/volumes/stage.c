@@ -9,16 +9,16 @@ void *wb_stage_create(const wb_volumes_options *options, const char *spec, size_
                       wb_status *status) {
     wb_stage *stage = wb_instance_create(&options->common, spec, bytes, status);
     if (!stage)
-        return NULL;
+        return nullptr;
     stage->options = *options;
     stage->state = wb_scratch(&stage->instance.context, 0, functions_of(stage)->state_bytes);
     if (stage->state)
         memset(stage->state, 0, functions_of(stage)->state_bytes);
-    *status = stage->state ? wb_stage_build(stage, &(wb_volumes){0}, NULL) : WB_OUT_OF_MEMORY;
+    *status = stage->state ? wb_stage_build(stage, &(wb_volumes){}, nullptr) : WB_OUT_OF_MEMORY;
     if (*status == WB_OK)
         return stage;
     wb_stage_destroy(stage);
-    return NULL;
+    return nullptr;
 }
 
 void wb_stage_destroy(wb_stage *stage) {

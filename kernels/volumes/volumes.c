@@ -1,7 +1,7 @@
 /* The typed API of `volumes`, but for streaming. */
 #include "volumes/forest/forest.h"
 
-enum { POINTS_PER_THREAD = 2048 };
+constexpr int POINTS_PER_THREAD = 2048;
 
 wb_volumes_options wb_volumes_default_options(void) {
     return (wb_volumes_options){wb_default_options(), .cells_per_step = 32};
@@ -20,7 +20,7 @@ wb_status wb_volumes_create(const wb_volumes_options *options, wb_volume_index *
         return WB_INVALID_ARGUMENT;
     const wb_volumes_options o = options ? *options : wb_volumes_default_options();
     wb_status status = WB_INVALID_ARGUMENT;
-    *index = are_valid(&o) ? wb_stage_create(&o, "volumes", sizeof **index, &status) : NULL;
+    *index = are_valid(&o) ? wb_stage_create(&o, "volumes", sizeof **index, &status) : nullptr;
     if (*index)
         (*index)->kernel =
             *(const wb_volumes_functions *)(*index)->stage.instance.kernel->functions;

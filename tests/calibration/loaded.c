@@ -11,8 +11,7 @@
 #define PADDING(bytes) ".pushsection .text\n.skip " TEXT_OF(bytes) ", 0\n.popsection"
 __asm__(PADDING(PADDING_BYTES));
 
-static wb_status create(wb_context *context, void **state) {
-    (void)context;
+static wb_status create(wb_context *, void **state) {
     *state = (void *)wb_find_kernel(wb_builtin_kernels(), "label", "bitrun", wb_isa_default())
                  ->functions;
     return WB_OK;

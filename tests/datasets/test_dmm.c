@@ -1,21 +1,19 @@
 /* BYOND's maps. */
 #include "support/grids.h"
 
-static void classic_and_tgm_agree(void **state) {
-    (void)state;
+static void classic_and_tgm_agree(void **) {
     write_text("a.dmm", "// A title\r\n\"a\" = (\r\n/turf/open{ // it's\r\n\tpath = "
                         "@\"C:\\\";\r\n\tdesc = {\"one\r\n\"two\" "
                         "}\"}\r\n\t},\r\n/area)\r\n\"b\" = (/turf/closed)\r\n\r\n"
                         "(2,1,1) = {\"\r\nb\r\na\r\n\"}\r\n(1,1,1) = {\"\r\na\r\na\r\n\"}");
-    assert_reads_as("a.dmm", NULL, "10/11");
+    assert_reads_as("a.dmm", nullptr, "10/11");
     assert_reads_as("a.dmm",
                     "\"a\" = (/turf/open)\n\"b\" = (/turf/closed)\n(1,1,1) = {\"\nab\n\"}\n(1,2,1) "
                     "= {\"aa\"}\n",
                     "11/10");
 }
 
-static void types_block_with_their_subtypes(void **state) {
-    (void)state;
+static void types_block_with_their_subtypes(void **) {
     assert_reads_as("a.dmm",
                     "\"a\" = (/obj/machinery/door_timer{name = \"a \\\" ), /turf/closed\"; l = "
                     "list('x)')},/turf/open)\n"
@@ -24,18 +22,17 @@ static void types_block_with_their_subtypes(void **state) {
                     "(/obj/machinery/door/poddoor,/obj/structure/window)\n"
                     "(1,1,1) = {\"\nadaAawa\n\"}\n(1,1,2) = {\"\nAa\n\"}\n",
                     "1010101");
-    assert_reads_as("a.dmm|z=2", NULL, "01");
-    assert_reads_as("a.dmm|z=3", NULL, "z runs from 1 to 2");
-    assert_reads_as("a.dmm|blocks=/turf/closed/, /obj/structure", NULL, "1110101");
-    assert_reads_as("a.dmm|blocks=wall", NULL, "not a type");
+    assert_reads_as("a.dmm|z=2", nullptr, "01");
+    assert_reads_as("a.dmm|z=3", nullptr, "z runs from 1 to 2");
+    assert_reads_as("a.dmm|blocks=/turf/closed/, /obj/structure", nullptr, "1110101");
+    assert_reads_as("a.dmm|blocks=wall", nullptr, "not a type");
     assert_contains(
         expect(0, "worldbench solve compartments a.dmm --set trace=doors --set edits=6 --json")
             ->out,
         "[3, 4, 3, 4, 3, 4]");
 }
 
-static void bad_maps_name_the_line(void **state) {
-    (void)state;
+static void bad_maps_name_the_line(void **) {
     assert_reads_as("a.dmm", "\"a\" = ()\n(1,1,1) = {\"\na\nb\n\"}",
                     "a.dmm:4: the key 'b' is not defined");
     assert_reads_as("a.dmm", "\"a\" = ()\n(1,1,1) = {\"\na\naa\n\"}",
@@ -48,8 +45,7 @@ static void bad_maps_name_the_line(void **state) {
                     "past the limit");
 }
 
-static void real_maps_match_their_table(void **state) {
-    (void)state;
+static void real_maps_match_their_table(void **) {
     g_auto(GStrv) rows = shared_rows("dmm_expected.tsv");
     for (char **row = rows; *row; row++) {
         g_auto(GStrv) field = g_strsplit(*row, "\t", -1);
@@ -71,5 +67,5 @@ int main(void) {
         workspace_test(bad_maps_name_the_line),
         workspace_test(real_maps_match_their_table),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

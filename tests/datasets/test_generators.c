@@ -10,20 +10,20 @@ static bundle generate(const char *name, const char *format, ...) {
     va_end(arguments);
     g_auto(GStrv) assignments = split_list(text);
     g_autoptr(selection) settings = selection_new();
-    assert_true(selection_add_assignments(settings, assignments, NULL));
+    assert_true(selection_add_assignments(settings, assignments, nullptr));
     const world_source *source = world_generator_named(name);
-    g_autoptr(json_t) params = selection_single(settings, source->params, NULL, NULL);
-    bundle world = {0};
-    assert_true(params && world_make(source, name, params, &world, NULL));
+    g_autoptr(json_t) params = selection_single(settings, source->params, nullptr, nullptr);
+    bundle world = {};
+    assert_true(params && world_make(source, name, params, &world, nullptr));
     return world;
 }
 
 /* These two take over the world. */
 static uint32_t count_regions(bundle world) {
     const wb_label_options options = wb_label_default_options();
-    g_autoptr(wb_labeler) labeler = NULL;
+    g_autoptr(wb_labeler) labeler = nullptr;
     wb_label_result result;
-    assert_true(label_once(&options, &world, NULL, &labeler, &result, NULL));
+    assert_true(label_once(&options, &world, nullptr, &labeler, &result, nullptr));
     bundle_clear(&world);
     return result.count;
 }
@@ -37,8 +37,7 @@ static size_t count_open(bundle world) {
 }
 
 /* Stored results name a world by its seed, so these must never change. */
-static void a_seed_gives_the_same_world_everywhere(void **state) {
-    (void)state;
+static void a_seed_gives_the_same_world_everywhere(void **) {
     static const char *const hashes[][2] = {{"noise", "47ec8431a66e"},
                                             {"caves", "c54cd2e54170"},
                                             {"station", "d1108809f255"},
@@ -53,8 +52,7 @@ static void a_seed_gives_the_same_world_everywhere(void **state) {
     }
 }
 
-static void noise_has_its_density_and_grain(void **state) {
-    (void)state;
+static void noise_has_its_density_and_grain(void **) {
     assert_int_equal(count_open(generate("noise", "size=50,density=0")), 0);
     assert_int_equal(count_open(generate("noise", "size=50,density=1")), 2500);
     assert_in_range(count_open(generate("noise", "size=1000,density=0.3")), 298000, 302000);
@@ -65,8 +63,7 @@ static void noise_has_its_density_and_grain(void **state) {
                              grid_row(world.arrays, y / 7 * 7)[x / 7 * 7]);
 }
 
-static void shapes_hold_at_every_small_size(void **state) {
-    (void)state;
+static void shapes_hold_at_every_small_size(void **) {
     for (size_t height = 0; height < 24; height++) {
         for (size_t width = 0; width < 24; width++) {
             g_autofree char *size = g_strdup_printf("width=%zu,height=%zu", width, height);
@@ -87,8 +84,7 @@ static void shapes_hold_at_every_small_size(void **state) {
     }
 }
 
-static void doors_join_the_rooms_of_a_station(void **state) {
-    (void)state;
+static void doors_join_the_rooms_of_a_station(void **) {
     assert_true(count_regions(generate("station", "size=300,open_doors=0")) > 400);
     assert_true(count_regions(generate("station", "size=300,open_doors=1")) < 10);
 }
@@ -100,5 +96,5 @@ int main(void) {
         cmocka_unit_test(shapes_hold_at_every_small_size),
         cmocka_unit_test(doors_join_the_rooms_of_a_station),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

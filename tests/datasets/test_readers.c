@@ -5,8 +5,7 @@
 
 #define HEADER "type octile\nheight 2\nwidth 3\nmap\n"
 
-static void maps_as_people_save_them(void **state) {
-    (void)state;
+static void maps_as_people_save_them(void **) {
     static const char *const texts[] = {
         HEADER ".@G\nTSW\n",
         HEADER ".OG\nTSW",
@@ -19,8 +18,7 @@ static void maps_as_people_save_them(void **state) {
     assert_reads_as("a.map", "height 0\nwidth 3\nmap\n", "");
 }
 
-static void bad_maps_name_the_line(void **state) {
-    (void)state;
+static void bad_maps_name_the_line(void **) {
     assert_reads_as("a.map", HEADER "...\n..\n",
                     "a.map:6: the row has 2 cells, but the width is 3");
     assert_reads_as("a.map", HEADER "....\n...\n", "a.map:5: the row has 4 cells");
@@ -32,14 +30,13 @@ static void bad_maps_name_the_line(void **state) {
     assert_reads_as("a.map", "{\n\"classname\" \"worldspawn\"\n}\n", "this is a Quake map");
     assert_reads_as("a.map", "Dear reader,\n", "not a Moving AI map");
     assert_reads_as("a.map", "", "a.map: the file is empty");
-    assert_true(g_file_set_contents("a.map", "\xFF\xFEm\0a\0p\0", 8, NULL));
-    assert_reads_as("a.map", NULL, "save it as UTF-8");
-    assert_reads_as("absent.map", NULL, "absent.map: No such file");
+    assert_true(g_file_set_contents("a.map", "\xFF\xFEm\0a\0p\0", 8, nullptr));
+    assert_reads_as("a.map", nullptr, "save it as UTF-8");
+    assert_reads_as("absent.map", nullptr, "absent.map: No such file");
     assert_reads_as("a.bmp", "BM", "must end in one of .map .png");
 }
 
-static void netpbm_plain_and_raw(void **state) {
-    (void)state;
+static void netpbm_plain_and_raw(void **) {
     assert_reads_as("a.pbm", "P1\n# made by hand\n3 2\n010\n1 0 1\n", "101/010");
     assert_reads_as("a.pbm", "P4\n9 1\n\x55\xFF", "101010100");
     assert_reads_as("a.pgm", "\xEF\xBB\xBFP2\r\n4 1\r\n10\r\n4 5 6 0", "0110");
@@ -52,14 +49,13 @@ static void write_npy_file(const char *type, const char *order, const char *shap
                            size_t bytes) {
     g_autofree char *header = g_strdup_printf(
         "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n", type, order, shape);
-    g_autoptr(GString) file = g_string_new(NULL);
+    g_autoptr(GString) file = g_string_new(nullptr);
     g_string_printf(file, "\x93NUMPY%c%c%c%c%s", 1, 0, (int)strlen(header), 0, header);
     g_string_append_len(file, data, (gssize)bytes);
-    assert_true(g_file_set_contents("a.npy", file->str, (gssize)file->len, NULL));
+    assert_true(g_file_set_contents("a.npy", file->str, (gssize)file->len, nullptr));
 }
 
-static void npy_of_every_type_and_order(void **state) {
-    (void)state;
+static void npy_of_every_type_and_order(void **) {
     static const struct {
         const char *type, *order, *shape, *data;
         size_t bytes;
@@ -80,27 +76,25 @@ static void npy_of_every_type_and_order(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_npy_file(cases[i].type, cases[i].order, cases[i].shape, cases[i].data,
                        cases[i].bytes);
-        assert_reads_as("a.npy", NULL, cases[i].expected);
+        assert_reads_as("a.npy", nullptr, cases[i].expected);
     }
 }
 
-static void a_header_past_the_limit_is_refused(void **state) {
-    (void)state;
+static void a_header_past_the_limit_is_refused(void **) {
     const char *refusal = ": 65536x65536 is past the limit of 1073741824 cells";
     assert_reads_as("a.map", "height 65536\nwidth 65536\nmap\n", refusal);
     assert_reads_as("a.pbm", "P4 65536 65536\n", refusal);
     assert_reads_as("a.pgm", "P5 65536 65536 255\n", refusal);
     write_npy_file("|u1", "False", "(65536, 65536)", "", 0);
-    assert_reads_as("a.npy", NULL, refusal);
+    assert_reads_as("a.npy", nullptr, refusal);
     static const char png[] =
         "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0\x08\0\0\0\0\x49\xEF\x6F\x3F";
-    assert_true(g_file_set_contents("a.png", png, sizeof png - 1, NULL));
-    assert_reads_as("a.png", NULL, refusal);
+    assert_true(g_file_set_contents("a.png", png, sizeof png - 1, nullptr));
+    assert_reads_as("a.png", nullptr, refusal);
     assert_reads_as("a.map", "height 4294967296\nwidth 4294967296\nmap\n", "past the limit");
 }
 
-static void every_format_gives_back_what_was_saved(void **state) {
-    (void)state;
+static void every_format_gives_back_what_was_saved(void **) {
     static const char *const extensions[] = {"png", "pbm", "pgm", "map"};
     const char *save = "worldbench world noise --set width=67 --set height=5 --out a";
     expect(0, "%s.npy", save);
@@ -108,15 +102,14 @@ static void every_format_gives_back_what_was_saved(void **state) {
     assert_int_equal(strlen(expected), 68 * 5 - 1);
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         expect(0, "%s.%s", save, extensions[i]);
-        g_autofree char *path = g_strconcat("a.", extensions[i], NULL);
-        assert_reads_as(path, NULL, expected);
+        g_autofree char *path = g_strconcat("a.", extensions[i], nullptr);
+        assert_reads_as(path, nullptr, expected);
     }
     expect(0, "head -c 70 a.png > cut.png");
-    assert_reads_as("cut.png", NULL, "cut.png: not a readable PNG: the file is cut short");
+    assert_reads_as("cut.png", nullptr, "cut.png: not a readable PNG: the file is cut short");
 }
 
-static void real_worlds_match_their_table(void **state) {
-    (void)state;
+static void real_worlds_match_their_table(void **) {
     g_auto(GStrv) rows = shared_rows("expected.tsv");
     for (char **row = rows; *row; row++) {
         g_auto(GStrv) field = g_strsplit(*row, "\t", -1);
@@ -144,5 +137,5 @@ int main(void) {
         workspace_test(every_format_gives_back_what_was_saved),
         workspace_test(real_worlds_match_their_table),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

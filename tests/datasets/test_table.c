@@ -15,14 +15,13 @@ static bool take_row(void *user, table_row *row, GError **error) {
 /* The rows, or the error. */
 static void assert_table(const char *text, const char *expected) {
     write_text("t.csv", text);
-    g_autoptr(GString) rows = g_string_new(NULL);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) rows = g_string_new(nullptr);
+    g_autoptr(GError) error = nullptr;
     table_read("t.csv", &(table_format){{"x", "y", "team"}, 2, take_row, 0}, rows, &error);
     assert_string_equal(error ? error->message : rows->str, expected);
 }
 
-static void ordinary_files_give_the_same_rows(void **state) {
-    (void)state;
+static void ordinary_files_give_the_same_rows(void **) {
     static const char *const files[] = {
         "x,y\n1.5,2\n-3,4\n",
         "\xEF\xBB\xBFX,Y\r\n1.5,2\r\n\r\n,\r\n-3,4",
@@ -51,8 +50,7 @@ static void ordinary_files_give_the_same_rows(void **state) {
     assert_table("x,y\n", "");
 }
 
-static void errors_name_the_line_and_the_cause(void **state) {
-    (void)state;
+static void errors_name_the_line_and_the_cause(void **) {
     static const char *const cases[][2] = {
         {"a,b\n1,2\n", "t.csv:1: there is no header with the columns x,y"},
         {"0,1.5,2.5\n", "t.csv:1: there is no header with the columns x,y"},
@@ -84,5 +82,5 @@ int main(void) {
         workspace_test(ordinary_files_give_the_same_rows),
         workspace_test(errors_name_the_line_and_the_cause),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

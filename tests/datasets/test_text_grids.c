@@ -1,8 +1,7 @@
 /* Grids as characters and as fields. */
 #include "support/grids.h"
 
-static void grids_as_people_save_them(void **state) {
-    (void)state;
+static void grids_as_people_save_them(void **) {
     static const char *const texts[] = {
         ".#.\n#.#",
         "\xEF\xBB\xBF# Level 1\r\n\r\n  101 \r\n010\r\n\r\n",
@@ -28,8 +27,7 @@ static void grids_as_people_save_them(void **state) {
     assert_reads_as("a.csv", "1\n0\n", "1/0");
 }
 
-static void bad_grids_name_the_line(void **state) {
-    (void)state;
+static void bad_grids_name_the_line(void **) {
     assert_reads_as("a.txt", "..@.\n....\n", "a.txt:1: column 3 holds '@'");
     assert_reads_as("a.txt", "...\n\n..\n",
                     "a.txt:3: the row has 2 cells, and that on line 1 has 3");
@@ -51,5 +49,5 @@ int main(void) {
         workspace_test(grids_as_people_save_them),
         workspace_test(bad_grids_name_the_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -14,34 +14,34 @@ GBytes *read_input(const char *path, GError **error) __asm__("__wrap_file_read")
 GBytes *read_input(const char *path, GError **error) {
     return g_bytes_get_size(input) || fail(error, "%s: the file is empty", path)
                ? g_bytes_ref(input)
-               : NULL;
+               : nullptr;
 }
 
 static void read_worlds(const char *extension) {
-    g_autofree char *path = g_strconcat("input.", extension, NULL);
+    g_autofree char *path = g_strconcat("input.", extension, nullptr);
     g_autoptr(selection) none = selection_new();
     for (const world_source *const *each = world_sources; *each; each++) {
         const world_source *source = *each;
         if (!source->read || !has_extension(path, source->name))
             continue;
-        g_autoptr(json_t) params = selection_single(none, source->params, NULL, NULL);
-        g_autoptr(GError) error = NULL;
-        g_auto(bundle) world = {0};
+        g_autoptr(json_t) params = selection_single(none, source->params, nullptr, nullptr);
+        g_autoptr(GError) error = nullptr;
+        g_auto(bundle) world = {};
         json_object_set_new(params, "layer", json_string(g_bytes_get_size(input) % 4 ? "1" : ""));
         if (source->claims)
             source->claims(path);
-        selection_imply(none, source, path, NULL, params);
-        if (world_make(source, path, params, &world, &error) == (error != NULL))
+        selection_imply(none, source, path, nullptr, params);
+        if (world_make(source, path, params, &world, &error) == (error != nullptr))
             abort();
     }
 }
 
 static void read_tables(void) {
-    g_auto(trace) edits = {0};
-    g_auto(bundle) rays = {0};
-    trace_read(&edits, "input.csv", &(array){(uint8_t[64]){0}, 8, 8, 1}, NULL, NULL);
+    g_auto(trace) edits = {};
+    g_auto(bundle) rays = {};
+    trace_read(&edits, "input.csv", &(array){(uint8_t[64]){}, 8, 8, 1}, nullptr, nullptr);
     scene_read_queries("input.csv", (const char *[]){"x", "y", "z", "dx", "dy", "dz"},
-                       g_bytes_get_size(input) % 2 ? 3 : 6, &rays, NULL);
+                       g_bytes_get_size(input) % 2 ? 3 : 6, &rays, nullptr);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -49,11 +49,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *target = g_getenv("WB_FUZZ");
     input = g_bytes_new(data, size);
     if (g_str_equal(target, "ini")) {
-        g_autoptr(suite) loaded = suite_load("input.ini", NULL);
+        g_autoptr(suite) loaded = suite_load("input.ini", nullptr);
         (void)loaded;
     } else if (g_str_equal(target, "jsonl")) {
-        g_auto(result_set) results = {0};
-        result_set_read_one(&results, "input.jsonl", NULL);
+        g_auto(result_set) results = {};
+        result_set_read_one(&results, "input.jsonl", nullptr);
     } else if (g_str_equal(target, "tables")) {
         read_tables();
     } else {

@@ -10,16 +10,14 @@ static void assert_frames(const char *options, const uint8_t *right) {
     assert_memory_equal(file + 128, right, 6);
 }
 
-static void solve_writes_the_frames(void **state) {
-    (void)state;
+static void solve_writes_the_frames(void **) {
     assert_frames("", (uint8_t[]){13, 15, 3, 6, 4, 0});
     assert_frames("--set off_map=painted", (uint8_t[]){16, 16, 8, 16, 12, 0});
     assert_frames("--set scheme=blob47", (uint8_t[]){35, 30, 3, 8, 5, 0});
 }
 
 /* The peer too, where it is installed. */
-static void every_kernel_passes(void **state) {
-    (void)state;
+static void every_kernel_passes(void **) {
     assert_contains(
         expect(0, "worldbench check --spec autotile --world spiral --set width=70 --set height=9 "
                   "--set scheme=edge16,blob47 --set off_map=empty,painted,wrapped "
@@ -32,19 +30,18 @@ static void every_kernel_passes(void **state) {
 static bool accepts(wb_frame_change first, wb_frame_change second) {
     const array mirror = {(uint8_t[]){1, 0}, 1, 2, 1};
     return autotile_check_changes(
-        &mirror, (wb_frame_changes){(wb_frame_change[]){first, second}, 2}, 2, NULL);
+        &mirror, (wb_frame_changes){(wb_frame_change[]){first, second}, 2}, 2, nullptr);
 }
 
-static void the_checker_catches_wrong_answers(void **state) {
-    (void)state;
+static void the_checker_catches_wrong_answers(void **) {
     const wb_frame_change left = {{0, 0}, 1, 5};
     assert_true(accepts(left, (wb_frame_change){{1, 0}, 0, 3}));
     assert_false(accepts(left, left));
     assert_false(accepts(left, (wb_frame_change){{1, 0}, 0, 0}));
     assert_false(accepts(left, (wb_frame_change){{2, 0}, 0, 3}));
     const array right = {(uint8_t[]){5, 3}, 1, 2, 1};
-    assert_false(autotile_check_changes(&right, (wb_frame_changes){0}, 1, NULL));
-    g_autoptr(GError) error = NULL;
+    assert_false(autotile_check_changes(&right, (wb_frame_changes){}, 1, nullptr));
+    g_autoptr(GError) error = nullptr;
     assert_false(autotile_check_cells(&right, (uint8_t[]){5, 1}, "frame", &error));
     assert_string_equal(error->message, "cell (1, 0) has frame 1, not 3");
 }
@@ -55,5 +52,5 @@ int main(void) {
         workspace_test(every_kernel_passes),
         cmocka_unit_test(the_checker_catches_wrong_answers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -2,8 +2,7 @@
 #include "specs/bubbles/bubbles.h"
 #include "support/workspace.h"
 
-static void solve_writes_the_mask_of_floating_bubbles(void **state) {
-    (void)state;
+static void solve_writes_the_mask_of_floating_bubbles(void **) {
     write_text("a.map", "height 3\nwidth 3\nmap\n@.@\n.@@\n@@.\n");
     assert_string_equal(
         expect(0, "worldbench solve bubbles a.map --set stagger=even-rows --json --out a.npy")->out,
@@ -15,8 +14,7 @@ static void solve_writes_the_mask_of_floating_bubbles(void **state) {
                     "\"floating\": 1");
 }
 
-static void saved_boards_keep_their_colours(void **state) {
-    (void)state;
+static void saved_boards_keep_their_colours(void **) {
     expect(0, "worldbench world board --set colours=200 --out a.npy && "
               "worldbench world a.npy --out b.npy && cmp a.npy b.npy");
     g_autofree char *right =
@@ -30,8 +28,7 @@ static void saved_boards_keep_their_colours(void **state) {
     expect_refusal("worldbench solve label board", "label takes a grid, not a batch of boards");
 }
 
-static void every_kernel_passes(void **state) {
-    (void)state;
+static void every_kernel_passes(void **) {
     assert_contains(
         expect(0, "worldbench check --spec bubbles --world board --world spiral --set count=7 "
                   "--set width=9,0 --set height=12 --set fates=0,1 --threads 1")
@@ -39,16 +36,15 @@ static void every_kernel_passes(void **state) {
         " 0 failed, 0 skipped");
 }
 
-static void the_checker_catches_wrong_answers(void **state) {
-    (void)state;
+static void the_checker_catches_wrong_answers(void **) {
     uint8_t fates[] = {0, 1, 2, 0};
     wb_bubble_tally tallies[] = {{0, 1}, {1, 0}};
     const array right[] = {{fates, 2, 2, 1}, {tallies, 2, 1, sizeof *tallies}};
-    assert_true(bubbles_check(right, fates, tallies, NULL));
-    g_autoptr(GError) error = NULL;
+    assert_true(bubbles_check(right, fates, tallies, nullptr));
+    g_autoptr(GError) error = nullptr;
     assert_false(bubbles_check(right, (uint8_t[]){0, 1, 1, 0}, tallies, &error));
     assert_string_equal(error->message, "cell (0, 0) of board 2 has fate 1, not 2");
-    assert_false(bubbles_check(right, NULL, (wb_bubble_tally[]){{0, 1}, {1, 1}}, NULL));
+    assert_false(bubbles_check(right, nullptr, (wb_bubble_tally[]){{0, 1}, {1, 1}}, nullptr));
 }
 
 int main(void) {
@@ -58,5 +54,5 @@ int main(void) {
         workspace_test(every_kernel_passes),
         cmocka_unit_test(the_checker_catches_wrong_answers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

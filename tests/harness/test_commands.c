@@ -5,8 +5,7 @@
 
 #define MAP "height 3\nwidth 4\nmap\n.@..\n.@@.\n@.@@\n"
 
-static void solve_saves_labels_and_statistics(void **state) {
-    (void)state;
+static void solve_saves_labels_and_statistics(void **) {
     write_text("a.map", MAP);
     assert_string_equal(
         expect(0, "worldbench solve label a.map --json --out a.csv")->out,
@@ -24,12 +23,11 @@ static void solve_saves_labels_and_statistics(void **state) {
     assert_memory_equal(file + 128, labels, sizeof labels);
 }
 
-static void each_region_has_a_colour_of_its_own(void **state) {
-    (void)state;
+static void each_region_has_a_colour_of_its_own(void **) {
     expect(0, "worldbench solve label checker --set size=32 --out a.png");
-    g_autofree char *file = NULL;
+    g_autofree char *file = nullptr;
     size_t bytes;
-    assert_true(g_file_get_contents("a.png", &file, &bytes, NULL));
+    assert_true(g_file_get_contents("a.png", &file, &bytes, nullptr));
     uint32_t pixels[32 * 32];
     spng_ctx *png = spng_ctx_new(0);
     spng_set_png_buffer(png, file, bytes);
@@ -42,8 +40,7 @@ static void each_region_has_a_colour_of_its_own(void **state) {
     assert_memory_equal(&pixels[1], "\0\0\0\xFF", 4);
 }
 
-static void a_failed_save_leaves_the_old_file(void **state) {
-    (void)state;
+static void a_failed_save_leaves_the_old_file(void **) {
     write_text("a.png", "precious");
     expect_refusal("worldbench solve label full --set width=0 --out a.png", "at least one pixel");
     assert_string_equal(expect(0, "cat *")->out, "precious");
@@ -54,8 +51,7 @@ static void a_failed_save_leaves_the_old_file(void **state) {
               "test -s b.pbm");
 }
 
-static void bad_usage_exits_with_2(void **state) {
-    (void)state;
+static void bad_usage_exits_with_2(void **) {
     static const char *const cases[][2] = {
         {"worldbench", "Start with"},
         {"worldbench slove", "did you mean 'solve'?"},
@@ -83,8 +79,7 @@ static void bad_usage_exits_with_2(void **state) {
         expect_refusal(cases[i][0], cases[i][1]);
 }
 
-static void list_and_machine_say_what_exists(void **state) {
-    (void)state;
+static void list_and_machine_say_what_exists(void **) {
     const char *all = expect(0, "worldbench list --plugin \"$PLUGINS/faulty.so\"")->out;
     static const char *const names[] = {"connectivity=4", "label bitrun", "label hang",
                                         "density=0.5",    "FILE.npy",     "quick"};
@@ -92,7 +87,7 @@ static void list_and_machine_say_what_exists(void **state) {
         assert_contains(all, names[i]);
     assert_null(strstr(expect(0, "worldbench list suites")->out, "bitrun"));
     assert_contains(expect(0, "worldbench machine")->out, "Instruction sets  baseline");
-    g_autoptr(json_t) machine = json_loads(expect(0, "worldbench machine --json")->out, 0, NULL);
+    g_autoptr(json_t) machine = json_loads(expect(0, "worldbench machine --json")->out, 0, nullptr);
     assert_true(json_integer_at(machine, "hardware_threads") >= json_integer_at(machine, "cores"));
     assert_true(json_integer_at(machine, "cores") >= 1);
 }
@@ -105,5 +100,5 @@ int main(void) {
         workspace_test(bad_usage_exits_with_2),
         workspace_test(list_and_machine_say_what_exists),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

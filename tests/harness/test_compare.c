@@ -10,8 +10,7 @@ static void write_run(const char *path, const char *cpu, const double times[4]) 
     fclose(file);
 }
 
-static void only_changes_beyond_drift_are_verdicts(void **state) {
-    (void)state;
+static void only_changes_beyond_drift_are_verdicts(void **) {
     write_run("old", "CPU", (double[]){100, 100, 100, 100});
     write_run("new", "CPU", (double[]){130, 108, 100.5, 70});
     const char *out = expect(1, "worldbench compare old new")->out;
@@ -22,16 +21,14 @@ static void only_changes_beyond_drift_are_verdicts(void **state) {
     assert_contains(expect(1, "worldbench compare old new --drift 0")->out, "FAILED: 2 slower");
 }
 
-static void lost_new_and_wrong_cases(void **state) {
-    (void)state;
+static void lost_new_and_wrong_cases(void **) {
     write_run("old", "CPU", (double[]){100, 100, -1, 100});
     write_run("new", "CPU", (double[]){0, -1, 100, 100});
     assert_contains(expect(1, "worldbench compare old new")->out,
                     "FAILED: 1 broken, 1 lost, 1 new, 1 same");
 }
 
-static void other_machines_and_builds_are_named(void **state) {
-    (void)state;
+static void other_machines_and_builds_are_named(void **) {
     write_run("old", "CPU", (double[]){100, 100, 100, 100});
     write_run("new", "Other CPU", (double[]){300, 300, 100, 100});
     const char *out = expect(0, "worldbench compare old new")->out;
@@ -45,8 +42,7 @@ static void other_machines_and_builds_are_named(void **state) {
         "The builds differ in compiler");
 }
 
-static void peers_that_moved_widen_the_allowance(void **state) {
-    (void)state;
+static void peers_that_moved_widen_the_allowance(void **) {
     write_run("old", "CPU", (double[]){100, 100, 100, 100});
     write_run("new", "CPU", (double[]){150, 150, 150, 150});
     assert_contains(
@@ -61,5 +57,5 @@ int main(void) {
         workspace_test(other_machines_and_builds_are_named),
         workspace_test(peers_that_moved_widen_the_allowance),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

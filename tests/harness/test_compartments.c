@@ -7,7 +7,7 @@
 
 static json_t *solve(const char *arguments) {
     return json_loads(expect(0, "worldbench solve compartments %s --json", arguments)->out, 0,
-                      NULL);
+                      nullptr);
 }
 
 static void assert_counts(const char *arguments, const char *expected) {
@@ -16,8 +16,7 @@ static void assert_counts(const char *arguments, const char *expected) {
     assert_string_equal(counts, expected);
 }
 
-static void solve_counts_after_each_row_of_a_trace(void **state) {
-    (void)state;
+static void solve_counts_after_each_row_of_a_trace(void **) {
     write_text("a.map", MAP);
     write_text("t,1.csv", "op,x,y\nopen,2,0\nopen,2,0\nclose,2,0\nclose,2,0\nopen,2,2\nopen,2,1\n");
     assert_counts("a.map --set trace=t,1.csv --out ids.npy", "[1,1,2,2,3,1]");
@@ -32,8 +31,7 @@ static void solve_counts_after_each_row_of_a_trace(void **state) {
     expect(0, CHECK "suite/s.ini");
 }
 
-static void bad_traces_are_refused(void **state) {
-    (void)state;
+static void bad_traces_are_refused(void **) {
     write_text("a.map", MAP);
     static const char *const cases[][2] = {
         {"op,x,y\nopen,1,1\nopen,5,0\n", "t.csv:3: (5, 0) is outside the 5x3 grid"},
@@ -56,8 +54,7 @@ static void bad_traces_are_refused(void **state) {
                    "needs a world with doors");
 }
 
-static void generated_traces_do_what_they_say(void **state) {
-    (void)state;
+static void generated_traces_do_what_they_say(void **) {
     for (int height = 8; height < 12; height++) {
         static const char *const cases[][2] = {
             {"bridge", "[2,1,2,1]"}, {"ring", "[1,1,1,1]"}, {"serpentine", "[2,1,2,1]"}};
@@ -78,8 +75,7 @@ static void generated_traces_do_what_they_say(void **state) {
     }
 }
 
-static void every_kernel_passes_every_trace(void **state) {
-    (void)state;
+static void every_kernel_passes_every_trace(void **) {
     assert_contains(expect(0, CHECK "--set size=70 --set edits=40 --phase edit --set "
                                     "trace=random,doors,explosions,bridge,ring,serpentine")
                         ->out,
@@ -88,8 +84,7 @@ static void every_kernel_passes_every_trace(void **state) {
                     "--set queries=single --kernel auto,peers");
 }
 
-static void the_checker_catches_wrong_kernels(void **state) {
-    (void)state;
+static void the_checker_catches_wrong_kernels(void **) {
     static const char *const cases[][2] = {
         {"never_splits --phase edit --set trace=bridge", "after edit 1, at (19, 19), "},
         {"miscounts --phase edit --set trace=ring", "after edit 2, at"},
@@ -105,8 +100,7 @@ static void the_checker_catches_wrong_kernels(void **state) {
                         cases[i][1]);
 }
 
-static void a_slow_kernel_is_timed_on_a_prefix(void **state) {
-    (void)state;
+static void a_slow_kernel_is_timed_on_a_prefix(void **) {
     expect(0, "worldbench run --spec compartments --phase edit --set size=300 --kernel reference "
               "--budget 0.001 --rounds 1 --out r.jsonl");
     g_autoptr(json_t) cases = result_lines("r.jsonl", "case");
@@ -127,5 +121,5 @@ int main(void) {
         workspace_test(the_checker_catches_wrong_kernels),
         workspace_test(a_slow_kernel_is_timed_on_a_prefix),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -2,8 +2,7 @@
 #include "specs/decompose/decompose.h"
 #include "support/workspace.h"
 
-static void solve_prints_the_plans_own_points(void **state) {
-    (void)state;
+static void solve_prints_the_plans_own_points(void **) {
     write_text("p.csv", "The hall\nY;X\n0;0\n0;4\n1;2\n\n4,1;0,30000000000000004\n0;0\n");
     assert_string_equal(
         expect(0, "worldbench solve decompose p.csv --json --out p.png")->out,
@@ -11,8 +10,7 @@ static void solve_prints_the_plans_own_points(void **state) {
         "4.0999999999999996]], [[2.0, 1.0], [0.0, 0.0], [4.0, 0.0]]]}\n");
 }
 
-static void a_saved_batch_is_read_back(void **state) {
-    (void)state;
+static void a_saved_batch_is_read_back(void **) {
     expect(0, "mkdir w && worldbench world plans --set count=3 --set outline=star --out w/p.csv");
     g_autofree char *direct = g_strdup(
         expect(0, "worldbench solve decompose plans --set count=3 --set outline=star --json")->out);
@@ -24,8 +22,7 @@ static void a_saved_batch_is_read_back(void **state) {
         "2 cases: 2 ok");
 }
 
-static void bad_plans_are_refused(void **state) {
-    (void)state;
+static void bad_plans_are_refused(void **) {
     write_text("p.csv", "x,y\n0,0\n4,4\n4,0\n\n0,4\n");
     expect_refusal("worldbench solve decompose p.csv",
                    "p.csv:2: the plan crosses or touches itself: edge 1, from (0, 0) on line 2 to "
@@ -37,8 +34,7 @@ static void bad_plans_are_refused(void **state) {
 }
 
 /* The peers too, where they are installed. */
-static void every_kernel_passes(void **state) {
-    (void)state;
+static void every_kernel_passes(void **) {
     assert_contains(
         expect(0, "worldbench check --spec decompose --set count=8 --set vertices=40 --threads 1 "
                   "--set outline=rooms,cavern,star,comb,spiral --isa avx512")
@@ -51,23 +47,23 @@ static void every_kernel_passes(void **state) {
 #define PIECES(ends, ...)                                                                          \
     (&(wb_pieces){WB_PLAN_CUT, COUNT_OF(ends), (uint32_t[]){__VA_ARGS__}, ends, {{0}}})
 
-static void the_checker_catches_wrong_answers(void **state) {
-    (void)state;
+static void the_checker_catches_wrong_answers(void **) {
     static const wb_point2 ell[] = {{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}};
     static const uint32_t one[] = {4};
     static const uint32_t whole[] = {6};
     static const uint32_t two[] = {4, 8};
     static const uint32_t three[] = {4, 8, 12};
-    assert_true(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 3, 4, 5, 0), NULL));
-    assert_false(decompose_check(ell, 6, PIECES(one, 0, 1, 2, 3), NULL));
-    assert_false(decompose_check(ell, 6, PIECES(whole, 0, 1, 2, 3, 4, 5), NULL));
-    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 0, 5, 4, 3), NULL));
-    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 4, 3, 4, 5, 0), NULL));
-    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 3, 4, 6, 0), NULL));
-    assert_false(decompose_check(ell, 6, PIECES(three, 0, 1, 2, 3, 3, 4, 5, 0, 0, 1, 2, 3), NULL));
+    assert_true(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 3, 4, 5, 0), nullptr));
+    assert_false(decompose_check(ell, 6, PIECES(one, 0, 1, 2, 3), nullptr));
+    assert_false(decompose_check(ell, 6, PIECES(whole, 0, 1, 2, 3, 4, 5), nullptr));
+    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 0, 5, 4, 3), nullptr));
+    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 4, 3, 4, 5, 0), nullptr));
+    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 3, 4, 6, 0), nullptr));
+    assert_false(
+        decompose_check(ell, 6, PIECES(three, 0, 1, 2, 3, 3, 4, 5, 0, 0, 1, 2, 3), nullptr));
     /* The first piece's side runs past a corner of the others. */
     static const uint32_t triangles[] = {3, 6, 9};
-    assert_true(decompose_check(ell, 6, PIECES(triangles, 0, 1, 5, 1, 2, 3, 3, 4, 5), NULL));
+    assert_true(decompose_check(ell, 6, PIECES(triangles, 0, 1, 5, 1, 2, 3, 3, 4, 5), nullptr));
 }
 
 int main(void) {
@@ -78,5 +74,5 @@ int main(void) {
         workspace_test(every_kernel_passes),
         cmocka_unit_test(the_checker_catches_wrong_answers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,8 +8,7 @@
     ".so\" --kernel subject" SMALL
 #define ID "label/label/spiral size=32/subject/baseline/1"
 
-static void a_slowdown_fails_and_is_written_down(void **state) {
-    (void)state;
+static void a_slowdown_fails_and_is_written_down(void **) {
     const char *out =
         expect(1,
                GATE("right", "costly") " --budget 120 --out r.jsonl --summary s.md --junit j.xml")
@@ -33,13 +32,11 @@ static void a_slowdown_fails_and_is_written_down(void **state) {
     assert_contains(report, "new side of a gate");
 }
 
-static void a_plain_slowdown_outlasts_the_budget(void **state) {
-    (void)state;
+static void a_plain_slowdown_outlasts_the_budget(void **) {
     assert_contains(expect(1, GATE("right", "costly") " --budget 0.001")->out, "FAILED: 1 slower");
 }
 
-static void a_gain_passes_and_a_slowdown_can_be_accepted(void **state) {
-    (void)state;
+static void a_gain_passes_and_a_slowdown_can_be_accepted(void **) {
     assert_contains(expect(0, GATE("costly", "right") " --budget 120")->out, "PASSED: 1 faster");
     assert_contains(expect(0, GATE("right", "costly") " --budget 120 --accept '*/subject/*'")->out,
                     "1 accepted");
@@ -47,8 +44,7 @@ static void a_gain_passes_and_a_slowdown_can_be_accepted(void **state) {
            GATE("right", "costly") " --budget 0.001 --memory-threshold 10000 --accept '*/other/*'");
 }
 
-static void memory_is_judged_by_itself(void **state) {
-    (void)state;
+static void memory_is_judged_by_itself(void **) {
     const char *out =
         expect(1, "worldbench gate \"$PLUGINS/subject_right.so\" \"$PLUGINS/subject_costly.so\" "
                   "--kernel subject --budget 0.001 --threshold 10000")
@@ -56,8 +52,7 @@ static void memory_is_judged_by_itself(void **state) {
     assert_contains(out, "FAILED: 1 inconclusive; 1 with more memory");
 }
 
-static void too_few_pairs_are_inconclusive_and_never_same(void **state) {
-    (void)state;
+static void too_few_pairs_are_inconclusive_and_never_same(void **) {
     const char *out = expect(0, GATE("right", "right") " --budget 0.001 --resolution 10000 "
                                                        "--memory-threshold 10000 --junit j.xml")
                           ->out;
@@ -70,8 +65,7 @@ static void too_few_pairs_are_inconclusive_and_never_same(void **state) {
         "same within");
 }
 
-static void both_sides_are_verified(void **state) {
-    (void)state;
+static void both_sides_are_verified(void **) {
     assert_contains(expect(1, GATE("right", "wrong") " --accept '*'")->out,
                     "broken: new build: wrong: cell (2, 1)");
     assert_contains(expect(1, GATE("right", "crash"))->out, "broken: new build: crashed: signal 6");
@@ -79,8 +73,7 @@ static void both_sides_are_verified(void **state) {
     expect(0, GATE("wrong", "right") " --accept '*'");
 }
 
-static void a_lost_case_fails_and_a_new_one_passes(void **state) {
-    (void)state;
+static void a_lost_case_fails_and_a_new_one_passes(void **) {
     const char *with = "\"$PLUGINS/subject_right.so\"";
     const char *without = "\"$PLUGINS/faulty.so\"";
     assert_contains(expect(1, "worldbench gate %s %s --kernel subject" SMALL, with, without)->out,
@@ -92,8 +85,7 @@ static void a_lost_case_fails_and_a_new_one_passes(void **state) {
     expect_refusal(GATE("right", "right") " --set connectivity=8", "nothing was judged");
 }
 
-static void workers_come_from_each_executable(void **state) {
-    (void)state;
+static void workers_come_from_each_executable(void **) {
     write_text("old", "#!/bin/sh\necho started >>log\nexec worldbench \"$@\"\n");
     assert_contains(expect(0, "chmod +x old && worldbench gate ./old worldbench --kernel auto "
                               "--budget 0.001 --threshold 10000" SMALL)
@@ -108,8 +100,7 @@ static void workers_come_from_each_executable(void **state) {
 }
 
 /* A stand-in project whose setup only links the program, or fails if it is told to. */
-static void the_script_caches_its_builds_and_skips_broken_commits(void **state) {
-    (void)state;
+static void the_script_caches_its_builds_and_skips_broken_commits(void **) {
     skip_unless(shell("git --version")->status == 0, "git");
     expect(0, "mkdir scripts && cp '%s/scripts/gate' scripts", SOURCE_FOLDER);
     write_text("scripts/setup", "#!/bin/sh\ncd \"$(dirname \"$0\")/..\" && test ! -e broken && "
@@ -129,8 +120,7 @@ static void the_script_caches_its_builds_and_skips_broken_commits(void **state) 
     expect_refusal("scripts/gate nowhere", "is not a commit");
 }
 
-static void a_kernel_is_gated_on_the_phases_that_it_has(void **state) {
-    (void)state;
+static void a_kernel_is_gated_on_the_phases_that_it_has(void **) {
     const char *out =
         expect(0,
                "worldbench gate worldbench worldbench --spec volumes --kernel grid --set count=9 "
@@ -153,5 +143,5 @@ int main(void) {
         workspace_test(workers_come_from_each_executable),
         workspace_test(the_script_caches_its_builds_and_skips_broken_commits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,7 +12,7 @@
 static const wb_kernel *on_gpu(const char *spec) {
     skip_unless(g_file_test(PLUGIN, G_FILE_TEST_EXISTS), "libepoxy");
     g_autoptr(catalog) kernels = catalog_empty();
-    assert_true(catalog_add_plugin(kernels, PLUGIN, NULL));
+    assert_true(catalog_add_plugin(kernels, PLUGIN, nullptr));
     return catalog_find(kernels, spec, "gpu", WB_ISA_BASELINE);
 }
 
@@ -23,8 +23,7 @@ static const wb_kernel *opened(const char *spec) {
     return kernel;
 }
 
-static void lists_of_every_size_resolve_as_the_reference(void **state) {
-    (void)state;
+static void lists_of_every_size_resolve_as_the_reference(void **) {
     assert_resolves_soups(opened("portals"), 150);
 }
 
@@ -41,12 +40,11 @@ static void build_boxes(wb_volume_index *index, uint32_t count, uint32_t spread)
         planes[i + 1] = (wb_plane){normal, low + 2};
         ends[i / 6] = i + 2;
     }
-    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, ends, count}, NULL), WB_OK);
+    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, ends, count}, nullptr), WB_OK);
 }
 
-static void two_indexes_grow_and_shrink_side_by_side(void **state) {
-    (void)state;
-    enum { POINTS = 20000 };
+static void two_indexes_grow_and_shrink_side_by_side(void **) {
+    constexpr int POINTS = 20000;
     wb_volumes_options options = wb_volumes_default_options();
     const wb_kernel *gpu = opened("volumes");
     wb_volume_index *indexes[3];
@@ -74,8 +72,7 @@ static void two_indexes_grow_and_shrink_side_by_side(void **state) {
         wb_volumes_destroy(indexes[i]);
 }
 
-static void results_name_the_device_and_split_the_time(void **state) {
-    (void)state;
+static void results_name_the_device_and_split_the_time(void **) {
     const char *name;
     opened("volumes")->device->open(&name);
     assert_true(!strstr(name, "llvmpipe") || strstr(name, "software"));
@@ -91,15 +88,13 @@ static void results_name_the_device_and_split_the_time(void **state) {
     assert_contains(expect(0, "worldbench report r.jsonl --out r.csv && cat r.csv")->out, name);
 }
 
-static void a_shader_that_is_cut_short_gives_no_answer(void **state) {
-    (void)state;
+static void a_shader_that_is_cut_short_gives_no_answer(void **) {
     opened("portals");
     expect(0, "worldbench check --spec portals --kernel gpu --set portals=20000 --set columns=16 "
               "--set rows=9 --set frames=1");
 }
 
-static void without_opengl_they_are_skipped(void **state) {
-    (void)state;
+static void without_opengl_they_are_skipped(void **) {
     on_gpu("volumes");
     assert_contains(expect(0, "__EGL_VENDOR_LIBRARY_DIRS=. worldbench run" SMALL)->out,
                     "skipped gpu: there is no OpenGL");
@@ -115,5 +110,5 @@ int main(void) {
         workspace_test(a_shader_that_is_cut_short_gives_no_answer),
         workspace_test(without_opengl_they_are_skipped),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

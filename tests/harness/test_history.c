@@ -1,7 +1,8 @@
 #include "history/changes.h"
 #include "support/made_up_results.h"
 
-enum { COMMITS = 40, TRIALS = 300 };
+constexpr int COMMITS = 40;
+constexpr int TRIALS = 300;
 
 typedef struct shape {
     double slope, steps[2], blip;
@@ -23,7 +24,7 @@ static bool is_told_right(shape s, uint64_t *seed) {
         if (s.steps[k] == 0)
             continue;
         const step *told =
-            next < found.steps->len ? &g_array_index(found.steps, step, next++) : NULL;
+            next < found.steps->len ? &g_array_index(found.steps, step, next++) : nullptr;
         if (!told || told->at != (k ? 27 : 12) || fabs(told->size - s.steps[k]) > 0.03)
             return false;
     }
@@ -31,8 +32,7 @@ static bool is_told_right(shape s, uint64_t *seed) {
            (s.slope == 0 ? found.drift == 0 : fabs(found.drift - s.slope * (COMMITS - 1)) < 0.04);
 }
 
-static void steps_and_drift_are_told_apart_and_from_noise(void **state) {
-    (void)state;
+static void steps_and_drift_are_told_apart_and_from_noise(void **) {
     static const shape shapes[] = {{0},
                                    {.blip = 0.5},
                                    {.steps = {0.1}},
@@ -50,8 +50,7 @@ static void steps_and_drift_are_told_apart_and_from_noise(void **state) {
     }
 }
 
-static void the_command_names_commits_in_their_order(void **state) {
-    (void)state;
+static void the_command_names_commits_in_their_order(void **) {
     uint64_t seed = 8;
     FILE *file = fopen("all.jsonl", "w");
     for (size_t i = COMMITS; i-- > 0;) {
@@ -76,8 +75,7 @@ static void the_command_names_commits_in_their_order(void **state) {
     assert_contains(expect(0, "cat h.html")->out, "at commit &lt;c12&gt;");
 }
 
-static void failures_changed_worlds_and_short_series_are_told(void **state) {
-    (void)state;
+static void failures_changed_worlds_and_short_series_are_told(void **) {
     static const double times[] = {1, 1, 2, 2, 4, 4, 0, 0, 4};
     FILE *file = fopen("all.jsonl", "w");
     for (size_t i = 0; i < COUNT_OF(times); i++) {
@@ -104,5 +102,5 @@ int main(void) {
         workspace_test(failures_changed_worlds_and_short_series_are_told),
         workspace_test(the_command_names_commits_in_their_order),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

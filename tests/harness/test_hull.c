@@ -14,8 +14,7 @@ static char *brush_with(const char *texture) {
     return g_string_free(g_string_append(text, "}\n"), FALSE);
 }
 
-static void every_format_of_face_gives_the_same_box(void **state) {
-    (void)state;
+static void every_format_of_face_gives_the_same_box(void **) {
     static const char *const textures[] = {
         "wall 0 0 0 1 1",          "{fence [ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1",
         "e1u1/a 0 0 0 1 1 0 4 9",  "*lava 0 0 0 1 1 // ( a comment }",
@@ -38,8 +37,7 @@ static void every_format_of_face_gives_the_same_box(void **state) {
     expect_refusal("worldbench solve label a.map", "a Quake map");
 }
 
-static void bad_maps_are_refused_and_bad_brushes_named(void **state) {
-    (void)state;
+static void bad_maps_are_refused_and_bad_brushes_named(void **) {
     write_text("a.map", "{\n\"a\" \"b\n{\n}\n\"c\"\n}\n");
     expect_refusal("worldbench solve hull a.map", "a.map:2: a quotation mark is never closed");
     write_text("a.map", "{\n{\n( 0 0 0 ) ( 1 0 nan ) ( 2 0 0 ) t 0 0 0 1 1\n}\n}\n");
@@ -50,8 +48,7 @@ static void bad_maps_are_refused_and_bad_brushes_named(void **state) {
     assert_contains(expect(0, "worldbench solve hull a.map --json")->out, "\"unbounded\": [1]");
 }
 
-static void real_maps_have_their_volumes(void **state) {
-    (void)state;
+static void real_maps_have_their_volumes(void **) {
     skip_unless(g_file_test(SHARED_WORLDS "/quake_expected.tsv", G_FILE_TEST_EXISTS),
                 SHARED_WORLDS);
     g_autofree char *table = read_text(SHARED_WORLDS "/quake_expected.tsv");
@@ -61,10 +58,12 @@ static void real_maps_have_their_volumes(void **state) {
         g_auto(GStrv) fields = g_strsplit(*row, "\t", -1);
         g_autoptr(json_t) summary = json_loads(
             expect(0, "worldbench solve hull '" SHARED_WORLDS "/%s' --json", fields[0])->out, 0,
-            NULL);
-        assert_int_equal(json_integer_at(summary, "solids"), g_ascii_strtoll(fields[1], NULL, 10));
-        assert_int_equal(json_integer_at(summary, "planes"), g_ascii_strtoll(fields[2], NULL, 10));
-        assert_true(fabs(json_number_at(summary, "volume") - g_ascii_strtod(fields[3], NULL)) <
+            nullptr);
+        assert_int_equal(json_integer_at(summary, "solids"),
+                         g_ascii_strtoll(fields[1], nullptr, 10));
+        assert_int_equal(json_integer_at(summary, "planes"),
+                         g_ascii_strtoll(fields[2], nullptr, 10));
+        assert_true(fabs(json_number_at(summary, "volume") - g_ascii_strtod(fields[3], nullptr)) <
                     0.1);
     }
     expect(0, "worldbench check --spec hull --world '" SHARED_WORLDS
@@ -73,8 +72,7 @@ static void real_maps_have_their_volumes(void **state) {
 }
 
 /* The peers too, where they are installed. */
-static void every_kernel_passes(void **state) {
-    (void)state;
+static void every_kernel_passes(void **) {
     assert_contains(expect(0, "worldbench check --spec hull --set count=9 --set inputs=13 "
                               "--set shape=general,prism,lattice --threads 1 --isa avx512")
                         ->out,
@@ -83,16 +81,15 @@ static void every_kernel_passes(void **state) {
               "--kernel auto --threads 1");
 }
 
-static void the_checker_catches_wrong_answers(void **state) {
-    (void)state;
+static void the_checker_catches_wrong_answers(void **) {
     wb_point3 points[] = {{0, 0, 0}, {6, 0, 0}, {0, 6, 0}, {0, 0, 6}, {1, 1, 1}};
-    const solid_input input = {points, NULL, 5};
-    g_autoptr(wb_hull) hull = NULL;
+    const solid_input input = {points, nullptr, 5};
+    g_autoptr(wb_hull) hull = nullptr;
     const wb_solid *found;
-    assert_int_equal(wb_hull_create(NULL, &hull), WB_OK);
+    assert_int_equal(wb_hull_create(nullptr, &hull), WB_OK);
     assert_int_equal(wb_hull_of_points(hull, &(wb_clouds){points, &input.count, 1}, &found), WB_OK);
     const expected_solid right = {WB_SOLID, 4, 4, true, true, 36, 18};
-    assert_true(hull_check(input, found, &right, 1e-5, NULL));
+    assert_true(hull_check(input, found, &right, 1e-5, nullptr));
     for (int fault = 0; fault < 6; fault++) {
         wb_solid s = *found;
         uint32_t loops[12];
@@ -103,10 +100,10 @@ static void the_checker_catches_wrong_answers(void **state) {
         s.face_count -= fault == 3;
         loops[0] = loops[fault == 4];
         points[4].x = fault == 5 ? 5 : 1;
-        assert_false(hull_check(input, &s, &right, 1e-5, NULL));
+        assert_false(hull_check(input, &s, &right, 1e-5, nullptr));
     }
-    assert_false(
-        hull_check((solid_input){NULL, &(wb_plane){{1, 0, 0}, 5}, 1}, found, &right, 1e-5, NULL));
+    assert_false(hull_check((solid_input){nullptr, &(wb_plane){{1, 0, 0}, 5}, 1}, found, &right,
+                            1e-5, nullptr));
 }
 
 int main(void) {
@@ -117,5 +114,5 @@ int main(void) {
         workspace_test(every_kernel_passes),
         cmocka_unit_test(the_checker_catches_wrong_answers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -13,8 +13,7 @@ static void install(void) {
     expect(0, "cmake --install '" BUILD_FOLDER "' --prefix first && mv first 'to p'");
 }
 
-static void the_example_is_verified_ranked_and_reported(void **state) {
-    (void)state;
+static void the_example_is_verified_ranked_and_reported(void **) {
     install();
     expect(0, "test -z \"$(find 'to p' -lname '/*')\"");
     assert_contains(expect(0, EXAMPLE "sed -i 's/^budget.*/budget = 0.001/; s/^rounds.*/rounds = "
@@ -24,8 +23,7 @@ static void the_example_is_verified_ranked_and_reported(void **state) {
     assert_contains(expect(0, "cat mine/build/report.html")->out, ">mine<");
 }
 
-static void a_slip_in_the_example_gets_a_small_world(void **state) {
-    (void)state;
+static void a_slip_in_the_example_gets_a_small_world(void **) {
     install();
     const outcome *o = shell(EXAMPLE "sed -i '/at.y - 1/d' kernel.c && sed -i 's/^world.*/world = "
                                      "noise\\nkernel = mine/' suite.ini && " MAKE_REPORT);
@@ -38,11 +36,10 @@ static void a_slip_in_the_example_gets_a_small_world(void **state) {
     assert_contains(expect(1, "cd mine/build && %s", command)->out, "WRONG: mine");
 }
 
-static void headers_stand_alone_and_pkg_config_links(void **state) {
-    (void)state;
+static void headers_stand_alone_and_pkg_config_links(void **) {
     install();
-    expect(0, "for header in 'to p'/include/worldbench/*.h; do for language in 'cc -x c -std=c17' "
-              "'c++ -x c++ -std=c++11'; do"
+    expect(0, "for header in 'to p'/include/worldbench/*.h; do for language in 'cc -x c -std=c23' "
+              "'c++ -x c++ -std=c++23'; do"
               " $language -fsyntax-only -Wall -Wextra -Wpedantic -Werror -I 'to p/include' "
               "\"$header\" || exit; done; done");
     write_text("a.c", "#include <worldbench/label.h>\nint main(void) { wb_labeler *l; return "
@@ -67,8 +64,7 @@ static void assert_completes(const char *words, const char *word, const char *be
         expected);
 }
 
-static void bash_completes_and_the_man_page_has_every_command(void **state) {
-    (void)state;
+static void bash_completes_and_the_man_page_has_every_command(void **) {
     assert_completes("so", "so", "worldbench", "solve\n");
     assert_completes("run qu", "qu", "run", "quick\n");
     assert_completes("run --res", "--res", "run", "--resume\n");
@@ -84,5 +80,5 @@ int main(void) {
         workspace_test(headers_stand_alone_and_pkg_config_links),
         workspace_test(bash_completes_and_the_man_page_has_every_command),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -28,14 +28,13 @@ static void assert_complete(void) {
 }
 
 /* Whenever a run is killed, its file is a prefix of the whole. */
-static void any_prefix_of_a_file_is_completed(void **state) {
-    (void)state;
+static void any_prefix_of_a_file_is_completed(void **) {
     expect(0, RUN " --resume");
     g_autofree char *whole = read_text("r.jsonl");
     for (const char *line = whole; *line; line = strchr(line, '\n') + 1) {
         const gssize cuts[] = {0, 7, strchr(line, '\n') - line};
         for (size_t i = 0; i < COUNT_OF(cuts); i++) {
-            assert_true(g_file_set_contents("r.jsonl", whole, line - whole + cuts[i], NULL));
+            assert_true(g_file_set_contents("r.jsonl", whole, line - whole + cuts[i], nullptr));
             assert_contains(expect(0, RUN " --resume")->out, "4 cases: 4 ok");
             assert_complete();
             g_autofree char *now = read_text("r.jsonl");
@@ -46,13 +45,12 @@ static void any_prefix_of_a_file_is_completed(void **state) {
 
 static void assert_not_resumed(const char *edit, const char *options, const char *words) {
     expect(0, "sed '%s' whole | head -c -9 > r.jsonl; cp r.jsonl before", edit);
-    g_autofree char *command = g_strconcat(RUN " --resume ", options, NULL);
+    g_autofree char *command = g_strconcat(RUN " --resume ", options, nullptr);
     expect_refusal(command, words);
     expect(0, "cmp before r.jsonl");
 }
 
-static void nothing_unlike_is_mixed_in(void **state) {
-    (void)state;
+static void nothing_unlike_is_mixed_in(void **) {
     expect(0, RUN " && cp r.jsonl whole");
     assert_not_resumed("s/\"commit\":\"/&x/", "", "another build: its commit");
     assert_not_resumed("", "--plugin \"$PLUGINS/faulty.so\"", "another build");
@@ -66,8 +64,7 @@ static void nothing_unlike_is_mixed_in(void **state) {
     expect_refusal("worldbench run quick --resume", "needs --out");
 }
 
-static void a_second_run_is_kept_out_and_ctrl_c_leaves_a_valid_file(void **state) {
-    (void)state;
+static void a_second_run_is_kept_out_and_ctrl_c_leaves_a_valid_file(void **) {
     const outcome *o =
         expect(0, HUNG RUN " --resume; kill -INT $run; wait $run; echo $?;" WORKER_ENDS);
     assert_contains(o->err, "another run is writing it");
@@ -76,19 +73,16 @@ static void a_second_run_is_kept_out_and_ctrl_c_leaves_a_valid_file(void **state
     assert_int_equal(json_array_size(cases), 1);
 }
 
-static void a_stopped_worker_dies_with_its_coordinator(void **state) {
-    (void)state;
+static void a_stopped_worker_dies_with_its_coordinator(void **) {
     expect(0, HUNG "kill -STOP $worker; kill -KILL $run;" WORKER_ENDS);
 }
 
-static void the_end_of_a_job_is_not_a_crash_of_its_kernel(void **state) {
-    (void)state;
+static void the_end_of_a_job_is_not_a_crash_of_its_kernel(void **) {
     expect(143, HUNG "kill -TERM $worker; wait $run");
     expect(1, "grep crashed r.jsonl");
 }
 
-static void a_full_disk_is_an_error_and_tears_no_line(void **state) {
-    (void)state;
+static void a_full_disk_is_an_error_and_tears_no_line(void **) {
     assert_contains(expect(2, "(ulimit -f 6; " RUN " >/dev/null)")->err, "r.jsonl: File too large");
     g_autofree char *kept = read_text("r.jsonl");
     assert_true(g_str_has_suffix(kept, "}\n"));
@@ -96,8 +90,7 @@ static void a_full_disk_is_an_error_and_tears_no_line(void **state) {
     assert_complete();
 }
 
-static void what_is_too_large_is_refused_before_anything_runs(void **state) {
-    (void)state;
+static void what_is_too_large_is_refused_before_anything_runs(void **) {
     assert_string_equal(expect(2, "worldbench run --spec label --set size=8,99999")->out, "");
     expect_refusal("worldbench run --set seed=$(seq -s, 999) --set grain=$(seq -s, 999)",
                    "limit of 200000 cases");
@@ -119,5 +112,5 @@ int main(void) {
         workspace_test(a_full_disk_is_an_error_and_tears_no_line),
         workspace_test(what_is_too_large_is_refused_before_anything_runs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,8 +9,7 @@ static void assert_pairs(const char *world, const char *options) {
     assert_memory_equal(file + 128, ((uint32_t[]){0, 2, 0, 3, 2, 3}), 24);
 }
 
-static void solve_writes_sorted_row_numbers(void **state) {
-    (void)state;
+static void solve_writes_sorted_row_numbers(void **) {
     write_text("u.csv", "Y;team;X\n4;Red;3\n-4;blue;-3,5\n\n0;red;0\n0;blue;0\n");
     assert_pairs("u.csv", "");
     assert_pairs("u.csv", "--kernel sweep");
@@ -23,8 +22,7 @@ static void solve_writes_sorted_row_numbers(void **state) {
         "{\"units\": 4, \"radius\": 0.0, \"pairs\": 1}\n");
 }
 
-static void a_file_goes_to_the_specs_that_it_suits(void **state) {
-    (void)state;
+static void a_file_goes_to_the_specs_that_it_suits(void **) {
     expect(0, "mkdir w && worldbench world uniform --set units=9 --out w/units.npy && "
               "worldbench world full --set size=2 --out w/grid.npy && echo op,x,y > w/trace.csv");
     const char *checked =
@@ -35,8 +33,7 @@ static void a_file_goes_to_the_specs_that_it_suits(void **state) {
     expect(0, "worldbench solve neighbors w/grid.npy && worldbench solve label w/units.npy");
 }
 
-static void bad_units_are_refused(void **state) {
-    (void)state;
+static void bad_units_are_refused(void **) {
     write_text("u.csv", "x,y\n1,2\nNaN,3\n");
     expect_refusal("worldbench solve neighbors u.csv",
                    "u.csv:3: x is 'NaN', not a finite number (unit 1)");
@@ -46,20 +43,18 @@ static void bad_units_are_refused(void **state) {
                    "past the limit");
 }
 
-static void generators_give_about_ten_neighbours(void **state) {
-    (void)state;
+static void generators_give_about_ten_neighbours(void **) {
     static const char *const worlds[] = {"uniform", "clusters", "armies", "islands"};
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        g_autoptr(json_t) summary =
-            json_loads(expect(0, "worldbench solve neighbors %s --json", worlds[i])->out, 0, NULL);
+        g_autoptr(json_t) summary = json_loads(
+            expect(0, "worldbench solve neighbors %s --json", worlds[i])->out, 0, nullptr);
         assert_in_range(json_integer_at(summary, "pairs"), 45000, 55000);
     }
     assert_contains(expect(0, "worldbench solve neighbors pile --json")->out, "\"pairs\": 1999000");
 }
 
 /* The peers too, where they are installed. Their ties and boundaries are in the file. */
-static void every_kernel_passes(void **state) {
-    (void)state;
+static void every_kernel_passes(void **) {
     write_text("u.csv", "x,y\n0,0\n1,0\n0,1\n-1,0\n0,-1\n0,0\n1e9,1e9\n1e9,1e9\n");
     expect(0, "worldbench world islands --set units=1500 --out islands.npy");
     assert_contains(
@@ -75,22 +70,22 @@ static bool accepts_pairs(wb_pair first, wb_pair second) {
     digest partners[3];
     const array right = {partners, 3, 1, sizeof *partners};
     digest_pairs(&(findings){(wb_pair[]){{0, 1}, {0, 2}}, .pair_capacity = 2, .pair_count = 2},
-                 partners, 3, NULL);
-    return check_pairs(
-        &right, &(findings){(wb_pair[]){first, second}, .pair_capacity = 2, .pair_count = 2}, NULL);
+                 partners, 3, nullptr);
+    return check_pairs(&right,
+                       &(findings){(wb_pair[]){first, second}, .pair_capacity = 2, .pair_count = 2},
+                       nullptr);
 }
 
 static bool accepts_ids(wb_span span, uint32_t first, uint32_t second) {
-    digest within = {0};
+    digest within = {};
     digest_add(&within, 4);
     digest_add(&within, 7);
     const findings f = {
         .spans = &span, .ids = (uint32_t[]){first, second}, .id_capacity = 2, .id_count = 2};
-    return check_within(&(array){&within, 1, 1, sizeof within}, &f, NULL);
+    return check_within(&(array){&within, 1, 1, sizeof within}, &f, nullptr);
 }
 
-static void the_checker_catches_wrong_answers(void **state) {
-    (void)state;
+static void the_checker_catches_wrong_answers(void **) {
     assert_true(accepts_pairs((wb_pair){2, 0}, (wb_pair){0, 1}));
     assert_false(accepts_pairs((wb_pair){0, 1}, (wb_pair){1, 0}));
     assert_false(accepts_pairs((wb_pair){0, 1}, (wb_pair){1, 2}));
@@ -99,7 +94,7 @@ static void the_checker_catches_wrong_answers(void **state) {
     assert_false(accepts_ids((wb_span){0, 2}, 5, 6));
     assert_false(accepts_ids((wb_span){1, 2}, 7, 4));
     assert_false(accepts_ids((wb_span){0, 1}, 7, 4));
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     const array nearest = {(uint32_t[]){1, 0}, 2, 1, sizeof(uint32_t)};
     assert_false(
         check_nearest(&nearest, &(findings){.nearest = (uint32_t[]){1, WB_NO_UNIT}}, &error));
@@ -115,5 +110,5 @@ int main(void) {
         workspace_test(every_kernel_passes),
         cmocka_unit_test(the_checker_catches_wrong_answers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

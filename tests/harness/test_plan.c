@@ -4,19 +4,19 @@
 
 /* A line for each group, or the error. `options` is key=value;key=value. */
 static char *describe_plan(const char *suite_name, const char *options) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(selection) command_line = selection_new();
     g_auto(GStrv) assignments = g_strsplit(options, ";", -1);
-    assert_true(selection_add_assignments(command_line, assignments, NULL));
+    assert_true(selection_add_assignments(command_line, assignments, nullptr));
     g_autoptr(catalog) kernels = catalog_new();
-    g_autoptr(topology) t = topology_load(NULL);
+    g_autoptr(topology) t = topology_load(nullptr);
     g_autoptr(suite) loaded = suite_name ? suite_load(suite_name, &error) : suite_blank();
     g_autoptr(GPtrArray) plan =
         loaded ? plan_make(&(plan_request){loaded, command_line, kernels, t, PLAN_TO_RANK}, &error)
-               : NULL;
+               : nullptr;
     if (!plan)
         return g_strdup(error ? error->message : "");
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (guint i = 0; i < plan->len; i++) {
         const plan_group *group = plan->pdata[i];
         g_string_append_printf(text, "%s|%s|", group->scene, group->mode);
@@ -32,35 +32,33 @@ static char *describe_plan(const char *suite_name, const char *options) {
 static void assert_plan(const char *suite_text, const char *options, const char *expected) {
     if (suite_text)
         write_text("s.ini", suite_text);
-    g_autofree char *found = describe_plan(suite_text ? "s.ini" : NULL, options);
+    g_autofree char *found = describe_plan(suite_text ? "s.ini" : nullptr, options);
     if (g_str_has_suffix(expected, "\n"))
         assert_string_equal(found, expected);
     else
         assert_contains(found, expected);
 }
 
-static void lists_multiply_and_repeats_do_not(void **state) {
-    (void)state;
+static void lists_multiply_and_repeats_do_not(void **) {
     assert_plan(
-        NULL, "spec=label;kernel=bfs,tiled;threads=2,3,2;grain=1,4,1;stats=1",
+        nullptr, "spec=label;kernel=bfs,tiled;threads=2,3,2;grain=1,4,1;stats=1",
         "noise|stats=1| bfs:1 tiled:2 tiled:3\nnoise grain=4|stats=1| bfs:1 tiled:2 tiled:3\n");
     assert_plan(
-        NULL,
+        nullptr,
         "spec=label;kernel=bfs;world=maze,noise;density=0.25;width=8;size=8;baseline=reference",
         "maze size=8|| reference:1 bfs:1\nnoise size=8 density=0.25|| reference:1 bfs:1\n");
 }
 
-static void paths_are_taken_whole_and_folders_are_opened(void **state) {
-    (void)state;
+static void paths_are_taken_whole_and_folders_are_opened(void **) {
     expect(0, "mkdir maps && touch maps/b.png 'maps/a,1.map' maps/notes.doc");
-    assert_plan(NULL, "kernel=bfs;world=maps/a,1.map", "maps/a,1.map|| bfs:1\n");
-    assert_plan(NULL, "kernel=bfs;world=maps", "maps/a,1.map|| bfs:1\nmaps/b.png|| bfs:1\n");
+    assert_plan(nullptr, "kernel=bfs;world=maps/a,1.map", "maps/a,1.map|| bfs:1\n");
+    assert_plan(nullptr, "kernel=bfs;world=maps", "maps/a,1.map|| bfs:1\nmaps/b.png|| bfs:1\n");
     expect(0, "mkdir 'maps/[x]' && echo '#.' > 'maps/[x]/c.txt' && echo Hello > maps/README.txt && "
               "ln -s .. maps/up");
-    assert_plan(NULL, "kernel=bfs;world=maps",
+    assert_plan(nullptr, "kernel=bfs;world=maps",
                 "maps/[x]/c.txt|| bfs:1\nmaps/a,1.map|| bfs:1\nmaps/b.png|| bfs:1\n");
-    assert_plan(NULL, "kernel=bfs;world=m*/*.{png,doc}", "maps/b.png|| bfs:1\n");
-    assert_plan(NULL, "kernel=bfs;world=maps/*.tmx", "the pattern matches no world");
+    assert_plan(nullptr, "kernel=bfs;world=m*/*.{png,doc}", "maps/b.png|| bfs:1\n");
+    assert_plan(nullptr, "kernel=bfs;world=maps/*.tmx", "the pattern matches no world");
     write_text("maps/[x]/s.ini", "world = *.txt\nkernel = bfs\n");
     g_autofree char *matched = describe_plan("maps/[x]/s.ini", "");
     assert_string_equal(matched, "c.txt|| bfs:1\n");
@@ -74,8 +72,7 @@ static void paths_are_taken_whole_and_folders_are_opened(void **state) {
     "9\n"
 #define SUITE_PLAN "noise size=8 grain=2|| bfs:1\nmaze size=9|| bfs:1\n"
 
-static void the_command_line_narrows_or_overrides_a_suite(void **state) {
-    (void)state;
+static void the_command_line_narrows_or_overrides_a_suite(void **) {
     assert_plan(SUITE, "", SUITE_PLAN);
     assert_plan(SUITE, "world=maze", "maze size=9|| bfs:1\n");
     assert_plan(SUITE, "world=maze,noise", SUITE_PLAN);
@@ -84,31 +81,29 @@ static void the_command_line_narrows_or_overrides_a_suite(void **state) {
     assert_plan(SUITE, "world=full;size=5;kernel=scanline", "full size=5|| scanline:1\n");
 }
 
-static void suites_as_people_save_them(void **state) {
-    (void)state;
+static void suites_as_people_save_them(void **) {
     assert_plan(
         "\xEF\xBB\xBF; mine\r\n[Suite]\r\n  Kernel=\"BFS\" ; the queue\r\n\tSIZE = 8\r\n\r\n[a]\r\n"
         "  world = Noise\r\n  grain = 2, # fine\r\n[a]\r\nworld = maze\r\nsize = 9",
         "", SUITE_PLAN);
 }
 
-static void mistakes_name_their_place_and_the_nearest_word(void **state) {
-    (void)state;
+static void mistakes_name_their_place_and_the_nearest_word(void **) {
     static const char *const cases[][3] = {
-        {NULL, "densty=1", "unknown parameter 'densty'; did you mean 'density'?"},
-        {NULL, "world=maze;density=1", "unknown parameter 'density'"},
-        {NULL, "kernel=bitrn", "did you mean 'bitrun'?"},
-        {NULL, "world=nosie", "did you mean 'noise'?"},
-        {NULL, "spec=lable", "did you mean 'label'?"},
-        {NULL, "phase=everything", "choose from: label"},
-        {NULL, "isa=avx3", "did you mean 'avx2'?"},
-        {NULL, "density=1.5", "density must be a number from 0 to 1, not '1.5'"},
-        {NULL, "density=nan", "density must be a number"},
-        {NULL, "size=2.5", "size must be a whole number"},
-        {NULL, "threads=0", "threads must be a whole number from 1"},
-        {NULL, "connectivity=5", "choose from: 4, 8, 6"},
-        {NULL, "budget=1,2", "budget takes one value"},
-        {NULL, "grain=", "grain has no value"},
+        {nullptr, "densty=1", "unknown parameter 'densty'; did you mean 'density'?"},
+        {nullptr, "world=maze;density=1", "unknown parameter 'density'"},
+        {nullptr, "kernel=bitrn", "did you mean 'bitrun'?"},
+        {nullptr, "world=nosie", "did you mean 'noise'?"},
+        {nullptr, "spec=lable", "did you mean 'label'?"},
+        {nullptr, "phase=everything", "choose from: label"},
+        {nullptr, "isa=avx3", "did you mean 'avx2'?"},
+        {nullptr, "density=1.5", "density must be a number from 0 to 1, not '1.5'"},
+        {nullptr, "density=nan", "density must be a number"},
+        {nullptr, "size=2.5", "size must be a whole number"},
+        {nullptr, "threads=0", "threads must be a whole number from 1"},
+        {nullptr, "connectivity=5", "choose from: 4, 8, 6"},
+        {nullptr, "budget=1,2", "budget takes one value"},
+        {nullptr, "grain=", "grain has no value"},
         {"[a]\n\nsize = big\n", "", "s.ini:3: size must be"},
         {"[a]\nworld = maze\nsise = 1\n", "",
          "s.ini:3: unknown parameter 'sise'; did you mean 'size'?"},
@@ -124,8 +119,7 @@ static void mistakes_name_their_place_and_the_nearest_word(void **state) {
         assert_plan(cases[i][0], cases[i][1], cases[i][2]);
 }
 
-static void every_shipped_suite_makes_a_plan(void **state) {
-    (void)state;
+static void every_shipped_suite_makes_a_plan(void **) {
     g_autoptr(GPtrArray) names = suite_names();
     assert_true(names->len >= 2);
     for (guint i = 0; i < names->len; i++) {
@@ -143,5 +137,5 @@ int main(void) {
         workspace_test(mistakes_name_their_place_and_the_nearest_word),
         workspace_test(every_shipped_suite_makes_a_plan),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,8 +3,7 @@
 
 #define MARKDOWN "worldbench report *.jsonl --out r.md && cat r.md"
 
-static void pairing_cancels_drift_and_noise_makes_a_tie(void **state) {
-    (void)state;
+static void pairing_cancels_drift_and_noise_makes_a_tie(void **) {
     FILE *file = results_begin("a.jsonl", "Test CPU");
     results_add(file, (made_up_case){"w", "slow", .time = 400, .wobble = 0.05});
     results_add(file, (made_up_case){"w", "fast", .time = 100});
@@ -35,8 +34,8 @@ static void write_sweep(const char *path, const char *cpu, double scale) {
                 {"keys", "linear", params, 10.0 * n, 0.001, 1, n, .isa = "baseline"},
                 {"keys", "linear", params, 5.0 * n, 0.001, 1, n, .isa = "avx2"},
                 {"keys", "linear", params, 4.0 * n, 0.001, 2, n, .isa = "avx2"},
-                {"keys", "square", params, 0.01 * n * n, 0, 1, n, .isa = NULL},
-                {"keys", "floor", params, 0.5 * n, 0, 1, n, .isa = NULL},
+                {"keys", "square", params, 0.01 * n * n, 0, 1, n, .isa = nullptr},
+                {"keys", "floor", params, 0.5 * n, 0, 1, n, .isa = nullptr},
             };
             for (size_t i = 0; i < COUNT_OF(cases); i++) {
                 made_up_case scaled = cases[i];
@@ -48,8 +47,7 @@ static void write_sweep(const char *path, const char *cpu, double scale) {
     fclose(file);
 }
 
-static void several_jobs_get_one_chart_of_the_default(void **state) {
-    (void)state;
+static void several_jobs_get_one_chart_of_the_default(void **) {
     static const char *const phases[] = {"build", "ask", "drop"};
     FILE *file = results_begin("a.jsonl", "Test CPU");
     for (int i = 0; i < 3; i++) {
@@ -66,16 +64,14 @@ static void several_jobs_get_one_chart_of_the_default(void **state) {
     assert_contains(chart, "8.00× reference");
 }
 
-static void it_says_where_the_winner_changes(void **state) {
-    (void)state;
+static void it_says_where_the_winner_changes(void **) {
     write_sweep("a.jsonl", "Test CPU", 1);
     const char *report = expect(0, MARKDOWN)->out;
     assert_contains(report, "With 1 thread, 12 worlds: linear wins.");
     assert_contains(report, "On 3 worlds, square beats linear: keys n=100 skew=1 by 5.00×");
 }
 
-static void charts_follow_the_parameters_that_vary(void **state) {
-    (void)state;
+static void charts_follow_the_parameters_that_vary(void **) {
     write_sweep("a.jsonl", "Test CPU", 1);
     const char *files =
         expect(0, "worldbench report a.jsonl --out r.html --figures f && ls f")->out;
@@ -107,8 +103,7 @@ static void charts_follow_the_parameters_that_vary(void **state) {
         expect(0, "grep -ho '#[0-9A-F]*. title .linear' f/*.gp | sort -u | wc -l")->out, "1\n");
 }
 
-static void setups_stand_side_by_side_and_repeats_are_pooled(void **state) {
-    (void)state;
+static void setups_stand_side_by_side_and_repeats_are_pooled(void **) {
     write_sweep("a.jsonl", "Old CPU", 1);
     write_sweep("b.jsonl", "New CPU", 0.5);
     write_sweep("c.jsonl", "Old CPU", 1);
@@ -120,8 +115,7 @@ static void setups_stand_side_by_side_and_repeats_are_pooled(void **state) {
                     "60 cases");
 }
 
-static void damaged_files(void **state) {
-    (void)state;
+static void damaged_files(void **) {
     write_sweep("a.jsonl", "Test CPU", 1);
     const outcome *torn =
         expect(0, "head -c -40 a.jsonl > t && worldbench report t --out r.md && cat r.md");
@@ -150,8 +144,7 @@ static void damaged_files(void **state) {
                    "would replace the results");
 }
 
-static void without_gnuplot_the_tables_are_still_written(void **state) {
-    (void)state;
+static void without_gnuplot_the_tables_are_still_written(void **) {
     write_sweep("a.jsonl", "Test CPU", 1);
     assert_contains(
         expect(0, "PATH=%s/bin worldbench report a.jsonl --out r.html", BUILD_FOLDER)->err,
@@ -161,8 +154,7 @@ static void without_gnuplot_the_tables_are_still_written(void **state) {
     assert_contains(expect(0, "cat r.tex")->out, "\\toprule");
 }
 
-static void a_real_run_has_its_method_and_thumbnails(void **state) {
-    (void)state;
+static void a_real_run_has_its_method_and_thumbnails(void **) {
     const char *page =
         expect(0, "worldbench run --world maze --set size=200 --kernel auto,bfs --spec label "
                   "--budget 0.004 --rounds 2 "
@@ -193,5 +185,5 @@ int main(void) {
         workspace_test(without_gnuplot_the_tables_are_still_written),
         workspace_test(a_real_run_has_its_method_and_thumbnails),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

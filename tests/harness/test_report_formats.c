@@ -27,11 +27,10 @@ static const char *report_as(const char *extension) {
 
 static bool has_program(const char *name) {
     g_autofree char *path = g_find_program_in_path(name);
-    return path != NULL;
+    return path != nullptr;
 }
 
-static void names_stay_text_in_tables(void **state) {
-    (void)state;
+static void names_stay_text_in_tables(void **) {
     write_awkward_results();
     static const char *const expected[][4] = {
         {"html", "&lt;script&gt;a()&lt;/script&gt;", "&apos;a&apos;&apos;b&apos;&quot;@x",
@@ -52,8 +51,7 @@ static void names_stay_text_in_tables(void **state) {
     assert_contains(table, ",\"'a''b'\"\"@x\",");
 }
 
-static void names_stay_text_in_charts(void **state) {
-    (void)state;
+static void names_stay_text_in_charts(void **) {
     write_awkward_results();
     expect(0, "worldbench report *.jsonl --out r.html --figures 'f $x' && test -z \"$(find . -name "
               "ran)\"");
@@ -69,8 +67,7 @@ static void names_stay_text_in_charts(void **state) {
     expect(0, "xmllint --noout f*/*.svg");
 }
 
-static void the_csv_is_tidy(void **state) {
-    (void)state;
+static void the_csv_is_tidy(void **) {
     FILE *file = results_begin("a.jsonl", "CPU");
     results_add(file, (made_up_case){"w", "k", "{\"n\": -2, \"unit\": \"m\"}", .time = 100});
     results_add(file, (made_up_case){"w", "j", "{\"p\": 0.1}", .time = 0});
@@ -82,8 +79,7 @@ static void the_csv_is_tidy(void **state) {
         "\"j\",\"wrong\",,0,,,0.1\n");
 }
 
-static void google_benchmarks_compare_reads_the_json(void **state) {
-    (void)state;
+static void google_benchmarks_compare_reads_the_json(void **) {
     for (int side = 0; side < 2; side++) {
         FILE *file = results_begin(side ? "new.jsonl" : "old.jsonl", "CPU");
         results_add(file, (made_up_case){"w", "k", .time = side ? 3000 : 1000});
@@ -92,7 +88,7 @@ static void google_benchmarks_compare_reads_the_json(void **state) {
     }
     g_autoptr(json_t) cases = json_loads(
         expect(0, "worldbench report new.jsonl --rows cases --out r.json && cat r.json")->out, 0,
-        NULL);
+        nullptr);
     const json_t *rows = json_object_get(cases, "benchmarks");
     assert_int_equal(json_array_size(rows), 1);
     assert_true(json_number_at(json_array_get(rows, 0), "real_time") == 3000);
@@ -113,8 +109,7 @@ static void google_benchmarks_compare_reads_the_json(void **state) {
 }
 
 /* A second page holds the report in a frame of a phone's width, and writes down what it sees. */
-static void a_browser_shows_every_chart_at_phone_width(void **state) {
-    (void)state;
+static void a_browser_shows_every_chart_at_phone_width(void **) {
     skip_unless(has_program("chromium"), "Chromium");
     write_awkward_results();
     report_as("html");
@@ -142,5 +137,5 @@ int main(void) {
         workspace_test(google_benchmarks_compare_reads_the_json),
         workspace_test(a_browser_shows_every_chart_at_phone_width),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

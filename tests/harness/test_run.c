@@ -13,7 +13,7 @@ static const json_t *case_of(const json_t *cases, const char *kernel) {
         if (json_text_is(json_array_get(cases, i), "kernel", kernel))
             return json_array_get(cases, i);
     fail_msg("no case for %s", kernel);
-    return NULL;
+    return nullptr;
 }
 
 static void assert_json(const json_t *object, const char *key, const char *expected) {
@@ -21,8 +21,7 @@ static void assert_json(const json_t *object, const char *key, const char *expec
     assert_string_equal(found, expected);
 }
 
-static void the_result_file_keeps_its_contract(void **state) {
-    (void)state;
+static void the_result_file_keeps_its_contract(void **) {
     expect(0, "worldbench run --out 'r 1.jsonl' --world noise --spec label --set size=100 --set "
               "density=0.1 "
               "--set wrap=x --set seed=1 --kernel bfs" BRIEFLY);
@@ -53,8 +52,7 @@ static void the_result_file_keeps_its_contract(void **state) {
     assert_true(record_time(c) > 0 && json_is_array(json_object_get(c, "metrics")));
 }
 
-static void failures_are_recorded_and_the_run_goes_on(void **state) {
-    (void)state;
+static void failures_are_recorded_and_the_run_goes_on(void **) {
     const char *table =
         expect(1, RUN FAULTY " --kernel wrong,lazy,crash,late_crash,quit,right,reference")->out;
     assert_contains(table, "WRONG: wrong (baseline, 1 thread): cell (2, 1) has label 1, not 0");
@@ -70,21 +68,19 @@ static void failures_are_recorded_and_the_run_goes_on(void **state) {
         const json_t *c = case_of(cases, expected[i][0]);
         assert_string_equal(json_text_at(c, "status"), expected[i][1]);
         assert_contains(json_text_at(c, "reason"), expected[i][2]);
-        assert_int_equal(json_object_get(c, "median_ns") != NULL, !record_failed(c));
-        assert_int_equal(json_object_get(c, "samples_ns") != NULL, !record_failed(c));
+        assert_int_equal(json_object_get(c, "median_ns") != nullptr, !record_failed(c));
+        assert_int_equal(json_object_get(c, "samples_ns") != nullptr, !record_failed(c));
     }
 }
 
-static void a_hang_times_out(void **state) {
-    (void)state;
+static void a_hang_times_out(void **) {
     expect(1, RUN FAULTY " --kernel hang,noisy --timeout 3");
     g_autoptr(json_t) cases = result_lines("r.jsonl", "case");
     assert_json(case_of(cases, "hang"), "status", "\"timeout\"");
     assert_json(case_of(cases, "noisy"), "status", "\"ok\"");
 }
 
-static void check_fails_only_for_a_faulty_kernel(void **state) {
-    (void)state;
+static void check_fails_only_for_a_faulty_kernel(void **) {
     const char *check = "worldbench check --spec label --set size=50 --threads 1,5" FAULTY;
     assert_contains(expect(0, "%s --kernel right,tiled", check)->out, "3 of 3 right");
     assert_contains(expect(1, "%s --kernel right,wrong", check)->out, "1 of 2 right");
@@ -95,18 +91,17 @@ static void check_fails_only_for_a_faulty_kernel(void **state) {
               "--set labels=0,1 --set stats=1");
 }
 
-static void each_round_has_a_fresh_worker_whose_output_stays_apart(void **state) {
-    (void)state;
+static void each_round_has_a_fresh_worker_whose_output_stays_apart(void **) {
     const outcome *result = expect(0, RUN FAULTY " --kernel noisy");
     assert_null(strstr(result->out, "noise from"));
     g_auto(GStrv) parts = g_strsplit(result->err, "noise from process ", -1);
     assert_int_equal(g_strv_length(parts), 3);
-    assert_int_not_equal(g_ascii_strtoll(parts[1], NULL, 10), g_ascii_strtoll(parts[2], NULL, 10));
+    assert_int_not_equal(g_ascii_strtoll(parts[1], nullptr, 10),
+                         g_ascii_strtoll(parts[2], nullptr, 10));
 }
 
 /* Only lower bounds, which no load on the machine can break. */
-static void wall_time_and_freed_memory_are_counted(void **state) {
-    (void)state;
+static void wall_time_and_freed_memory_are_counted(void **) {
     expect(0, RUN FAULTY " --kernel costly --cache warm,cold");
     g_autoptr(json_t) cases = result_lines("r.jsonl", "case");
     assert_int_equal(json_array_size(cases), 2);
@@ -126,8 +121,7 @@ static void find_two_cpus(int cpus[2]) {
             cpus[found++] = (int)cpu;
 }
 
-static void threads_are_pinned_despite_the_environment(void **state) {
-    (void)state;
+static void threads_are_pinned_despite_the_environment(void **) {
     int cpus[2];
     find_two_cpus(cpus);
     expect(0,
@@ -142,8 +136,7 @@ static void threads_are_pinned_despite_the_environment(void **state) {
     assert_true(record_time(case_of(cases, "bitrun")) > 0);
 }
 
-static void taskset_is_respected(void **state) {
-    (void)state;
+static void taskset_is_respected(void **) {
     int cpus[2];
     find_two_cpus(cpus);
     assert_contains(expect(0, "taskset -c %d " RUN " --kernel tiled --threads 1,2", cpus[1])->out,
@@ -157,8 +150,7 @@ static void taskset_is_respected(void **state) {
                     "not among those allowed");
 }
 
-static void the_peer_agrees_with_the_reference(void **state) {
-    (void)state;
+static void the_peer_agrees_with_the_reference(void **) {
     skip_unless(g_file_test(BUILD_FOLDER "/lib/worldbench/opencv.so", G_FILE_TEST_EXISTS),
                 "OpenCV");
     assert_contains(
@@ -171,16 +163,14 @@ static void the_peer_agrees_with_the_reference(void **state) {
               "--kernel $k --out $k.npy || exit; done; cmp opencv.npy auto.npy");
 }
 
-static void results_are_never_overwritten(void **state) {
-    (void)state;
+static void results_are_never_overwritten(void **) {
     write_text("r.jsonl", "precious");
     expect_refusal(RUN, "r.jsonl: the file exists");
     g_autofree char *text = read_text("r.jsonl");
     assert_string_equal(text, "precious");
 }
 
-static void a_bad_world_does_not_stop_the_others(void **state) {
-    (void)state;
+static void a_bad_world_does_not_stop_the_others(void **) {
     write_text("bad.map", "height 1\nwidth 2\nmap\n.\n");
     expect_refusal("worldbench run --out r.jsonl --world bad.map", "bad.map:4:");
     assert_false(g_file_test("r.jsonl", G_FILE_TEST_EXISTS));
@@ -205,5 +195,5 @@ int main(void) {
         workspace_test(results_are_never_overwritten),
         workspace_test(a_bad_world_does_not_stop_the_others),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,8 +8,7 @@
 static const rules usual = {.threshold = 0.01, .resolution = 0.02};
 
 /* The mean of binom.pmf(k, n, p) / binom.pmf(k, n, 0.5). */
-static void evidence_matches_scipy(void **state) {
-    (void)state;
+static void evidence_matches_scipy(void **) {
     assert_close(sign_evidence(8, 8), 109.11254134378038);
     assert_close(sign_evidence(15, 20), 5.34810990925357);
     assert_close(sign_evidence(70, 100), 589.2252101427375);
@@ -17,8 +16,7 @@ static void evidence_matches_scipy(void **state) {
 }
 
 /* By SciPy, evidence of 100 takes more than 7 pairs, all of 8, or 24 of 30. */
-static void bounds_are_order_statistics(void **state) {
-    (void)state;
+static void bounds_are_order_statistics(void **) {
     double logs[30];
     for (size_t i = 0; i < COUNT_OF(logs); i++)
         logs[i] = log((double)i + 1);
@@ -30,8 +28,7 @@ static void bounds_are_order_statistics(void **state) {
     assert_close(sequential_ratio(logs, 30, 0.01).high, 24);
 }
 
-static void verdicts_need_the_whole_interval(void **state) {
-    (void)state;
+static void verdicts_need_the_whole_interval(void **) {
     assert_int_equal(verdict_of((estimate){1.03, 1.011, 1.05, 1}, &usual), VERDICT_SLOWER);
     assert_int_equal(verdict_of((estimate){1.03, 1.009, 1.05, 1}, &usual), VERDICT_INCONCLUSIVE);
     assert_int_equal(verdict_of((estimate){1.015, 1.005, 1.019, 1}, &usual), VERDICT_INCONCLUSIVE);
@@ -62,8 +59,7 @@ static verdict simulate_case(const scenario *s, uint64_t *seed) {
     return v;
 }
 
-static void error_rates_hold_under_the_stopping_rule(void **state) {
-    (void)state;
+static void error_rates_hold_under_the_stopping_rule(void **) {
     static const scenario scenarios[] = {
         {"same", 0, 0, 100, 1, 10000, 0, 0.001},
         {"same, a third of the pairs wild", 0, 0.33, 100, 1, 2000, 0, 0.002},
@@ -95,5 +91,5 @@ int main(void) {
         cmocka_unit_test(verdicts_need_the_whole_interval),
         cmocka_unit_test(error_rates_hold_under_the_stopping_rule),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -5,8 +5,7 @@
     "worldbench run --spec label,autotile --world full,empty,maze --set size=8 --set "             \
     "connectivity=4,8 --kernel reference --rounds 1 --budget 0.001 "
 
-static void each_world_is_in_one_shard(void **state) {
-    (void)state;
+static void each_world_is_in_one_shard(void **) {
     expect(0, "for i in 1 2; do " RUN "--shard $i/2 --out $i.jsonl || exit; done; " RUN
               "--out all.jsonl");
     assert_string_equal(expect(0, "grep -o '\"scene\":\"[a-z]*' 2.jsonl | sort -u")->out,
@@ -20,8 +19,7 @@ static void each_world_is_in_one_shard(void **state) {
     expect_refusal(RUN "--shard 3/2", "I from 1");
 }
 
-static void a_report_names_what_is_missing(void **state) {
-    (void)state;
+static void a_report_names_what_is_missing(void **) {
     expect(0, "for i in 1 3 5; do " RUN
               "--shard $i/5 --out $i.jsonl || exit; done; sed -i '$d' 3.jsonl");
     const char *report =
@@ -33,8 +31,7 @@ static void a_report_names_what_is_missing(void **state) {
                     "setup B");
 }
 
-static void shards_that_do_not_fit_together_are_named(void **state) {
-    (void)state;
+static void shards_that_do_not_fit_together_are_named(void **) {
     expect(0, "for i in 1 2; do " RUN "--shard $i/2 --out $i.jsonl || exit; done; " RUN
               "--shard 2/2 --kernel auto --out other.jsonl; sed '$d' 1.jsonl >cut.jsonl");
     const char *notes = expect(0, "worldbench report cut.jsonl 1.jsonl 2.jsonl --out r.md")->err;
@@ -54,5 +51,5 @@ int main(void) {
         workspace_test(a_report_names_what_is_missing),
         workspace_test(shards_that_do_not_fit_together_are_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,14 +4,12 @@
 
 #include <math.h>
 
-static void medians(void **state) {
-    (void)state;
+static void medians(void **) {
     assert_close(median_of((double[]){9, 1, 2}, 3), 2);
     assert_close(median_of((double[]){9, 1, 2, 4}, 4), 3);
 }
 
-static void critical_values_of_t(void **state) {
-    (void)state;
+static void critical_values_of_t(void **) {
     assert_close(t_critical(0.95, 1), 12.706204736432095);
     assert_close(t_critical(0.95, 2), 4.302652729911275);
     assert_close(t_critical(0.95, 4), 2.7764451051977987);
@@ -21,9 +19,8 @@ static void critical_values_of_t(void **state) {
     assert_close(t_critical(0.5, 399), 0.6751051239197776);
 }
 
-static void a_geometric_mean_has_a_welch_interval(void **state) {
-    (void)state;
-    mean_sum sum = {0};
+static void a_geometric_mean_has_a_welch_interval(void **) {
+    mean_sum sum = {};
     mean_sum_add(&sum, (double[]){0.1, 0.3, 0.2, 0.5}, 4, 1);
     mean_sum_add(&sum, (double[]){1, 1.4, 0.9, 1.1, 1.3, 0.7}, 6, 1);
     const estimate both = geometric_estimate(sum, 2);
@@ -42,5 +39,5 @@ int main(void) {
         cmocka_unit_test(critical_values_of_t),
         cmocka_unit_test(a_geometric_mean_has_a_welch_interval),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -33,8 +33,7 @@ static char *printed(void (*print)(FILE *, const json_t *), const json_t *record
     return text;
 }
 
-static void rows_are_ranked_and_compared_at_equal_threads(void **state) {
-    (void)state;
+static void rows_are_ranked_and_compared_at_equal_threads(void **) {
     g_autoptr(json_t) records = json_array();
     add_record(records, "opencv", "peer", 1, 8e6);
     add_record(records, "opencv", "peer", 2, 6e6);
@@ -55,8 +54,7 @@ static void rows_are_ranked_and_compared_at_equal_threads(void **state) {
     /* clang-format on */
 }
 
-static void the_summary_is_a_geometric_mean(void **state) {
-    (void)state;
+static void the_summary_is_a_geometric_mean(void **) {
     g_autoptr(json_t) groups = json_pack("[[][]]");
     for (size_t i = 0; i < 2; i++) {
         add_record(json_array_get(groups, i), "opencv", "peer", 1, i ? 2000 : 32000);
@@ -66,8 +64,7 @@ static void the_summary_is_a_geometric_mean(void **state) {
     assert_contains(summary, "opencv            2    8.00x   2.00x\n");
 }
 
-static void long_and_odd_names_fit_and_stay_text(void **state) {
-    (void)state;
+static void long_and_odd_names_fit_and_stay_text(void **) {
     g_autoptr(json_t) records = json_array();
     g_autofree char *long_word = g_strnfill(250, 'x');
     json_t *record = add_record(records, "地図地図地図地図地図地図地図", "peer", 1024, 1);
@@ -85,5 +82,5 @@ int main(void) {
         cmocka_unit_test(the_summary_is_a_geometric_mean),
         cmocka_unit_test(long_and_odd_names_fit_and_stay_text),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

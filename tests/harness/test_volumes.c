@@ -6,8 +6,7 @@
 /* A T, whose bar is volume 1. */
 static const char TEE[] = "x,y\n0,0\n9,0\n9,2\n6,2\n6,7\n4,7\n4,2\n0,2\n";
 
-static void solve_numbers_the_volumes_from_1(void **state) {
-    (void)state;
+static void solve_numbers_the_volumes_from_1(void **) {
     write_text("plan.csv", TEE);
     write_text("points.csv",
                "Z;Y;name;X\n1;1;bar;1\n0;5;stem;4,5\n\n1;2;wall;5\n3;1;roof;1\n1;5;yard;1\n");
@@ -24,8 +23,7 @@ static void solve_numbers_the_volumes_from_1(void **state) {
     expect_refusal("worldbench solve volumes plan.csv --set slice=high --out slice.png", "slice");
 }
 
-static void solve_writes_a_row_for_each_ray(void **state) {
-    (void)state;
+static void solve_writes_a_row_for_each_ray(void **) {
     write_text("plan.csv", TEE);
     write_text("rays.csv", "x,y,z,dx,dy,dz\n0.1,1,9,0,0,-2\n1,1,9,0,0,1\n");
     expect(0,
@@ -34,8 +32,7 @@ static void solve_writes_a_row_for_each_ray(void **state) {
     assert_string_equal(hits, "volume,side,t,x,y,z,leaving,on\n1,1,3,0,1,3,0,edge\n0,,,,,,,\n");
 }
 
-static void an_open_brush_is_named(void **state) {
-    (void)state;
+static void an_open_brush_is_named(void **) {
     write_text("a.map", "{ { ( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) t 0 0 0 1 1 } }");
     write_text("points.csv", "x,y,z\n");
     expect_refusal("worldbench solve volumes a.map --set points=points.csv",
@@ -43,15 +40,13 @@ static void an_open_brush_is_named(void **state) {
     expect_refusal("worldbench solve raycast a.map", "volume 1 is not closed");
 }
 
-static void rooms_are_all_solid(void **state) {
-    (void)state;
+static void rooms_are_all_solid(void **) {
     assert_contains(expect(0, "worldbench solve hull rooms --set count=777 --json")->out,
                     "{\"solids\": 777,");
 }
 
 /* The peers too, where they are installed. */
-static void every_kernel_passes(void **state) {
-    (void)state;
+static void every_kernel_passes(void **) {
     assert_contains(expect(0, "worldbench check --spec volumes,raycast --world rooms --set "
                               "count=400 --set section=30 "
                               "--set queries=2000 --threads 1 --isa avx512")
@@ -62,27 +57,25 @@ static void every_kernel_passes(void **state) {
               "--set queries=300 --set batch=7 --kernel auto --threads 1");
 }
 
-static void real_maps_pass(void **state) {
-    (void)state;
+static void real_maps_pass(void **) {
     skip_unless(g_file_test(SHARED_WORLDS "/quake", G_FILE_TEST_EXISTS), SHARED_WORLDS);
     expect(0, "worldbench check --spec volumes,raycast --world '" SHARED_WORLDS
               "/quake' --kernel auto "
               "--set points=coherent --set queries=2000 --threads 1");
 }
 
-static void the_checkers_catch_wrong_answers(void **state) {
-    (void)state;
-    g_autoptr(GError) error = NULL;
+static void the_checkers_catch_wrong_answers(void **) {
+    g_autoptr(GError) error = nullptr;
     const wb_vec3 points[] = {{0, 0, 0}, {1, 2, 3}};
     const array right = {(uint32_t[]){0, 7}, 2, 1, sizeof(uint32_t)};
-    assert_true(volumes_check(&right, points, (uint32_t[]){0, 7}, 2, NULL));
+    assert_true(volumes_check(&right, points, (uint32_t[]){0, 7}, 2, nullptr));
     assert_false(volumes_check(&right, points, (uint32_t[]){0, 8}, 2, &error));
     assert_string_equal(error->message, "point 1, at (1, 2, 3), is in volume 7, not 8");
     const wb_hit hit = {1, 2, .t = 3};
-    assert_true(raycast_check(&hit, &hit, 1, false, NULL));
-    assert_false(raycast_check(&hit, &(wb_hit){1, 3, .t = 3}, 1, false, NULL));
-    assert_true(raycast_check(&hit, &(wb_hit){1, 3, .t = 3}, 1, true, NULL));
-    assert_false(raycast_check(&hit, &(wb_hit){1, 2, .t = 3.1F}, 1, true, NULL));
+    assert_true(raycast_check(&hit, &hit, 1, false, nullptr));
+    assert_false(raycast_check(&hit, &(wb_hit){1, 3, .t = 3}, 1, false, nullptr));
+    assert_true(raycast_check(&hit, &(wb_hit){1, 3, .t = 3}, 1, true, nullptr));
+    assert_false(raycast_check(&hit, &(wb_hit){1, 2, .t = 3.1F}, 1, true, nullptr));
 }
 
 int main(void) {
@@ -95,5 +88,5 @@ int main(void) {
         workspace_test(real_maps_pass),
         cmocka_unit_test(the_checkers_catch_wrong_answers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -5,17 +5,17 @@
 
 char *describe_file(const char *path) {
     g_auto(GStrv) parts = g_strsplit(path, "|", -1);
-    g_autoptr(GError) error = NULL;
-    g_auto(bundle) world = {0};
+    g_autoptr(GError) error = nullptr;
+    g_auto(bundle) world = {};
     g_autoptr(selection) settings = selection_new();
-    selection_add_assignments(settings, parts + 1, NULL);
+    selection_add_assignments(settings, parts + 1, nullptr);
     const world_source *source =
-        world_source_for(*parts, (const world_kind *[]){&grid_kind, NULL}, &error);
+        world_source_for(*parts, (const world_kind *[]){&grid_kind, nullptr}, &error);
     g_autoptr(json_t) params =
-        source ? selection_single(settings, source->params, NULL, &error) : NULL;
+        source ? selection_single(settings, source->params, nullptr, &error) : nullptr;
     if (!params || !world_make(source, *parts, params, &world, &error))
         return g_strdup(error->message);
-    GString *rows = g_string_new(NULL);
+    GString *rows = g_string_new(nullptr);
     for (size_t y = 0; y < world.arrays->rows; y++) {
         g_string_append(rows, y ? "/" : "");
         for (size_t x = 0; x < world.arrays->columns; x++)
@@ -36,7 +36,7 @@ void assert_reads_as(const char *path, const char *text, const char *expected) {
 }
 
 GStrv shared_rows(const char *name) {
-    g_autofree char *path = g_build_filename(SHARED_WORLDS, name, NULL);
+    g_autofree char *path = g_build_filename(SHARED_WORLDS, name, nullptr);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_clear_pointer(&path, g_free);
         skip_unless(false, "../shared/worlds");

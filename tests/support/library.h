@@ -9,7 +9,7 @@
 #include <string.h>
 #include <worldbench/kernel.h>
 
-enum { MOST_KERNELS = 32 };
+constexpr int MOST_KERNELS = 32;
 
 typedef struct kernel_set {
     const wb_kernel *kernels[MOST_KERNELS];
@@ -19,7 +19,7 @@ typedef struct kernel_set {
 /* Every variant that this CPU runs, that gives answers and that has these features. */
 static inline kernel_set kernels_of(const char *spec, uint32_t features) {
     const wb_kernel_list all = wb_builtin_kernels();
-    kernel_set set = {0};
+    kernel_set set = {};
     for (size_t i = 0; i < all.count; i++) {
         const wb_kernel *kernel = all.kernels[i];
         if (strcmp(kernel->spec, spec) == 0 && kernel->role == WB_ROLE_KERNEL &&
@@ -39,7 +39,7 @@ typedef struct ledger {
 static inline void *counted_allocate(void *user, size_t bytes) {
     ledger *book = user;
     if (++book->allocations == book->failing)
-        return NULL;
+        return nullptr;
     book->bytes_held += bytes;
     return memset(malloc(bytes), 0xA5, bytes);
 }

@@ -29,8 +29,8 @@ void results_add(FILE *file, made_up_case c) {
         json_pack("{ss ss ss ss ss ss si so si ss si si}", "type", "case", "spec", "sort", "phase",
                   c.phase ? c.phase : "build", "world", c.world, "kernel", c.kernel, "isa",
                   c.isa ? c.isa : "baseline", "threads", MAX(1, c.threads), "params",
-                  json_loads(c.params ? c.params : "{}", 0, NULL), "items", items, "unit", "keys",
-                  "data_bytes", 8 * items, "peak_bytes", 4096);
+                  json_loads(c.params ? c.params : "{}", 0, nullptr), "items", items, "unit",
+                  "keys", "data_bytes", 8 * items, "peak_bytes", 4096);
     json_object_set_new(line, "status", json_string(c.time > 0 ? "ok" : "wrong"));
     if (c.time > 0) {
         json_t *workers = json_array();

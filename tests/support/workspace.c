@@ -8,13 +8,14 @@ static outcome last;
 static const outcome *run_shell(const char *command) {
     g_clear_pointer(&last.out, g_free);
     g_clear_pointer(&last.err, g_free);
-    g_autofree char *path = g_strconcat(BUILD_FOLDER "/bin:", g_getenv("PATH"), NULL);
+    g_autofree char *path = g_strconcat(BUILD_FOLDER "/bin:", g_getenv("PATH"), nullptr);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", path, TRUE);
     environment = g_environ_setenv(environment, "PLUGINS", BUILD_FOLDER "/tests", TRUE);
     environment = g_environ_unsetenv(environment, "WORLDBENCH_ISA");
     int status = 0;
-    assert_true(g_spawn_sync(NULL, (char *[]){"/bin/sh", "-c", (char *)command, NULL}, environment,
-                             G_SPAWN_DEFAULT, NULL, NULL, &last.out, &last.err, &status, NULL));
+    assert_true(g_spawn_sync(nullptr, (char *[]){"/bin/sh", "-c", (char *)command, nullptr},
+                             environment, G_SPAWN_DEFAULT, nullptr, nullptr, &last.out, &last.err,
+                             &status, nullptr));
     last.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     return &last;
 }
@@ -48,7 +49,7 @@ void assert_contains(const char *text, const char *part) {
 }
 
 int workspace_enter(void **state) {
-    *state = g_dir_make_tmp("worldbench-test-XXXXXX", NULL);
+    *state = g_dir_make_tmp("worldbench-test-XXXXXX", nullptr);
     return *state ? chdir(*state) : -1;
 }
 
@@ -59,12 +60,12 @@ int workspace_leave(void **state) {
 }
 
 void write_text(const char *path, const char *text) {
-    assert_true(g_file_set_contents(path, text, -1, NULL));
+    assert_true(g_file_set_contents(path, text, -1, nullptr));
 }
 
 char *read_text(const char *path) {
-    char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    char *text = nullptr;
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     return text;
 }
 
@@ -73,7 +74,7 @@ json_t *result_lines(const char *path, const char *type) {
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
     json_t *found = json_array();
     for (char **line = lines; *line; line++) {
-        g_autoptr(json_t) parsed = json_loads(*line, 0, NULL);
+        g_autoptr(json_t) parsed = json_loads(*line, 0, nullptr);
         assert_non_null(parsed);
         if (json_text_is(parsed, "type", type))
             json_array_append(found, parsed);

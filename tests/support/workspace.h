@@ -5,7 +5,6 @@
 #include "support/json.h"
 #include "support/testing.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #define SHARED_WORLDS SOURCE_FOLDER "/../shared/worlds"

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 100 };
+constexpr int MOST_TITLE_LINES = 100;
 static const char DOOR[] = "/obj/machinery/door";
 
 typedef struct parser {

@@ -7,10 +7,13 @@
 
 #include <stdint.h>
 
-enum { LONGEST_KEY = 4, KEY_LETTERS = 52 };
+constexpr int LONGEST_KEY = 4;
+constexpr int KEY_LETTERS = 52;
 
 /* What a key stands for. */
-enum { TILE_OPEN = 1, TILE_KNOWN = 2, TILE_DOOR = 4 };
+constexpr int TILE_OPEN = 1;
+constexpr int TILE_KNOWN = 2;
+constexpr int TILE_DOOR = 4;
 
 typedef struct dictionary {
     size_t key_length;

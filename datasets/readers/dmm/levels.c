@@ -75,7 +75,7 @@ static bool find_blocks(line_reader *lines, const dictionary *d, uint64_t z, GAr
     uint64_t lowest = UINT64_MAX;
     uint64_t highest = 0;
     while (lines_next(lines)) {
-        block b = {0};
+        block b = {};
         if (*lines->text == '/')
             continue;
         if (!read_corner(lines, &b, error) || !measure_block(lines, d->key_length, &b, error))
@@ -155,10 +155,10 @@ static bool check_types(char **types, GError **error) {
 static bool read_map(const char *path, const json_t *values, bundle *world, GError **error) {
     g_autofree char *listed = g_strdelimit(g_strdup(json_text_at(values, "blocks")), "; \t", ',');
     g_auto(GStrv) blockers = split_list(listed);
-    g_autoptr(GBytes) bytes = check_types(blockers, error) ? file_read(path, error) : NULL;
+    g_autoptr(GBytes) bytes = check_types(blockers, error) ? file_read(path, error) : nullptr;
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(block));
     line_reader lines;
-    dictionary d = {0};
+    dictionary d = {};
     const bool is_read =
         bytes && lines_open(&lines, path, bytes, error) &&
         dictionary_read(&lines, blockers, &d, error) &&

@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-enum { MOST_LISTED = 50, MOST_JSON_MIB = 256, MOST_XML_MIB = 2048 };
+constexpr int MOST_LISTED = 50;
+constexpr int MOST_JSON_MIB = 256;
+constexpr int MOST_XML_MIB = 2048;
 
 static const param params[] = {
     {"layer", PARAM_TEXT, "", .summary = "a tile layer's name, or its number from 1"},
@@ -19,14 +21,14 @@ static json_t *parse(const char *path, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, error);
     line_reader lines;
     if (!bytes || !lines_open(&lines, path, bytes, error))
-        return NULL;
+        return nullptr;
     const size_t size = (size_t)(lines.end - lines.next);
     const bool is_xml = has_extension(path, ".tmx");
     const int most = is_xml ? MOST_XML_MIB : MOST_JSON_MIB;
     if (size > (size_t)most << 20) {
         set_error(error, "%s: it is past the limit of %d MiB; save its layers compressed", path,
                   most);
-        return NULL;
+        return nullptr;
     }
     if (is_xml)
         return tmx_parse(path, lines.next, size, error);
@@ -83,12 +85,12 @@ static bool choose_layer(const json_t *map, const char *wanted, const json_t **l
     guint64 number = 1;
     if (named == 1)
         return true;
-    if (*wanted ? g_ascii_string_to_unsigned(wanted, 10, 1, layers->len, &number, NULL)
+    if (*wanted ? g_ascii_string_to_unsigned(wanted, 10, 1, layers->len, &number, nullptr)
                 : layers->len == 1) {
         *layer = layers->pdata[number - 1];
         return true;
     }
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(GString) list = g_string_new(nullptr);
     for (guint i = 0; i < MIN(layers->len, MOST_LISTED); i++)
         g_string_append_printf(list, "%s%u '%.80s'", i ? ", " : "", i + 1,
                                json_text_at(layers->pdata[i], "name"));
@@ -106,7 +108,7 @@ typedef struct area {
 
 static bool area_of(const json_t *part, bool is_placed, area *a, GError **error) {
     static const char *const keys[] = {"width", "height", "x", "y"};
-    int64_t values[4] = {0};
+    int64_t values[4] = {};
     for (int i = 0; i < (is_placed ? 4 : 2); i++) {
         const double value = json_number_at(part, keys[i]);
         if (value > 0x1p40 && i < 2)
@@ -125,7 +127,7 @@ static bool measure(const json_t *map, const json_t *layer, area *all, GError **
     if (!chunks && !json_text_is(map, "infinite", "1") &&
         !json_is_true(json_object_get(map, "infinite")))
         return area_of(json_object_get(layer, "width") ? layer : map, false, all, error);
-    *all = (area){0};
+    *all = (area){};
     double cells = 0;
     for (size_t i = 0; i < json_array_size(chunks); i++) {
         area a;
@@ -159,7 +161,7 @@ static bool read_layer(const json_t *map, const json_t *layer, bool opens_tiles,
     const array *cells = measure(map, layer, &all, error)
                              ? grid_add(world, (uint64_t)(all.right - all.left),
                                         (uint64_t)(all.bottom - all.top), error)
-                             : NULL;
+                             : nullptr;
     if (!cells)
         return false;
     const json_t *chunks = json_object_get(layer, "chunks");
@@ -169,7 +171,7 @@ static bool read_layer(const json_t *map, const json_t *layer, bool opens_tiles,
         const json_t *part = chunks ? json_array_get(chunks, i) : layer;
         area a = all;
         if (chunks)
-            area_of(part, true, &a, NULL);
+            area_of(part, true, &a, nullptr);
         const size_t width = (size_t)(a.right - a.left);
         patch p = {grid_row(cells, (size_t)(a.top - all.top)) + (a.left - all.left), cells->columns,
                    width, width * (size_t)(a.bottom - a.top), .opens_tiles = opens_tiles};
@@ -184,7 +186,7 @@ static bool read_layer(const json_t *map, const json_t *layer, bool opens_tiles,
 
 static bool read_map(const char *path, const json_t *values, bundle *world, GError **error) {
     g_autoptr(json_t) map = parse(path, error);
-    const json_t *layer = NULL;
+    const json_t *layer = nullptr;
     if (!map)
         return false;
     if (!choose_layer(map, json_text_at(values, "layer"), &layer, error)) {
@@ -200,20 +202,20 @@ static bool read_map(const char *path, const json_t *values, bundle *world, GErr
 }
 
 static bool mentions(const char *path, const char *word) {
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    g_autoptr(GBytes) bytes = file_read(path, nullptr);
     return bytes &&
-           memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), word, strlen(word));
+           memmem(g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes), word, strlen(word));
 }
 
 /* Whatever is wrong with the file is left for the reader to say. */
 static json_t *implies(const char *path, const json_t *values) {
     g_autoptr(json_t) map =
-        mentions(path, "stagger") || mentions(path, "hexagonal") ? parse(path, NULL) : NULL;
-    const json_t *layer = NULL;
+        mentions(path, "stagger") || mentions(path, "hexagonal") ? parse(path, nullptr) : nullptr;
+    const json_t *layer = nullptr;
     area all;
-    if (!map || !choose_layer(map, json_text_at(values, "layer"), &layer, NULL) ||
-        !measure(map, layer, &all, NULL))
-        return NULL;
+    if (!map || !choose_layer(map, json_text_at(values, "layer"), &layer, nullptr) ||
+        !measure(map, layer, &all, nullptr))
+        return nullptr;
     json_t *implied = is_oriented(map, "hexagonal")
                           ? json_pack("{ss ss}", "connectivity", "6", "stagger",
                                       stagger_name(shape_of(map, all).stagger))

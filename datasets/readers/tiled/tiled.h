@@ -4,7 +4,7 @@
 
 #include "grid.h"
 
-enum { MOST_NESTED_GROUPS = 100 };
+constexpr int MOST_NESTED_GROUPS = 100;
 
 /* tmx.c: only the map's attributes, groups and tile layers are kept. A layer also gets its `line`,
  * and its data is always text. */

@@ -8,7 +8,8 @@
 #include <zstd.h>
 
 /* The top four bits flip and turn a tile. */
-enum { TILE_BITS = 0x0FFFFFFF, TILES_AT_ONCE = 1 << 12 };
+constexpr int TILE_BITS = 0x0FFFFFFF;
+constexpr int TILES_AT_ONCE = 1 << 12;
 
 static bool take(patch *p, uint32_t tile, GError **error) {
     if (p->taken++ == p->count)
@@ -67,7 +68,7 @@ static bool take_bytes(const uint8_t *bytes, size_t size, patch *p, GError **err
 }
 
 static bool take_deflated(const uint8_t *bytes, size_t size, patch *p, GError **error) {
-    enum { ZLIB_OR_GZIP = 32 };
+    constexpr int ZLIB_OR_GZIP = 32;
     uint8_t out[4 * TILES_AT_ONCE];
     z_stream z = {.next_in = bytes, .avail_in = (uInt)size};
     int status = inflateInit2(&z, MAX_WBITS + ZLIB_OR_GZIP);

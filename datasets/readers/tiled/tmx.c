@@ -4,7 +4,8 @@
 #include <expat.h>
 #include <string.h>
 
-enum { MOST_DEPTH = MOST_NESTED_GROUPS + 8, BYTES_AT_ONCE = 1 << 20 };
+constexpr int MOST_DEPTH = MOST_NESTED_GROUPS + 8;
+constexpr int BYTES_AT_ONCE = 1 << 20;
 
 typedef enum element { OTHER, GROUP, LAYER, DATA } element;
 
@@ -24,12 +25,12 @@ static json_int_t line_of(const parser *p) {
 }
 
 static json_t *with_attributes(json_t *object, const char **attributes) {
-    static const char *const numbers[] = {"x", "y", "width", "height", NULL};
+    static const char *const numbers[] = {"x", "y", "width", "height", nullptr};
     for (; *attributes; attributes += 2) {
         gint64 number;
         const bool is_number =
             g_strv_contains(numbers, *attributes) &&
-            g_ascii_string_to_signed(attributes[1], 10, G_MININT64, G_MAXINT64, &number, NULL);
+            g_ascii_string_to_signed(attributes[1], 10, G_MININT64, G_MAXINT64, &number, nullptr);
         json_object_set_new(object, *attributes,
                             is_number ? json_integer(number) : json_string(attributes[1]));
     }
@@ -87,8 +88,7 @@ static void begin(void *user, const char *name, const char **attributes) {
     p->objects[p->depth] = object;
 }
 
-static void end(void *user, const char *name) {
-    (void)name;
+static void end(void *user, const char *) {
     parser *p = user;
     if (p->problem)
         return;
@@ -107,9 +107,9 @@ static void take_text(void *user, const char *text, int length) {
 }
 
 json_t *tmx_parse(const char *path, const char *text, size_t size, GError **error) {
-    g_autoptr(GString) data = g_string_new(NULL);
+    g_autoptr(GString) data = g_string_new(nullptr);
     g_autoptr(json_t) map = json_object();
-    parser p = {XML_ParserCreate(NULL), .map = map, .text = data};
+    parser p = {XML_ParserCreate(nullptr), .map = map, .text = data};
     /* XML allows nothing before its declaration. */
     for (; size && g_ascii_isspace(*text); size--)
         p.skipped_lines += *text++ == '\n';
@@ -124,5 +124,5 @@ json_t *tmx_parse(const char *path, const char *text, size_t size, GError **erro
         set_error(error, "%s:%lld: %s%s", path, line_of(&p), p.problem ? "" : "not XML: ",
                   p.problem ? p.problem : XML_ErrorString(XML_GetErrorCode(p.xml)));
     XML_ParserFree(p.xml);
-    return is_fine ? g_steal_pointer(&map) : NULL;
+    return is_fine ? g_steal_pointer(&map) : nullptr;
 }

@@ -89,5 +89,5 @@ static void connected_each(const void *state, const wb_cell *tiles, size_t pairs
     }
 }
 
-const wb_compartments_functions STB_FOR_LOG2(STB_LOG2) = {build,     edit,           find, NULL,
-                                                          connected, connected_each, NULL, NULL};
+const wb_compartments_functions STB_FOR_LOG2(STB_LOG2) = {
+    build, edit, find, nullptr, connected, connected_each, nullptr, nullptr};

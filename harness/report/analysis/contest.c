@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Relinking the same code moves its time by about this much. */
-static const double LEAST_CLEAR_GAIN = 1.02;
+constexpr double LEAST_CLEAR_GAIN = 1.02;
 
 static guint isa_rank(const kernel_results *kernel, const entry *e) {
     guint rank = 0;
@@ -14,8 +14,8 @@ static guint isa_rank(const kernel_results *kernel, const entry *e) {
 const entry *entry_of(const input *in, contender who) {
     const GPtrArray *entries = g_hash_table_lookup(in->entries, who.kernel);
     if (!entries || !has_threads(in->threads, who.threads))
-        return NULL;
-    const entry *best = NULL;
+        return nullptr;
+    const entry *best = nullptr;
     for (guint i = 0; i < entries->len; i++) {
         const entry *e = entries->pdata[i];
         if (e->threads > who.threads || (who.isa && !g_str_equal(e->isa, who.isa)))
@@ -54,7 +54,7 @@ static void add_gain(mean_sum *sum, const entry *fast, const entry *slow) {
 }
 
 estimate speedup(contender one, contender other, const input *only) {
-    mean_sum sum = {0};
+    mean_sum sum = {};
     size_t worlds = 0;
     if (!one.kernel || !other.kernel)
         return geometric_estimate(sum, 0);
@@ -74,7 +74,7 @@ estimate speedup(contender one, contender other, const input *only) {
 }
 
 estimate time_per_item(contender who, const input *const *inputs, size_t count) {
-    mean_sum sum = {0};
+    mean_sum sum = {};
     size_t worlds = 0;
     for (size_t i = 0; i < count; i++) {
         const entry *e = entry_of(inputs[i], who);
@@ -114,9 +114,9 @@ static GArray *entrants(const section *s, int threads, const input *only) {
     const GPtrArray *kernels = only ? only->kernels : s->kernels;
     for (guint k = 0; k < kernels->len; k++) {
         scored each = {kernels->pdata[k], 0, 0};
-        const contender who = {each.kernel, threads, NULL};
+        const contender who = {each.kernel, threads, nullptr};
         for (guint i = 0; i < (only ? 1 : each.kernel->inputs->len); i++)
-            each.worlds += entry_of(only ? only : each.kernel->inputs->pdata[i], who) != NULL;
+            each.worlds += entry_of(only ? only : each.kernel->inputs->pdata[i], who) != nullptr;
         if (each.worlds > 0 && !each.kernel->is_floor && !each.kernel->has_failed)
             g_array_append_val(field, each);
     }
@@ -132,8 +132,8 @@ static void rank(GArray *field, int threads, const input *only) {
             anchor = g_array_index(field, scored, k);
     for (guint k = 0; k < field->len; k++) {
         scored *each = &g_array_index(field, scored, k);
-        each->score = fmax(0, speedup((contender){each->kernel, threads, NULL},
-                                      (contender){anchor.kernel, threads, NULL}, only)
+        each->score = fmax(0, speedup((contender){each->kernel, threads, nullptr},
+                                      (contender){anchor.kernel, threads, nullptr}, only)
                                   .value);
     }
     g_array_sort(field, compare_scores);
@@ -182,8 +182,8 @@ contender baseline_of(const section *s, const standings *table) {
 contender floor_of(const section *s, int threads) {
     for (guint k = 0; k < s->kernels->len; k++)
         if (((const kernel_results *)s->kernels->pdata[k])->is_floor)
-            return (contender){s->kernels->pdata[k], threads, NULL};
-    return (contender){0};
+            return (contender){s->kernels->pdata[k], threads, nullptr};
+    return (contender){};
 }
 
 size_t headline_threads(const GArray *counts, int chosen[2]) {

@@ -42,7 +42,7 @@ void standings_clear(standings *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(standings, standings_clear)
 
 static inline contender contender_at(const standings *table, size_t place) {
-    return (contender){table->kernels->pdata[place], table->threads, NULL};
+    return (contender){table->kernels->pdata[place], table->threads, nullptr};
 }
 
 /* The kernel chosen by --baseline, or else the best peer, the reference or the slowest. Its kernel

@@ -8,7 +8,7 @@
 #include <worldbench/kernel.h>
 
 /* Rounds of different runs get different numbers. */
-enum { ROUNDS_PER_RUN = 1 << 20 };
+constexpr int ROUNDS_PER_RUN = 1 << 20;
 
 static void entry_free(void *freed) {
     g_array_unref(((entry *)freed)->observations);
@@ -63,8 +63,8 @@ bool has_threads(const GArray *counts, int threads) {
 GPtrArray *input_entries(const input *in) {
     GPtrArray *all = g_ptr_array_new();
     for (guint k = 0; k < in->kernels->len; k++)
-        g_ptr_array_extend(all, g_hash_table_lookup(in->entries, in->kernels->pdata[k]), NULL,
-                           NULL);
+        g_ptr_array_extend(all, g_hash_table_lookup(in->entries, in->kernels->pdata[k]), nullptr,
+                           nullptr);
     return all;
 }
 
@@ -87,7 +87,7 @@ static int compare_isas(const void *a, const void *b) {
 static section *section_for(model *m, GHashTable *by_key, const setup *on, const json_t *record) {
     const char *spec = json_text_at(record, "spec");
     const char *phase = json_text_at(record, "phase");
-    char *key = g_strjoin("\n", spec, phase, NULL);
+    char *key = g_strjoin("\n", spec, phase, nullptr);
     section *s = g_hash_table_lookup(by_key, key);
     if (!s) {
         s = g_new(section, 1);
@@ -97,7 +97,8 @@ static section *section_for(model *m, GHashTable *by_key, const setup *on, const
             .phase = phase,
             .unit = *json_text_at(record, "unit") ? json_text_at(record, "unit") : "items",
             .baseline = json_text_at(json_object_get(record, "method"), "baseline"),
-            .title = g_str_equal(spec, phase) ? g_strdup(spec) : g_strjoin(" ", spec, phase, NULL),
+            .title =
+                g_str_equal(spec, phase) ? g_strdup(spec) : g_strjoin(" ", spec, phase, nullptr),
             .inputs = g_ptr_array_new_with_free_func(input_free),
             .kernels = g_ptr_array_new_with_free_func(kernel_free),
             .inputs_by_key = g_hash_table_new(g_str_hash, g_str_equal),
@@ -106,7 +107,7 @@ static section *section_for(model *m, GHashTable *by_key, const setup *on, const
             .varying = g_ptr_array_new_with_free_func(g_free),
             .untimed = g_ptr_array_new_with_free_func(g_free),
         };
-        s->heading = g_strconcat(s->title, *on->letter ? " on setup " : "", on->letter, NULL);
+        s->heading = g_strconcat(s->title, *on->letter ? " on setup " : "", on->letter, nullptr);
         g_ptr_array_add(m->sections, s);
     }
     g_hash_table_replace(by_key, key, s);
@@ -121,7 +122,7 @@ static input *input_for(section *s, const json_t *record) {
     char *values = json_dumps(params, JSON_LINE | JSON_SORT_KEYS);
     const char *world = json_text_at(record, "world");
     const char *hash = json_text_at(record, "world_hash");
-    g_autofree char *key = g_strjoin("\n", world, hash, values, NULL);
+    g_autofree char *key = g_strjoin("\n", world, hash, values, nullptr);
     free(values);
     input *in = g_hash_table_lookup(s->inputs_by_key, key);
     if (in)
@@ -131,8 +132,8 @@ static input *input_for(section *s, const json_t *record) {
                   .world = world,
                   .hash = hash,
                   .params = json_incref(params),
-                  .entries =
-                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                  .entries = g_hash_table_new_full(nullptr, nullptr, nullptr,
+                                                   (GDestroyNotify)g_ptr_array_unref),
                   .kernels = g_ptr_array_new(),
                   .threads = new_counts()};
     g_hash_table_insert(s->inputs_by_key, in->key, in);
@@ -179,7 +180,7 @@ static entry *entry_for(section *s, input *in, kernel_results *k, const json_t *
     note_threads(s->threads, threads);
     note_threads(in->threads, threads);
     note_threads(k->threads, threads);
-    if (!g_ptr_array_find_with_equal_func(k->isas, isa, g_str_equal, NULL)) {
+    if (!g_ptr_array_find_with_equal_func(k->isas, isa, g_str_equal, nullptr)) {
         g_ptr_array_add(k->isas, (char *)isa);
         g_ptr_array_sort(k->isas, compare_isas);
     }
@@ -212,7 +213,8 @@ static void add_record(section *s, const json_t *record, size_t run_index) {
 }
 
 static void add_setup(model *m, const setup *on) {
-    g_autoptr(GHashTable) sections = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) sections =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (guint r = 0; r < on->runs->len; r++) {
         const json_t *cases = json_object_get(on->runs->pdata[r], "cases");
         for (size_t i = 0; i < json_array_size(cases); i++) {
@@ -231,7 +233,7 @@ static void assign_styles(const model *m) {
     const wb_kernel_list builtin = wb_builtin_kernels();
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (guint i = 0; i < m->sections->len; i++)
-        g_ptr_array_extend(all, ((section *)m->sections->pdata[i])->kernels, NULL, NULL);
+        g_ptr_array_extend(all, ((section *)m->sections->pdata[i])->kernels, nullptr, nullptr);
     size_t next = FIRST_KERNEL_STYLE;
     for (size_t i = 0; i < builtin.count; i++)
         if (builtin.kernels[i]->role == WB_ROLE_KERNEL &&

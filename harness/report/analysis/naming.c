@@ -76,7 +76,7 @@ void name_inputs(section *s) {
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < s->inputs->len; i++) {
         input *in = s->inputs->pdata[i];
-        in->name = input_name_without(s, in, (char *[]){NULL});
+        in->name = input_name_without(s, in, (char *[]){nullptr});
         /* A file may have changed between two runs. */
         if (g_hash_table_contains(taken, in->name)) {
             g_autofree char *shared = in->name;

@@ -26,21 +26,21 @@ static GStrv parts_of(const json_t *run) {
     parts[2] = g_strdup(json_text_at(machine, "os"));
     parts[3] = g_strdup(json_text_at(run, "compiler"));
     parts[4] = g_strdup(json_text_at(run, "flags"));
-    parts[5] = g_strconcat("commit ", json_text_at(run, "commit"), NULL);
+    parts[5] = g_strconcat("commit ", json_text_at(run, "commit"), nullptr);
     parts[6] = g_strconcat(json_text_at(run, "side"),
-                           *json_text_at(run, "side") ? " side of a gate" : "", NULL);
+                           *json_text_at(run, "side") ? " side of a gate" : "", nullptr);
     parts[BUILD_PART] = g_strdup_printf("build %.8s", json_text_at(run, "build_hash"));
     return parts;
 }
 
 char *machine_name(const json_t *run) {
     g_auto(GStrv) parts = parts_of(run);
-    return g_strjoin(", ", parts[0], parts[1], NULL);
+    return g_strjoin(", ", parts[0], parts[1], nullptr);
 }
 
 /* A, B, ..., Z, AA, and so on. */
 static char *letter_for(size_t index) {
-    GString *letters = g_string_new(NULL);
+    GString *letters = g_string_new(nullptr);
     for (index++; index > 0; index = (index - 1) / 26)
         g_string_prepend_c(letters, (char)('A' + (index - 1) % 26));
     return g_string_free(letters, FALSE);
@@ -73,7 +73,8 @@ static void name_setups(GPtrArray *setups) {
 
 GPtrArray *setups_of(const json_t *runs) {
     GPtrArray *setups = g_ptr_array_new_with_free_func(setup_free);
-    g_autoptr(GHashTable) by_parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_parts =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_t *run = json_array_get(runs, i);
         if (json_array_size(json_object_get(run, "cases")) == 0)

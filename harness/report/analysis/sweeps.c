@@ -36,7 +36,7 @@ GPtrArray *sweeps_over(const section *s, const char *first, const char *second) 
         if (!has_number(in, first) || !has_number(in, second) || in->kernels->len == 0)
             continue;
         g_autofree char *rest =
-            input_name_without(s, in, (char *[]){(char *)first, (char *)second, NULL});
+            input_name_without(s, in, (char *[]){(char *)first, (char *)second, nullptr});
         sweep *over = g_hash_table_lookup(by_rest, rest);
         if (!over) {
             over = g_new(sweep, 1);

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 26, LONGEST_TITLE = 58 };
+constexpr int LONGEST_NAME = 26;
+constexpr int LONGEST_TITLE = 58;
 
 /* Grey, black, and then Paul Tol's "muted" scheme, which colour-blind readers can tell apart. */
 static const char *const colours[] = {"#999999", "#000000", "#999933", "#88CCEE",

@@ -6,12 +6,11 @@
 #include <glib/gstdio.h>
 
 static char *path_of(const char *folder, const json_t *chart, const char *extension) {
-    return g_strconcat(folder, "/", json_text_at(chart, "file"), extension, NULL);
+    return g_strconcat(folder, "/", json_text_at(chart, "file"), extension, nullptr);
 }
 
 /* The name comes last, where nothing in it can shift a column that gnuplot reads. */
-static bool write_data(FILE *out, const void *content, GError **error) {
-    (void)error;
+static bool write_data(FILE *out, const void *content, GError **) {
     const json_t *chart = content;
     const bool is_map = json_object_get(chart, "map");
     fputs(is_map ? "column,row,lead,kernel\n" : "position,value,low,high,series\n", out);
@@ -53,10 +52,10 @@ static bool run_gnuplot(const json_t *charts, const char *folder, GError **error
         g_strv_builder_add(builder, script);
     }
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autofree char *complaints = NULL;
+    g_autofree char *complaints = nullptr;
     int status;
-    return g_spawn_sync(folder, arguments, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-                        &complaints, &status, error) &&
+    return g_spawn_sync(folder, arguments, nullptr, G_SPAWN_STDOUT_TO_DEV_NULL, nullptr, nullptr,
+                        nullptr, &complaints, &status, error) &&
            (status == 0 ||
             fail(error, "gnuplot failed: %s", g_strstrip(g_strdelimit(complaints, "\n", ' '))));
 }
@@ -72,7 +71,8 @@ static bool draw_in(const json_t *charts, const char *folder, bool with_pdf, GEr
         g_autoptr(GBytes) svg = file_read(path, error);
         if (!svg)
             return false;
-        g_autofree char *text = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+        g_autofree char *text =
+            g_base64_encode(g_bytes_get_data(svg, nullptr), g_bytes_get_size(svg));
         json_object_set_new(json_array_get(charts, i), "svg", json_string(text));
     }
     return true;
@@ -90,7 +90,7 @@ bool charts_draw(const json_t *charts, const char *folder, GError **error) {
     const bool drawn = draw_in(charts, temporary, false, error);
     g_autoptr(GPtrArray) names = folder_names(temporary);
     for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(temporary, names->pdata[i], NULL);
+        g_autofree char *path = g_build_filename(temporary, names->pdata[i], nullptr);
         g_unlink(path);
     }
     g_rmdir(temporary);

@@ -5,13 +5,11 @@
 
 #include <math.h>
 
-enum {
-    WIDTH = 460,
-    PLOT_HEIGHT = 290,
-    BAR_HEIGHT = 23,
-    KEY_ROW_HEIGHT = 18,
-    PIXELS_PER_INCH = 100
-};
+constexpr int WIDTH = 460;
+constexpr int PLOT_HEIGHT = 290;
+constexpr int BAR_HEIGHT = 23;
+constexpr int KEY_ROW_HEIGHT = 18;
+constexpr int PIXELS_PER_INCH = 100;
 
 typedef struct range {
     double low, high;

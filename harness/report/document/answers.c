@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { NAMED_UPSETS = 3, NAMED_CHALLENGERS = 4 };
+constexpr int NAMED_UPSETS = 3;
+constexpr int NAMED_CHALLENGERS = 4;
 
 static void add_margin(json_t *margins, estimate ratio, const char *relation, const char *name,
                        size_t all_worlds) {
@@ -24,13 +25,13 @@ static json_t *margins_of(const section *s, const standings *table, size_t world
     const contender winner = contender_at(table, 0);
     const contender baseline = baseline_of(s, table);
     const bool has_next = table->leaders < table->kernels->len;
-    const kernel_results *next = has_next ? contender_at(table, table->leaders).kernel : NULL;
+    const kernel_results *next = has_next ? contender_at(table, table->leaders).kernel : nullptr;
     if (next)
         add_margin(margins, table->lead, "as fast as the next, ", next->name, worlds);
     if (baseline.kernel != next && baseline.kernel != winner.kernel)
-        add_margin(margins, speedup(winner, baseline, NULL), "as fast as ", baseline.kernel->name,
-                   worlds);
-    add_margin(margins, speedup(floor_of(s, table->threads), winner, NULL),
+        add_margin(margins, speedup(winner, baseline, nullptr), "as fast as ",
+                   baseline.kernel->name, worlds);
+    add_margin(margins, speedup(floor_of(s, table->threads), winner, nullptr),
                "the time of only moving the data", "", worlds);
     return margins;
 }
@@ -65,7 +66,7 @@ static json_t *take_largest(json_t *upsets) {
 
 static json_t *describe_upsets(const char *challenger, const char *winner, json_t *upsets) {
     g_autofree char *worlds = worlds_text(json_array_size(upsets));
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_string_printf(text, "On %s, %s beats %s: ", worlds, challenger, winner);
     for (size_t i = 0; i < NAMED_UPSETS && json_array_size(upsets) > 0; i++) {
         g_autoptr(json_t) upset = take_largest(upsets);
@@ -78,7 +79,8 @@ static json_t *changes_of(const section *s, const standings *table, estimate tim
     const kernel_results *winner = contender_at(table, 0).kernel;
     json_t *changes = json_array();
     for (size_t i = 1; i < MIN(table->leaders, NAMED_CHALLENGERS); i++) {
-        const size_t shared = speedup(contender_at(table, 0), contender_at(table, i), NULL).worlds;
+        const size_t shared =
+            speedup(contender_at(table, 0), contender_at(table, i), nullptr).worlds;
         if (shared < time.worlds)
             json_array_append_new(changes,
                                   json_sprintf("The tie with %s rests on the %zu that both ran.",
@@ -111,9 +113,9 @@ static json_t *changes_of(const section *s, const standings *table, estimate tim
 }
 
 static json_t *verdict_for(const section *s, int threads) {
-    g_auto(standings) table = standings_of(s, threads, NULL);
+    g_auto(standings) table = standings_of(s, threads, nullptr);
     if (table.kernels->len == 0)
-        return NULL;
+        return nullptr;
     const contender winner = contender_at(&table, 0);
     const GPtrArray *inputs = winner.kernel->inputs;
     const estimate time = time_per_item(winner, (const input *const *)inputs->pdata, inputs->len);

@@ -4,7 +4,9 @@
 #include "report/charts/chart.h"
 
 /* These keep a page quick to open, however many cases it has. */
-enum { MOST_CHARTS = 240, MOST_THUMBNAILS = 24, MOST_FAILURES = 200 };
+constexpr int MOST_CHARTS = 240;
+constexpr int MOST_THUMBNAILS = 24;
+constexpr int MOST_FAILURES = 200;
 
 typedef struct builder {
     const model *model;
@@ -76,7 +78,7 @@ static void add_section(builder *b, const section *s) {
 static void add_comparisons(builder *b) {
     const GPtrArray *sections = b->model->sections;
     g_autoptr(GHashTable) by_title =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < sections->len; i++) {
         section *s = sections->pdata[i];
         if (!g_hash_table_contains(by_title, s->title))
@@ -146,7 +148,8 @@ json_t *document_build(const model *m, size_t most_rows) {
         json_array_append_new(methods, method_of(m->setups->pdata[i]));
     return json_pack("{so so so sO* sO* so so so so sb}", "subtitle",
                      subtitle_of(m, row_count(failures), row_count(skips)), "overview", overview,
-                     "answers", answers, "failures", row_count(failures) ? failures : NULL, "skips",
-                     row_count(skips) ? skips : NULL, "notes", b.notes, "parts", b.parts, "charts",
-                     b.charts, "setups", methods, "several_setups", m->setups->len > 1);
+                     "answers", answers, "failures", row_count(failures) ? failures : nullptr,
+                     "skips", row_count(skips) ? skips : nullptr, "notes", b.notes, "parts",
+                     b.parts, "charts", b.charts, "setups", methods, "several_setups",
+                     m->setups->len > 1);
 }

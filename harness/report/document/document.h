@@ -36,7 +36,7 @@ void add_cost_charts(json_t *charts, const section *s);
 void add_sweep_charts(json_t *charts, const section *s); /* sweep_charts.c */
 
 /* The most kernels in a chart. */
-enum { CHARTED_KERNELS = 12 };
+constexpr int CHARTED_KERNELS = 12;
 
 /* side_by_side.c: a table and a chart for sections that differ only in their setup. */
 json_t *side_by_side(const GPtrArray *sections, size_t most_rows);

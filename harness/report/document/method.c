@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_LISTED = 12 };
+constexpr int MOST_LISTED = 12;
 
 /* `set` is an object whose keys are the distinct values. */
 static void remember(json_t *set, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -21,7 +21,7 @@ static void add_fact(json_t *facts, const char *name, json_t *text) {
 }
 
 static json_t *listed(json_t *set, const char *joint) {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     const char *value;
     json_t *unused;
     size_t count = 0;

@@ -6,7 +6,7 @@
 
 static json_t *append_chart(json_t *charts, const char *kind, const section *s, const char *topic,
                             const char *title, const char *x_label, const char *y_label) {
-    g_autofree char *slug = g_strjoin("-", s->title, topic, NULL);
+    g_autofree char *slug = g_strjoin("-", s->title, topic, nullptr);
     json_t *chart = chart_new(kind, slug, title, x_label, y_label);
     json_array_append_new(charts, chart);
     return chart;
@@ -28,7 +28,7 @@ static void add_kernel_bars(json_t *chart, const standings *order, contender oth
     size_t worlds = 0;
     for (size_t i = 0; i < charted(order); i++) {
         const contender who = contender_at(order, i);
-        ratios[i] = inverse ? speedup(other, who, NULL) : speedup(who, other, NULL);
+        ratios[i] = inverse ? speedup(other, who, nullptr) : speedup(who, other, nullptr);
         worlds = MAX(worlds, ratios[i].worlds);
     }
     bool any_partial = false;
@@ -54,13 +54,14 @@ static void add_kernel_bars(json_t *chart, const standings *order, contender oth
 void add_ranking_charts(json_t *charts, const section *s) {
     int threads[2];
     for (size_t t = 0; t < headline_threads(s->threads, threads); t++) {
-        g_auto(standings) order = standings_of(s, threads[t], NULL);
+        g_auto(standings) order = standings_of(s, threads[t], nullptr);
         if (order.kernels->len < 2)
             continue;
         const contender baseline = baseline_of(s, &order);
-        g_autofree char *topic = g_strconcat("ranking-", threads_text(threads[t]).text, NULL);
-        g_autofree char *title = g_strconcat("Ranking with ", threads_text(threads[t]).text, NULL);
-        g_autofree char *axis = g_strconcat("Speed-up over ", baseline.kernel->name, NULL);
+        g_autofree char *topic = g_strconcat("ranking-", threads_text(threads[t]).text, nullptr);
+        g_autofree char *title =
+            g_strconcat("Ranking with ", threads_text(threads[t]).text, nullptr);
+        g_autofree char *axis = g_strconcat("Speed-up over ", baseline.kernel->name, nullptr);
         json_t *chart = append_chart(charts, "bars", s, topic, title, axis, "");
         chart_caption(chart, "Longer is faster.");
         add_kernel_bars(chart, &order, baseline, false);
@@ -70,8 +71,8 @@ void add_ranking_charts(json_t *charts, const section *s) {
 }
 
 static void add_job_bar(json_t *chart, const section *s) {
-    g_auto(standings) order = standings_of(s, g_array_index(s->threads, int, 0), NULL);
-    contender ours = {0};
+    g_auto(standings) order = standings_of(s, g_array_index(s->threads, int, 0), nullptr);
+    contender ours = {};
     contender rival = baseline_of(s, &order);
     for (size_t i = order.kernels->len; i-- > 0;) {
         const contender each = contender_at(&order, i);
@@ -79,16 +80,16 @@ static void add_job_bar(json_t *chart, const section *s) {
         rival = each.kernel->is_peer ? each : rival;
     }
     const estimate ratio =
-        ours.kernel && ours.kernel != rival.kernel ? speedup(ours, rival, NULL) : (estimate){0};
+        ours.kernel && ours.kernel != rival.kernel ? speedup(ours, rival, nullptr) : (estimate){};
     if (ratio.worlds == 0)
         return;
     g_autofree char *text =
-        g_strconcat(typeset_ratio(ratio.value).text, " ", rival.kernel->name, NULL);
+        g_strconcat(typeset_ratio(ratio.value).text, " ", rival.kernel->name, nullptr);
     chart_add_bar(chart, s->title, ours.kernel->style, ratio, text);
 }
 
 void add_all_jobs_chart(json_t *charts, const model *m) {
-    enum { FEWEST_JOBS = 3 };
+    constexpr int FEWEST_JOBS = 3;
     g_autoptr(json_t) chart = chart_new("bars", "all-jobs", "The default kernel against its rivals",
                                         "Speed-up (logarithmic)", "");
     chart_use_log(chart, "x");
@@ -106,7 +107,7 @@ static void add_thread_scaling(json_t *charts, const section *s, const standings
     const int most = g_array_index(s->threads, int, s->threads->len - 1);
     if (most == fewest)
         return;
-    g_autofree char *axis = g_strconcat("Speed-up over ", threads_text(fewest).text, NULL);
+    g_autofree char *axis = g_strconcat("Speed-up over ", threads_text(fewest).text, nullptr);
     json_t *chart = append_chart(charts, "lines", s, "threads", "Thread scaling", "Threads", axis);
     chart_caption(chart, "Each kernel against itself: geometric mean over its worlds, with 95%% "
                          "confidence intervals.");
@@ -116,7 +117,7 @@ static void add_thread_scaling(json_t *charts, const section *s, const standings
         for (guint k = 0; few.kernel->threads->len > 1 && k < few.kernel->threads->len; k++) {
             const int threads = g_array_index(few.kernel->threads, int, k);
             chart_add_point(chart, threads,
-                            speedup((contender){few.kernel, threads, NULL}, few, NULL));
+                            speedup((contender){few.kernel, threads, nullptr}, few, nullptr));
         }
     }
     chart_add_line(chart, "ideal", FLOOR_STYLE);
@@ -132,7 +133,7 @@ static void add_thread_scaling(json_t *charts, const section *s, const standings
 
 static void add_floor_distance(json_t *charts, const section *s, const standings *order) {
     g_autofree char *title =
-        g_strconcat("Distance to the floor with ", threads_text(order->threads).text, NULL);
+        g_strconcat("Distance to the floor with ", threads_text(order->threads).text, nullptr);
     json_t *chart =
         append_chart(charts, "bars", s, "floor", title, "Time over the floor's (logarithmic)", "");
     chart_use_log(chart, "x");
@@ -152,7 +153,7 @@ static void add_memory(json_t *charts, const section *s, const standings *order)
         peaks[k] = NAN;
         for (guint i = 0; i < who.kernel->inputs->len; i++) {
             const input *in = who.kernel->inputs->pdata[i];
-            const entry *e = in->items == largest ? entry_of(in, who) : NULL;
+            const entry *e = in->items == largest ? entry_of(in, who) : nullptr;
             peaks[k] = fmax(peaks[k], e ? json_number_at(e->record, "peak_bytes") : NAN);
         }
         highest = fmax(highest, peaks[k]);
@@ -184,8 +185,8 @@ static void add_isa_gains(json_t *charts, const section *s, const standings *ord
         const contender plainest = {kernel, order->threads, kernel->isas->pdata[0]};
         for (guint k = 0; kernel->isas->len > 1 && k < MIN(kernel->isas->len, 4); k++) {
             const contender variant = {kernel, order->threads, kernel->isas->pdata[k]};
-            g_autofree char *name = g_strjoin(", ", kernel->name, variant.isa, NULL);
-            add_ratio_bar(chart, name, kernel, speedup(variant, plainest, NULL));
+            g_autofree char *name = g_strjoin(", ", kernel->name, variant.isa, nullptr);
+            add_ratio_bar(chart, name, kernel, speedup(variant, plainest, nullptr));
         }
     }
 }
@@ -193,7 +194,7 @@ static void add_isa_gains(json_t *charts, const section *s, const standings *ord
 void add_cost_charts(json_t *charts, const section *s) {
     if (s->threads->len == 0)
         return;
-    g_auto(standings) order = standings_of(s, g_array_index(s->threads, int, 0), NULL);
+    g_auto(standings) order = standings_of(s, g_array_index(s->threads, int, 0), nullptr);
     add_thread_scaling(charts, s, &order);
     add_isa_gains(charts, s, &order);
     add_floor_distance(charts, s, &order);

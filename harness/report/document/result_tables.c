@@ -10,24 +10,25 @@ static void add_ranking_row(json_t *table, const section *s, contender who, cont
                             const char *place, bool leads) {
     const GPtrArray *inputs = who.kernel->inputs;
     const estimate time = time_per_item(who, (const input *const *)inputs->pdata, inputs->len);
-    g_autofree char *gain = interval_text(speedup(who, baseline, NULL));
+    g_autofree char *gain = interval_text(speedup(who, baseline, nullptr));
     g_autofree char *worlds = g_strdup_printf("%zu", time.worlds);
     g_autofree char *name =
-        g_strconcat(who.kernel->name, who.kernel->is_peer ? " (peer)" : "", NULL);
+        g_strconcat(who.kernel->name, who.kernel->is_peer ? " (peer)" : "", nullptr);
     if (time.worlds > 0)
         mark_row(
             table_add_row(
-                table, TEXTS(name, place, gain, format_count(1e9 / time.value).text,
-                             typeset_ratio(speedup(floor_of(s, who.threads), who, NULL).value).text,
-                             worlds)),
+                table,
+                TEXTS(name, place, gain, format_count(1e9 / time.value).text,
+                      typeset_ratio(speedup(floor_of(s, who.threads), who, nullptr).value).text,
+                      worlds)),
             who.kernel, leads);
 }
 
 json_t *ranking_table(const section *s, int threads, size_t most_rows) {
-    g_auto(standings) order = standings_of(s, threads, NULL);
+    g_auto(standings) order = standings_of(s, threads, nullptr);
     const contender baseline = baseline_of(s, &order);
     if (!baseline.kernel)
-        return NULL;
+        return nullptr;
     g_autofree char *title =
         g_strdup_printf("Ranking for %s with %s", s->heading, threads_text(threads).text);
     g_autofree char *versus = g_strdup_printf("Speed-up over %s>", baseline.kernel->name);
@@ -41,7 +42,7 @@ json_t *ranking_table(const section *s, int threads, size_t most_rows) {
     /* A rank lasts until its first kernel clearly beats one. */
     for (size_t place = 0, first = 0; place < order.kernels->len; place++) {
         if (place > first &&
-            is_lead(speedup(contender_at(&order, first), contender_at(&order, place), NULL)))
+            is_lead(speedup(contender_at(&order, first), contender_at(&order, place), nullptr)))
             first = place;
         g_autofree char *rank = g_strdup_printf("%zu", first + 1);
         add_ranking_row(table, s, contender_at(&order, place), baseline, rank, first == 0);
@@ -98,7 +99,7 @@ json_t *cases_table(const section *s, size_t most_rows) {
     json_t *table =
         table_new(title, most_rows,
                   TEXTS("World", "Kernel", "Instruction set", "Threads>", "Time>", "Spread>",
-                        "Memory>", has_metrics(s) ? "Other measures" : NULL));
+                        "Memory>", has_metrics(s) ? "Other measures" : nullptr));
     for (guint i = 0; i < s->inputs->len; i++) {
         const input *in = s->inputs->pdata[i];
         g_autoptr(GPtrArray) entries = input_entries(in);

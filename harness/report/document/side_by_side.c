@@ -2,12 +2,12 @@
 #include "report/charts/chart.h"
 #include "report/document/document.h"
 
-enum { MOST_BARS = 24 };
+constexpr int MOST_BARS = 24;
 
 /* Items a second, over the inputs with these keys. */
 static estimate rate_on(const section *s, const char *kernel_name, int threads,
                         const GPtrArray *keys) {
-    const contender who = {g_hash_table_lookup(s->kernels_by_name, kernel_name), threads, NULL};
+    const contender who = {g_hash_table_lookup(s->kernels_by_name, kernel_name), threads, nullptr};
     g_autofree const input **inputs = g_new(const input *, keys->len);
     for (guint i = 0; i < keys->len; i++)
         inputs[i] = g_hash_table_lookup(s->inputs_by_key, keys->pdata[i]);
@@ -26,7 +26,7 @@ static GPtrArray *shared_inputs(const GPtrArray *sections, contender who) {
             const input *in = g_hash_table_lookup(s->inputs_by_key, key);
             const kernel_results *kernel =
                 g_hash_table_lookup(s->kernels_by_name, who.kernel->name);
-            everywhere = in && kernel && entry_of(in, (contender){kernel, who.threads, NULL});
+            everywhere = in && kernel && entry_of(in, (contender){kernel, who.threads, nullptr});
         }
         if (everywhere)
             g_ptr_array_add(keys, key);
@@ -53,7 +53,7 @@ static void compare_kernel(const GPtrArray *sections, contender who, json_t *tab
         g_ptr_array_add(row, k ? g_strdup_printf("%s (%s)", shown.text,
                                                  typeset_ratio(rate.value / first_rate).text)
                                : g_strdup(shown.text));
-        g_autofree char *name = g_strjoin(" on ", who.kernel->name, s->setup->letter, NULL);
+        g_autofree char *name = g_strjoin(" on ", who.kernel->name, s->setup->letter, nullptr);
         if (has_room)
             chart_add_bar(chart, name, who.kernel->style,
                           (estimate){rate.value / 1e6, rate.low / 1e6, rate.high / 1e6, 0},
@@ -67,7 +67,7 @@ json_t *side_by_side(const GPtrArray *sections, size_t most_rows) {
     g_autofree char *title =
         g_strdup_printf("Rate of %s on each setup, in %s a second", first->title, first->unit);
     g_autofree char *axis = g_strdup_printf("Million %s a second", first->unit);
-    g_autofree char *slug = g_strconcat(first->title, "-setups", NULL);
+    g_autofree char *slug = g_strconcat(first->title, "-setups", nullptr);
     json_t *table = table_new(title, most_rows, TEXTS("Kernel", "Threads>", "Worlds>"));
     for (guint k = 0; k < sections->len; k++) {
         g_autofree char *heading =
@@ -78,12 +78,12 @@ json_t *side_by_side(const GPtrArray *sections, size_t most_rows) {
     int threads[2];
     for (size_t t = 0; t < headline_threads(first->threads, threads); t++) {
         g_autofree char *chart_title =
-            g_strconcat("Setups with ", threads_text(threads[t]).text, NULL);
+            g_strconcat("Setups with ", threads_text(threads[t]).text, nullptr);
         json_t *chart = chart_new("bars", slug, chart_title, axis, "");
         chart_caption(chart,
                       "Geometric mean over the worlds that every setup ran. Longer is faster.");
         json_array_append_new(charts, chart);
-        g_auto(standings) order = standings_of(first, threads[t], NULL);
+        g_auto(standings) order = standings_of(first, threads[t], nullptr);
         for (size_t i = 0; i < order.kernels->len; i++)
             compare_kernel(sections, contender_at(&order, i), table, chart);
     }

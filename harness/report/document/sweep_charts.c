@@ -5,14 +5,12 @@
 
 #include <math.h>
 
-enum {
-    MOST_PARAMETERS = 6,
-    MOST_CURVES = 6,
-    SAMPLED_CURVES = 4,
-    MOST_MAPS = 2,
-    MOST_POINTS = 200,
-    MOST_MAP_SIDE = 40
-};
+constexpr int MOST_PARAMETERS = 6;
+constexpr int MOST_CURVES = 6;
+constexpr int SAMPLED_CURVES = 4;
+constexpr int MOST_MAPS = 2;
+constexpr int MOST_POINTS = 200;
+constexpr int MOST_MAP_SIDE = 40;
 
 /* The fewest threads that the sweep's first input was timed with. */
 static int threads_of(const sweep *over) {
@@ -22,8 +20,9 @@ static int threads_of(const sweep *over) {
 static json_t *append_chart(json_t *charts, const char *kind, const section *s, const sweep *over,
                             const char *x_label, const char *y_label) {
     g_autofree char *slug =
-        g_strjoin("-", s->title, g_str_equal(kind, "map") ? "winner" : "by", x_label, NULL);
-    g_autofree char *title = g_strjoin(", ", over->rest, threads_text(threads_of(over)).text, NULL);
+        g_strjoin("-", s->title, g_str_equal(kind, "map") ? "winner" : "by", x_label, nullptr);
+    g_autofree char *title =
+        g_strjoin(", ", over->rest, threads_text(threads_of(over)).text, nullptr);
     json_t *chart = chart_new(kind, slug, title, x_label, y_label);
     json_array_append_new(charts, chart);
     return chart;
@@ -107,10 +106,10 @@ static json_t *add_curves(json_t *charts, const section *s, const sweep *over,
     g_autofree char *y_label = g_strdup_printf("Time per %s (ns)", item);
     json_t *chart = append_chart(charts, "lines", s, over, by_size ? s->unit : parameter, y_label);
     chart_use_log(chart, "y");
-    g_auto(standings) order = standings_of(s, threads_of(over), NULL);
+    g_auto(standings) order = standings_of(s, threads_of(over), nullptr);
     for (size_t i = 0; i < MIN(order.kernels->len, CHARTED_KERNELS); i++)
-        add_curve(chart, over, by_size ? NULL : parameter, contender_at(&order, i));
-    add_curve(chart, over, by_size ? NULL : parameter, floor_of(s, order.threads));
+        add_curve(chart, over, by_size ? nullptr : parameter, contender_at(&order, i));
+    add_curve(chart, over, by_size ? nullptr : parameter, floor_of(s, order.threads));
     chart_caption(chart, "Time against %s, with 95%% confidence intervals. Lower is faster.",
                   parameter);
     if (by_size) {
@@ -147,7 +146,7 @@ static const kernel_results *shown_leader(const standings *here, const standings
             place < here->leaders)
             return overall->kernels->pdata[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static void add_map(json_t *charts, const section *s, const sweep *over,
@@ -164,7 +163,7 @@ static void add_map(json_t *charts, const section *s, const sweep *over,
     if (has_room)
         chart_caption(chart, "Each cell gives its lead over the next kernel that it clearly beats; "
                              "= marks a tie for first place.");
-    g_auto(standings) overall = standings_of(s, threads_of(over), NULL);
+    g_auto(standings) overall = standings_of(s, threads_of(over), nullptr);
     for (guint i = 0; i < over->inputs->len; i++) {
         const input *in = over->inputs->pdata[i];
         g_auto(standings) here = standings_of(s, overall.threads, in);
@@ -210,7 +209,7 @@ static void add_maps(json_t *charts, const section *s, size_t parameters) {
 void add_sweep_charts(json_t *charts, const section *s) {
     const size_t parameters = MIN(s->varying->len, MOST_PARAMETERS);
     for (size_t p = 0; p < parameters; p++) {
-        g_autoptr(GPtrArray) sweeps = sweeps_over(s, s->varying->pdata[p], NULL);
+        g_autoptr(GPtrArray) sweeps = sweeps_over(s, s->varying->pdata[p], nullptr);
         const size_t wanted = sweeps->len <= MOST_CURVES ? sweeps->len : SAMPLED_CURVES;
         for (size_t i = 0; i < wanted; i++) {
             json_t *chart =

@@ -1,6 +1,5 @@
 #include "report/document/table.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static json_t *add_cell(json_t *cells, const char *text, size_t length, bool numeric) {
@@ -30,7 +29,7 @@ json_t *table_add_row(json_t *table, const char *const *texts) {
     if ((json_int_t)json_array_size(rows) == json_integer_at(table, "most_rows")) {
         json_object_set_new(table, "left_out",
                             json_integer(json_integer_at(table, "left_out") + 1));
-        return NULL;
+        return nullptr;
     }
     const json_t *columns = json_object_get(table, "columns");
     json_t *cells = json_array();

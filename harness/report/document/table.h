@@ -4,7 +4,7 @@
 
 #include "support/json.h"
 
-#define TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define TEXTS(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 /* A heading that ends in > is over numbers, and one that ends in ~ over text long enough to wrap.
  */

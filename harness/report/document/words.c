@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { NAMED_LEADERS = 4 };
+constexpr int NAMED_LEADERS = 4;
 
 static figure replaced(figure f, const char *plain, const char *typeset) {
     g_autoptr(GString) text = g_string_new(f.text);
@@ -46,7 +46,7 @@ char *item_name(const section *s) {
 }
 
 char *leaders_text(const standings *table, const char *last_joint) {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     const size_t named = table->leaders > NAMED_LEADERS ? NAMED_LEADERS - 1 : table->leaders;
     for (size_t i = 0; i < named; i++)
         g_string_append_printf(text, "%s%s",

@@ -29,8 +29,8 @@ static json_t *context_of(const json_t *run) {
 
 /* The id, which stays the same from run to run, as long as no other case has taken it. */
 static char *unique_name(const exporter *x, const section *s, const input *in, const entry *e) {
-    g_autofree char *prefix = g_strconcat(s->setup->letter, *s->setup->letter ? ":" : "", NULL);
-    char *name = g_strconcat(prefix, json_text_at(e->record, "id"), NULL);
+    g_autofree char *prefix = g_strconcat(s->setup->letter, *s->setup->letter ? ":" : "", nullptr);
+    char *name = g_strconcat(prefix, json_text_at(e->record, "id"), nullptr);
     if (!*json_text_at(e->record, "id") || g_hash_table_contains(x->names, name)) {
         g_free(name);
         name = g_strdup_printf("%s%s/%s/%s/%s/%s/%d", prefix, s->spec, s->phase, in->name,
@@ -68,7 +68,7 @@ static void add_entry(const exporter *x, const section *s, const input *in, cons
 }
 
 static bool write_rows(FILE *out, const model *m, bool by_worker) {
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     const exporter x = {json_array(), names, by_worker};
     for (guint n = 0; n < m->sections->len; n++) {
         const section *s = m->sections->pdata[n];
@@ -87,12 +87,10 @@ static bool write_rows(FILE *out, const model *m, bool by_worker) {
     return true;
 }
 
-bool write_benchmark_workers(FILE *out, const void *content, GError **error) {
-    (void)error;
+bool write_benchmark_workers(FILE *out, const void *content, GError **) {
     return write_rows(out, content, true);
 }
 
-bool write_benchmark_cases(FILE *out, const void *content, GError **error) {
-    (void)error;
+bool write_benchmark_cases(FILE *out, const void *content, GError **) {
     return write_rows(out, content, false);
 }

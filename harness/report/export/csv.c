@@ -10,7 +10,7 @@ static const char *const case_fields[] = {
 
 /* A name that a field already has gets a prefix. */
 static void add_column(json_t *row, const char *prefix, const char *name, json_t *value) {
-    g_autofree char *prefixed = g_strconcat(prefix, name, NULL);
+    g_autofree char *prefixed = g_strconcat(prefix, name, nullptr);
     json_object_set(row, json_object_get(row, name) ? prefixed : name, value ? value : json_null());
 }
 
@@ -56,8 +56,7 @@ static void write_row(FILE *out, json_t *columns, const json_t *row) {
     fputc('\n', out);
 }
 
-bool write_tidy_csv(FILE *out, const void *content, GError **error) {
-    (void)error;
+bool write_tidy_csv(FILE *out, const void *content, GError **) {
     const json_t *runs = ((const model *)content)->results->runs;
     g_autoptr(json_t) rows = json_array();
     g_autoptr(json_t) columns = json_object();
@@ -69,7 +68,7 @@ bool write_tidy_csv(FILE *out, const void *content, GError **error) {
             json_array_append_new(rows, row);
         }
     }
-    write_row(out, columns, NULL);
+    write_row(out, columns, nullptr);
     for (size_t i = 0; i < json_array_size(rows); i++)
         write_row(out, columns, json_array_get(rows, i));
     return true;

@@ -6,7 +6,8 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { KERNEL_COLUMNS = 16, BASELINE_COLUMNS = 9 };
+constexpr int KERNEL_COLUMNS = 16;
+constexpr int BASELINE_COLUMNS = 9;
 
 static char *title_of(const json_t *record) {
     const char *mode = json_text_at(record, "mode");
@@ -16,7 +17,7 @@ static char *title_of(const json_t *record) {
 }
 
 static void print_exceptions(FILE *out, const json_t *records) {
-    g_autoptr(GHashTable) skips = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) skips = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *record = json_array_get(records, i);
         const char *kernel = json_text_at(record, "kernel");
@@ -27,7 +28,7 @@ static void print_exceptions(FILE *out, const json_t *records) {
             text_print_wrapped(out, 6, "  %s: %s (%s, %d thread%s): %s", status, kernel,
                                json_text_at(record, "isa"), threads, threads == 1 ? "" : "s",
                                reason);
-        } else if (*reason && g_hash_table_add(skips, g_strconcat(kernel, reason, NULL))) {
+        } else if (*reason && g_hash_table_add(skips, g_strconcat(kernel, reason, nullptr))) {
             text_print_wrapped(out, 6, "  skipped %s: %s", kernel, reason);
         }
     }
@@ -44,15 +45,15 @@ static double instructions_per_cycle(const json_t *record) {
 }
 
 static void print_header(FILE *out, const json_t *records, const GPtrArray *rows, bool counters) {
-    const char *baseline = NULL;
+    const char *baseline = nullptr;
     for (guint i = 0; i < rows->len; i++) {
         const char *own = json_text_at(baseline_for(records, rows->pdata[i]), "kernel");
         if (*own)
             baseline = !baseline || g_str_equal(baseline, own) ? own : "peers";
     }
     g_autofree char *name = text_shorten(baseline ? baseline : "peers", BASELINE_COLUMNS);
-    g_autofree char *versus = g_strconcat("vs ", name, NULL);
-    g_autofree char *rate = g_strconcat(json_text_at(rows->pdata[0], "unit"), "/s", NULL);
+    g_autofree char *versus = g_strconcat("vs ", name, nullptr);
+    g_autofree char *rate = g_strconcat(json_text_at(rows->pdata[0], "unit"), "/s", nullptr);
     fprintf(out, "%3s %-*s %-8s %3s %9s %9s %6s %12s %7s %9s%s\n", "#", KERNEL_COLUMNS, "kernel",
             "isa", "thr", "time", rate, "spread", versus, "/ floor", "memory",
             counters ? "   IPC" : "");

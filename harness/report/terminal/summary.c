@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LABEL_COLUMNS = 42 };
+constexpr int LABEL_COLUMNS = 42;
 
 /* Adds a ratio to the row for all that is equal in a case but its world. */
 static void add_ratio(json_t *rows, const json_t *record, const json_t *baseline) {

@@ -17,7 +17,9 @@ static const param params[] = {
     {0},
 };
 
-enum { STROKES = 1, EDITS = 1024, STROKE_RADII = 4 };
+constexpr int STROKES = 1;
+constexpr int EDITS = 1024;
+constexpr int STROKE_RADII = 4;
 
 /* The arrays of an answer. */
 enum { FRAMES, EDITED_CELLS, EDITED_FRAMES, CHANGE_COUNTS };
@@ -39,12 +41,11 @@ wb_autotile_options autotile_options_from(const json_t *values, wb_options commo
     const wb_tile_scheme scheme = json_text_is(values, "scheme", "edge16") ? WB_EDGE16 : WB_BLOB47;
     return (wb_autotile_options){
         common, scheme, (wb_off_map)param_choice(params, values, "off_map"),
-        json_text_is(values, "frames", "ranks") ? NULL : reversed + WB_BLOB47 - scheme};
+        json_text_is(values, "frames", "ranks") ? nullptr : reversed + WB_BLOB47 - scheme};
 }
 
 /* Each paints if it starts on an empty cell, and else erases. */
-static bool prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error) {
-    (void)kind;
+static bool prepare(const json_t *values, const world_kind *, bundle *world, GError **error) {
     bundle_truncate(world, STROKES);
     const array *cells = &world->arrays[GRID_CELLS];
     const array *added =
@@ -69,7 +70,7 @@ static bool prepare(const json_t *values, const world_kind *kind, bundle *world,
 array *autotile_add_frames(bundle *b, wb_autotiler *tiler, wb_grid grid, GError **error) {
     array *frames = bundle_add(b, grid.height, grid.width, 1, error);
     return frames && succeeded(wb_autotile_run(tiler, &grid, frames->data, 0), error) ? frames
-                                                                                      : NULL;
+                                                                                      : nullptr;
 }
 
 /* The last frames are found afresh, so they do not depend on which cells an edit looks at. */
@@ -79,7 +80,7 @@ static bool make_answer(const json_t *values, const bundle *world, bundle *answe
     wb_grid grid = grid_view(world);
     const array *strokes = &world->arrays[STROKES];
     const array *a = answer->arrays;
-    g_autoptr(wb_autotiler) tiler = NULL;
+    g_autoptr(wb_autotiler) tiler = nullptr;
     if (!succeeded(wb_autotile_create(&options, &tiler), error) ||
         !autotile_add_frames(answer, tiler, grid, error) ||
         !bundle_add(answer, grid.height, grid.width, 1, error) ||
@@ -123,7 +124,7 @@ static void *open_session(const spec_setup *setup, GError **error) {
         (s->canvas.cells = setup->allocate(cells(s), &setup->options, error)))
         return s;
     close_session(s);
-    return NULL;
+    return nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -181,8 +182,7 @@ static void take_step(void *opened, size_t index) {
     ((session *)opened)->change_counts[index] = (uint32_t)draw(opened, index).count;
 }
 
-static wb_status edit(void *opened, size_t world) {
-    (void)world;
+static wb_status edit(void *opened, size_t) {
     for (size_t i = 0, count = edits(opened); i < count; i++)
         take_step(opened, i);
     return ((session *)opened)->trouble;
@@ -223,8 +223,7 @@ static bool has_phase(const wb_kernel *kernel, const char *phase) {
     return g_str_equal(phase, "full") || ((const wb_autotile_functions *)kernel->functions)->span;
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)values;
+static double least_bytes(const json_t *, double world_bytes) {
     return world_bytes;
 }
 

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { WIDEST_TILE = 24, NARROWEST_TILE = 3 };
+constexpr int WIDEST_TILE = 24;
+constexpr int NARROWEST_TILE = 3;
 
 typedef struct drawing {
     const array *frames;
@@ -54,17 +55,17 @@ static bool save_picture(const char *path, const array *frames, const wb_autotil
 
 json_t *autotile_solve(const spec_setup *setup, const char *path, GError **error) {
     static const file_format formats[] = {{".npy", write_npy}, {".png", write_png}, {0}};
-    file_writer *writer = path ? file_writer_for(path, formats, "frames are", error) : NULL;
+    file_writer *writer = path ? file_writer_for(path, formats, "frames are", error) : nullptr;
     const wb_autotile_options options = autotile_options_from(setup->params, setup->options);
     const wb_grid grid = grid_view(setup->worlds);
-    g_autoptr(wb_autotiler) tiler = NULL;
-    g_auto(bundle) output = {0};
+    g_autoptr(wb_autotiler) tiler = nullptr;
+    g_auto(bundle) output = {};
     if ((path && !writer) || !succeeded(wb_autotile_create(&options, &tiler), error) ||
         !autotile_add_frames(&output, tiler, grid, error) ||
         (writer == write_npy && !(staggered_turn_back(setup->params, output.arrays, error) &&
                                   file_write(path, writer, output.arrays, error))) ||
         (writer == write_png && !save_picture(path, output.arrays, &options, error)))
-        return NULL;
+        return nullptr;
     return with_map_size(setup->params, setup->worlds,
                          json_pack("{sI}", "painted", (json_int_t)grid_count_open(setup->worlds)));
 }

@@ -12,10 +12,10 @@ static const param params[] = {
     {0},
 };
 
-enum { SHOTS = BOARDS_ARRAYS };
+constexpr int SHOTS = BOARDS_ARRAYS;
 
 /* The arrays of an answer: fates and tallies without the shots, and then with them. */
-enum { ANSWER_ARRAYS_PER_PHASE = 2 };
+constexpr int ANSWER_ARRAYS_PER_PHASE = 2;
 
 typedef struct session {
     spec_setup setup;
@@ -65,7 +65,7 @@ static bool make_answer(const json_t *values, const bundle *world, bundle *answe
     const wb_boards boards = bubbles_boards(values, world);
     wb_options options = wb_default_options();
     options.kernel = "reference";
-    g_autoptr(wb_bubbles) solver = NULL;
+    g_autoptr(wb_bubbles) solver = nullptr;
     const array *a = answer->arrays;
     for (int phase = 0; phase < 2; phase++)
         if (!bubbles_add_output(answer, &boards, error))
@@ -99,7 +99,7 @@ static void *open_session(const spec_setup *setup, GError **error) {
                        (s->fates = setup->allocate(cells(s), &setup->options, error))))
         return s;
     close_session(s);
-    return NULL;
+    return nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -143,8 +143,7 @@ static bool check_shot(void *opened, const bundle *answer, GError **error) {
     return bubbles_check(answer->arrays + ANSWER_ARRAYS_PER_PHASE, s->fates, s->tallies, error);
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)values;
+static double least_bytes(const json_t *, double world_bytes) {
     return world_bytes / 2;
 }
 

@@ -18,7 +18,8 @@ typedef struct session {
 
 static const char *missing_mode(const wb_kernel *kernel, const json_t *values) {
     const wb_connectivity connectivity = adjacency_from(compartments_params, values).connectivity;
-    return wb_compartments_supports(kernel, connectivity) ? NULL : connectivity_mode(connectivity);
+    return wb_compartments_supports(kernel, connectivity) ? nullptr
+                                                          : connectivity_mode(connectivity);
 }
 
 static bool ends_as_it_began(const scenario *s) {
@@ -51,7 +52,7 @@ static void *open_session(const spec_setup *setup, GError **error) {
     if (s->answers)
         return s;
     close_session(s);
-    return NULL;
+    return nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -74,19 +75,16 @@ static size_t cells(const void *opened) {
     return (size_t)grid->width * grid->height;
 }
 
-static void destroy_map(void *opened, size_t world) {
-    (void)world;
+static void destroy_map(void *opened, size_t) {
     g_clear_pointer(&((session *)opened)->map, wb_compartments_destroy);
 }
 
-static wb_status build(void *opened, size_t world) {
-    (void)world;
+static wb_status build(void *opened, size_t) {
     session *s = opened;
     return wb_compartments_build(&s->scenario.options, &s->scenario.grid, &s->map);
 }
 
-static bool check_build(void *opened, const bundle *answer, GError **error) {
-    (void)answer;
+static bool check_build(void *opened, const bundle *, GError **error) {
     const session *s = opened;
     return check_partition(&s->scenario, s->map, 0, true, error);
 }
@@ -108,14 +106,13 @@ static void rewind_map(void *opened) {
         g_autofree wb_blocker_change *undo = g_memdup2(s->scenario.changes, count * sizeof *undo);
         for (size_t i = 0; i < count; i++)
             undo[i].blockers = -undo[i].blockers;
-        const wb_status status = wb_compartments_edit(s->map, undo, count, NULL);
+        const wb_status status = wb_compartments_edit(s->map, undo, count, nullptr);
         s->trouble = status == WB_OK ? s->trouble : status;
     }
     s->applied = 0;
 }
 
-static void reset_edits(void *opened, size_t world) {
-    (void)world;
+static void reset_edits(void *opened, size_t) {
     rewind_map(opened);
 }
 
@@ -130,8 +127,7 @@ static inline void take_step(void *opened, size_t step) {
     s->applied = step + 1;
 }
 
-static wb_status edit(void *opened, size_t world) {
-    (void)world;
+static wb_status edit(void *opened, size_t) {
     session *s = opened;
     for (size_t step = 0; step < s->prefix; step++)
         take_step(s, step);
@@ -145,7 +141,7 @@ static double shorten_edits(void *opened, double seconds) {
     for (size_t goal = 2; s->applied < s->scenario.steps; goal *= 2) {
         while (s->applied < MIN(goal, s->scenario.steps))
             take_step(s, s->applied);
-        if (2 * g_timer_elapsed(timer, NULL) > seconds)
+        if (2 * g_timer_elapsed(timer, nullptr) > seconds)
             break;
     }
     s->prefix = s->applied;
@@ -177,8 +173,7 @@ static size_t query_bytes(const void *opened) {
     return queries(opened) * (2 * sizeof(wb_cell) + sizeof(bool));
 }
 
-static wb_status query(void *opened, size_t world) {
-    (void)world;
+static wb_status query(void *opened, size_t) {
     const session *s = opened;
     const wb_cell *pairs = s->scenario.pairs;
     if (!s->one_by_one)
@@ -200,8 +195,7 @@ static bool check_queries(void *opened, const bundle *answer, GError **error) {
     return true;
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)values;
+static double least_bytes(const json_t *, double world_bytes) {
     return world_bytes * sizeof(uint32_t);
 }
 
@@ -212,11 +206,11 @@ const spec compartments_spec = {
     .default_world = "station",
     .params = compartments_params,
     .phases = (const spec_phase[]){{"build", "cells", cells, cells, destroy_map, build, poison,
-                                    check_build, NULL, NULL},
+                                    check_build, nullptr, nullptr},
                                    {"edit", "edits", edits, edit_bytes, reset_edits, edit, poison,
                                     check_edits, shorten_edits, measure_edits},
-                                   {"query", "queries", queries, query_bytes, NULL, query, poison,
-                                    check_queries, NULL, NULL},
+                                   {"query", "queries", queries, query_bytes, nullptr, query,
+                                    poison, check_queries, nullptr, nullptr},
                                    {0}},
     .one_world = true,
     .missing_mode = missing_mode,

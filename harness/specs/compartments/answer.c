@@ -2,7 +2,8 @@
  * the trace, and at checkpoints `reference` is handed the map and must take the same step. */
 #include "specs/compartments/compartments.h"
 
-enum { CHECKPOINT_TILES = 1 << 23, LEAST_CHECKPOINTS = 2 };
+constexpr int CHECKPOINT_TILES = 1 << 23;
+constexpr int LEAST_CHECKPOINTS = 2;
 
 step_answer observe_step(const scenario *s, const wb_compartments *map, size_t step) {
     const wb_compartment_id id = wb_compartments_at(map, s->pairs[step % (2 * s->pair_count)]);
@@ -15,7 +16,7 @@ step_answer observe_step(const scenario *s, const wb_compartments *map, size_t s
 GBytes *saved_map(wb_compartments *map) {
     const size_t size = wb_compartments_saved_bytes(map);
     void *bytes = g_malloc0(size);
-    wb_compartments_save(map, bytes, size);
+    assert_ok(wb_compartments_save(map, bytes, size));
     return g_bytes_new_take(bytes, size);
 }
 
@@ -23,10 +24,10 @@ static bool edit_beside_reference(const scenario *s, wb_compartments *map, size_
                                   wb_compartment_events *events, GError **error) {
     wb_options options = s->options.common;
     options.kernel = "reference";
-    g_autoptr(wb_compartments) reference = NULL;
+    g_autoptr(wb_compartments) reference = nullptr;
     g_autoptr(GBytes) before = saved_map(map);
     wb_compartment_events right;
-    if (!succeeded(wb_compartments_restore(&options, g_bytes_get_data(before, NULL),
+    if (!succeeded(wb_compartments_restore(&options, g_bytes_get_data(before, nullptr),
                                            g_bytes_get_size(before), &reference),
                    error) ||
         !succeeded(scenario_edit(s, reference, step, &right), error) ||
@@ -63,7 +64,7 @@ bool compartments_answer(const json_t *params, const bundle *world, bundle *answ
                          GError **error) {
     scenario s = scenario_of(params, world, wb_default_options());
     s.options.common.kernel = "local";
-    g_autoptr(wb_compartments) map = NULL;
+    g_autoptr(wb_compartments) map = nullptr;
     const array *steps = bundle_add(answer, s.steps, 1, sizeof(step_answer), error);
     if (!steps || !succeeded(scenario_build(&s, &map), error) ||
         !check_partition(&s, map, 0, true, error))
@@ -90,7 +91,7 @@ char *compartments_how_checked(const bundle *answer) {
     for (size_t i = 0; i < steps->rows; i++)
         checked += ((const step_answer *)steps->data)[i].checked;
     return checked == steps->rows
-               ? NULL
+               ? nullptr
                : g_strdup_printf(
                      "every edit against `local`, and that against the reference at %zu "
                      "of %zu",

@@ -6,7 +6,7 @@
 
 static char *describe_event(const wb_compartment_event *e) {
     static const char *const kinds[] = {"created", "merged", "split", "destroyed"};
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "%s (id %" PRIu64 ", other %" PRIu64 ", area %u, gas",
                     kinds[e->kind % G_N_ELEMENTS(kinds)], e->id, e->other, e->area);
     for (size_t gas = 0; gas < wb_compartments_default_options().gases; gas++)
@@ -19,8 +19,8 @@ bool check_events(const wb_compartment_event *right, size_t count, wb_compartmen
     for (size_t i = 0; i < MAX(count, found.count); i++) {
         if (i < count && i < found.count && memcmp(&right[i], &found.events[i], sizeof *right) == 0)
             continue;
-        g_autofree char *given = i < found.count ? describe_event(&found.events[i]) : NULL;
-        g_autofree char *wanted = i < count ? describe_event(&right[i]) : NULL;
+        g_autofree char *given = i < found.count ? describe_event(&found.events[i]) : nullptr;
+        g_autofree char *wanted = i < count ? describe_event(&right[i]) : nullptr;
         return fail(error, "event %zu is %s, not %s", i + 1, given ? given : "missing",
                     wanted ? wanted : "absent");
     }
@@ -66,13 +66,13 @@ static bool check_areas(const wb_compartments *map, wb_label_result right,
 
 bool check_partition(const scenario *s, const wb_compartments *map, size_t steps, bool numbered,
                      GError **error) {
-    g_auto(bundle) now = {0};
+    g_auto(bundle) now = {};
     const array *cells = grid_add(&now, s->grid.width, s->grid.height, error);
     const array *labels =
-        cells ? bundle_add(&now, cells->rows, cells->columns, sizeof(uint32_t), error) : NULL;
+        cells ? bundle_add(&now, cells->rows, cells->columns, sizeof(uint32_t), error) : nullptr;
     const array *ids =
         labels ? bundle_add(&now, cells->rows, cells->columns, sizeof(wb_compartment_id), error)
-               : NULL;
+               : nullptr;
     if (!ids)
         return false;
     memcpy(cells->data, s->grid.cells, array_bytes(cells));
@@ -83,7 +83,7 @@ bool check_partition(const scenario *s, const wb_compartments *map, size_t steps
     /* No kernel of this spec builds on that one. */
     wb_label_options options = {wb_default_options(), s->options.adjacency, true};
     options.common.kernel = "scanline";
-    g_autoptr(wb_labeler) labeler = NULL;
+    g_autoptr(wb_labeler) labeler = nullptr;
     wb_label_result right;
     if (!label_once(&options, &now, labels->data, &labeler, &right, error))
         return false;
@@ -118,7 +118,7 @@ static bool check_step(const scenario *s, wb_compartments *map, size_t step, con
 }
 
 bool check_replay(const scenario *s, size_t steps, const bundle *answer, GError **error) {
-    g_autoptr(wb_compartments) map = NULL;
+    g_autoptr(wb_compartments) map = nullptr;
     if (!succeeded(scenario_build(s, &map), error))
         return false;
     for (size_t step = 0; step < steps; step++) {

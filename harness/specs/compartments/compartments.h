@@ -21,7 +21,7 @@ typedef struct scenario {
 } scenario;
 
 /* The pairs that are asked about after edits. They are few, so that they stay in the cache. */
-enum { PROBED_PAIRS = 64 };
+constexpr int PROBED_PAIRS = 64;
 
 static inline size_t changes_before(const scenario *s, size_t step) {
     return step ? s->step_ends[step - 1] : 0;

@@ -4,7 +4,8 @@
 #include "specs/compartments/compartments.h"
 #include "traces/trace.h"
 
-enum { QUERIED_PAIRS = 1 << 16, TRIES_FOR_AN_OPEN_TILE = 16 };
+constexpr int QUERIED_PAIRS = 1 << 16;
+constexpr int TRIES_FOR_AN_OPEN_TILE = 16;
 
 /* What a prepared world has after its cells. */
 enum { CHANGES = 1, STEP_ENDS, PAIRS };
@@ -33,18 +34,16 @@ static void choose_pairs(const array *cells, array *pairs, random_stream stream)
     }
 }
 
-bool compartments_prepare(const json_t *params, const world_kind *kind, bundle *world,
-                          GError **error) {
-    (void)kind;
+bool compartments_prepare(const json_t *params, const world_kind *, bundle *world, GError **error) {
     const array *cells = &world->arrays[GRID_CELLS];
     const char *name = json_text_at(params, "trace");
     random_stream stream = second_random_from(params);
     const bool is_file = param_choice(compartments_params, params, "trace") < 0;
     if (is_file && json_integer_at(params, "edits"))
         return fail(error, "%s: a file is replayed whole; edits is for generated traces", name);
-    g_auto(trace) t = {0};
+    g_auto(trace) t = {};
     staggered map;
-    if (is_file ? !trace_read(&t, name, cells, staggered_from(params, &map) ? &map : NULL, error)
+    if (is_file ? !trace_read(&t, name, cells, staggered_from(params, &map) ? &map : nullptr, error)
                 : !trace_generate(&t, name, world, (size_t)json_integer_at(params, "edits"),
                                   random_next(&stream), error))
         return false;

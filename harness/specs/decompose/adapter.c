@@ -10,16 +10,11 @@ typedef struct session {
 } session;
 
 /* Many answers are right, so each is proved instead. */
-static bool make_answer(const json_t *values, const bundle *world, bundle *answer, GError **error) {
-    (void)values;
-    (void)world;
-    (void)answer;
-    (void)error;
+static bool make_answer(const json_t *, const bundle *, bundle *, GError **) {
     return true;
 }
 
-static void *open_session(const spec_setup *setup, GError **error) {
-    (void)error;
+static void *open_session(const spec_setup *setup, GError **) {
     return g_memdup2(&(session){setup->options, .plans = plans_view(setup->worlds)},
                      sizeof(session));
 }
@@ -49,11 +44,10 @@ static const char *declines(const void *opened) {
     for (size_t plan = 0; plan < s->plans.count; plan++)
         if (s->plans.ends[plan] - wb_start_of(s->plans.ends, plan) > kernel->most_points)
             return "a plan has too many points for it";
-    return NULL;
+    return nullptr;
 }
 
-static wb_status cut(void *opened, size_t world) {
-    (void)world;
+static wb_status cut(void *opened, size_t) {
     session *s = opened;
     return wb_decompose_run(s->decomposer, &s->plans, &s->pieces);
 }
@@ -66,8 +60,7 @@ static void poison(void *opened) {
                wb_start_of(each->ends, each->count) * sizeof(uint32_t));
 }
 
-static bool check(void *opened, const bundle *answer, GError **error) {
-    (void)answer;
+static bool check(void *opened, const bundle *, GError **error) {
     const session *s = opened;
     for (size_t plan = 0; plan < s->plans.count; plan++) {
         const uint32_t start = wb_start_of(s->plans.ends, plan);
@@ -80,8 +73,7 @@ static bool check(void *opened, const bundle *answer, GError **error) {
     return true;
 }
 
-static json_t *count_pieces(void *opened, double seconds) {
-    (void)seconds;
+static json_t *count_pieces(void *opened, double) {
     const session *s = opened;
     double pieces = 0;
     for (size_t plan = 0; plan < s->plans.count; plan++)
@@ -90,8 +82,7 @@ static json_t *count_pieces(void *opened, double seconds) {
                      metric_new("pieces", pieces / (double)MAX(s->plans.count, 1), "a plan"));
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)values;
+static double least_bytes(const json_t *, double world_bytes) {
     return world_bytes / 4;
 }
 

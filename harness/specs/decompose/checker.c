@@ -105,7 +105,7 @@ static bool check_outline(const proof *p, GError **error) {
 
 bool decompose_check(const wb_point2 *points, uint32_t count, const wb_pieces *pieces,
                      GError **error) {
-    g_autoptr(GHashTable) sides = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) sides = g_hash_table_new(nullptr, nullptr);
     g_autofree bool *is_corner = g_new0(bool, count);
     double area = 0;
     double reach = 0;

@@ -29,21 +29,19 @@ wb_hull_options hull_options(const json_t *values, wb_options common) {
 
 static bool has_phase(const wb_kernel *kernel, const char *phase) {
     const wb_hull_functions *functions = kernel->functions;
-    return (g_str_equal(phase, "to-planes") ? functions->of_points : functions->of_planes) != NULL;
+    return (g_str_equal(phase, "to-planes") ? functions->of_points : functions->of_planes) !=
+           nullptr;
 }
 
-static bool prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error) {
-    (void)values;
-    (void)kind;
+static bool prepare(const json_t *, const world_kind *, bundle *world, GError **error) {
     if (world->count == SOLIDS_ARRAYS)
         return true;
     bundle_truncate(world, SOLIDS_POINTS);
     return solids_add_corners_of(world, volumes_view(world), error);
 }
 
-static void *open_session(const spec_setup *setup, GError **error) {
-    (void)error;
-    return g_memdup2(&(session){*setup, .hull = NULL}, sizeof(session));
+static void *open_session(const spec_setup *setup, GError **) {
+    return g_memdup2(&(session){*setup, .hull = nullptr}, sizeof(session));
 }
 
 static size_t solids(const void *opened) {
@@ -53,12 +51,12 @@ static size_t solids(const void *opened) {
 static const char *declines(const void *opened) {
     const session *s = opened;
     if (!g_str_equal(s->setup.options.descriptor->name, "reference"))
-        return NULL;
+        return nullptr;
     for (int from = FROM_POINTS; from <= FROM_PLANES; from++) {
         if (solids_within(s->setup.worlds, from, 5e7) < solids(s))
             return "it would take too long";
     }
-    return NULL;
+    return nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -121,8 +119,7 @@ static bool check(void *opened, const bundle *answer, GError **error) {
     return true;
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)values;
+static double least_bytes(const json_t *, double world_bytes) {
     return world_bytes;
 }
 

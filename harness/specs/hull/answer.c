@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const double REFERENCE_TRIPLES = 5e6;
+constexpr double REFERENCE_TRIPLES = 5e6;
 
 size_t solids_within(const bundle *world, int from, double triples) {
     size_t count = 0;
@@ -38,7 +38,7 @@ static bool expect(const json_t *values, const bundle *world, int from, expected
         options.tolerance = MIN(options.tolerance * scales[pass], 0.001);
         const size_t count =
             solids_within(world, from, is_reference ? REFERENCE_TRIPLES : INFINITY);
-        g_autoptr(wb_hull) hull = NULL;
+        g_autoptr(wb_hull) hull = nullptr;
         const wb_solid *solids;
         if (!succeeded(wb_hull_create(&options, &hull), error) ||
             !succeeded(hull_run(hull, world, from, count, &solids), error))
@@ -71,7 +71,7 @@ char *hull_how_checked(const bundle *answer) {
     const size_t all = 2 * answer->arrays[0].rows;
     for (size_t i = 0; i < all; i++)
         compared += ((const expected_solid *)answer->arrays[i % 2].data)[i / 2].is_from_reference;
-    return compared == all ? NULL
+    return compared == all ? nullptr
                            : g_strdup_printf("by proof, and against the reference on %.0f%% of the "
                                              "solids and quickhull on the rest",
                                              floor(100.0 * (double)compared / (double)all));

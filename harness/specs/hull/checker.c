@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* A huge solid has each of its faces tested against only some of its corners. */
-enum { MOST_TESTS = 1 << 24 };
+constexpr int MOST_TESTS = 1 << 24;
 
 static int by_value(const void *one, const void *other) {
     return (*(const uint64_t *)one > *(const uint64_t *)other) -

@@ -28,8 +28,9 @@ static inline solid_input input_of(const bundle *world, int from, size_t solid) 
     const wb_volumes volumes = volumes_view(world);
     const uint32_t *ends = from == FROM_POINTS ? clouds.ends : volumes.ends;
     const uint32_t start = wb_start_of(ends, solid);
-    return (solid_input){from == FROM_POINTS ? clouds.points + start : NULL,
-                         from == FROM_POINTS ? NULL : volumes.planes + start, ends[solid] - start};
+    return (solid_input){from == FROM_POINTS ? clouds.points + start : nullptr,
+                         from == FROM_POINTS ? nullptr : volumes.planes + start,
+                         ends[solid] - start};
 }
 
 /* Of the first `count` solids of a world. */

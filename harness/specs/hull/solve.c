@@ -5,7 +5,7 @@
 #include <worldbench/hull_kernel.h>
 
 static json_t *summarize(const meshes *all, size_t planes) {
-    static const char *const failures[] = {NULL, "empty", "flat", "unbounded", "invalid"};
+    static const char *const failures[] = {nullptr, "empty", "flat", "unbounded", "invalid"};
     json_int_t solids = 0;
     json_int_t corners = 0;
     json_int_t faces = 0;
@@ -32,16 +32,16 @@ static json_t *summarize(const meshes *all, size_t planes) {
 }
 
 json_t *hull_solve(const spec_setup *setup, const char *path, GError **error) {
-    file_writer *writer = path ? mesh_writer_for(path, error) : NULL;
+    file_writer *writer = path ? mesh_writer_for(path, error) : nullptr;
     const wb_hull_options options = hull_options(setup->params, setup->options);
     const wb_hull_functions *kernel = options.common.descriptor->functions;
-    g_autoptr(wb_hull) hull = NULL;
-    meshes all = {NULL, volumes_view(setup->worlds).count, PICTURE_SIDE};
+    g_autoptr(wb_hull) hull = nullptr;
+    meshes all = {nullptr, volumes_view(setup->worlds).count, PICTURE_SIDE};
     if ((path && !writer) || !succeeded(wb_hull_create(&options, &hull), error) ||
         !succeeded(hull_run(hull, setup->worlds, kernel->of_planes ? FROM_PLANES : FROM_POINTS,
                             all.count, &all.solids),
                    error) ||
         (path && !file_write(path, writer, &all, error)))
-        return NULL;
+        return nullptr;
     return summarize(&all, setup->worlds->arrays[SOLIDS_PLANES].rows);
 }

@@ -47,7 +47,7 @@ static const char *missing_mode(const wb_kernel *kernel, const json_t *values) {
     wb_label_options options = label_options_from(values, wb_default_options());
     uint32_t missing = wb_label_missing_features(kernel, &options, format_from(values),
                                                  json_integer_at(values, "labels"));
-    return missing ? modes_by_bit[__builtin_ctz(missing)] : NULL;
+    return missing ? modes_by_bit[__builtin_ctz(missing)] : nullptr;
 }
 
 bool label_once(const wb_label_options *options, const bundle *world, uint32_t *labels,
@@ -67,14 +67,14 @@ static bool make_answer(const json_t *values, const bundle *world, bundle *answe
     options.common.kernel = "reference";
     const wb_grid grid = grid_view(world);
     array *labels = bundle_add(answer, grid.height, grid.width, sizeof(uint32_t), error);
-    g_autoptr(wb_labeler) labeler = NULL;
+    g_autoptr(wb_labeler) labeler = nullptr;
     wb_label_result result;
     if (!labels || !label_once(&options, world, labels->data, &labeler, &result, error))
         return false;
     array *regions = bundle_add(answer, result.count, options.stats, sizeof(wb_region), error);
     if (regions && result.regions)
         memcpy(regions->data, result.regions, array_bytes(regions));
-    return regions != NULL;
+    return regions != nullptr;
 }
 
 static bool pack_grids(session *s, const spec_setup *setup, GError **error) {
@@ -91,7 +91,7 @@ static bool pack_grids(session *s, const spec_setup *setup, GError **error) {
         grid->cells = bits;
         grid->format = WB_CELL_BITS;
     }
-    return s->packed != NULL;
+    return s->packed != nullptr;
 }
 
 static void close_session(void *opened) {
@@ -113,12 +113,12 @@ static void *open_session(const spec_setup *setup, GError **error) {
     bool ready = format_from(setup->params) == WB_CELL_BYTES || pack_grids(s, setup, error);
     if (ready && json_integer_at(setup->params, "labels")) {
         s->labels = setup->allocate(s->cells * sizeof *s->labels, &setup->options, error);
-        ready = s->labels != NULL;
+        ready = s->labels != nullptr;
     }
     if (ready)
         return s;
     close_session(s);
-    return NULL;
+    return nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -166,9 +166,9 @@ const spec label_spec = {
     .world_kinds = {&grid_kind},
     .default_world = "noise",
     .params = params,
-    .phases =
-        (const spec_phase[]){
-            {"label", "cells", items, data_bytes, NULL, run, poison, check, NULL, NULL}, {0}},
+    .phases = (const spec_phase[]){{"label", "cells", items, data_bytes, nullptr, run, poison,
+                                    check, nullptr, nullptr},
+                                   {0}},
     .missing_mode = missing_mode,
     .least_bytes = least_bytes,
     .make_answer = make_answer,

@@ -16,8 +16,7 @@ static void write_centroid(FILE *file, double value) {
         fprintf(file, ",%.15g", value);
 }
 
-static bool write_regions(FILE *file, const void *content, GError **error) {
-    (void)error;
+static bool write_regions(FILE *file, const void *content, GError **) {
     const wb_label_result *result = content;
     fputs("label,area,min_x,min_y,max_x,max_y,centroid_x,centroid_y\n", file);
     for (uint32_t i = 0; i < result->count; i++) {
@@ -78,35 +77,35 @@ static file_writer *writer_for(const char *path, GError **error) {
     if (has_extension(path, ".csv"))
         return write_regions;
     set_error(error, "%s: labels are saved as .npy or .png, and region statistics as .csv", path);
-    return NULL;
+    return nullptr;
 }
 
 json_t *label_solve(const spec_setup *setup, const char *path, GError **error) {
-    file_writer *writer = path ? writer_for(path, error) : NULL;
+    file_writer *writer = path ? writer_for(path, error) : nullptr;
     if (path && !writer)
-        return NULL;
+        return nullptr;
     /* The summary needs the areas, and only two of the files need a label for each cell. */
     wb_label_options options = label_options_from(setup->params, setup->options);
     options.stats = true;
     const wb_grid grid = grid_view(setup->worlds);
     const bool saves_labels = writer && writer != write_regions;
-    const bool turns = writer && staggered_from(setup->params, &(staggered){0});
-    g_auto(bundle) output = {0};
+    const bool turns = writer && staggered_from(setup->params, &(staggered){});
+    g_auto(bundle) output = {};
     if ((saves_labels || turns ||
          wb_label_missing_features(options.common.descriptor, &options, WB_CELL_BYTES, false)) &&
         !bundle_add(&output, grid.height, grid.width, sizeof(uint32_t), error))
-        return NULL;
+        return nullptr;
 
-    g_autoptr(wb_labeler) labeler = NULL;
+    g_autoptr(wb_labeler) labeler = nullptr;
     wb_label_result result;
     if (!label_once(&options, setup->worlds, output.arrays->data, &labeler, &result, error))
-        return NULL;
+        return nullptr;
     if (turns && !staggered_turn_back(setup->params, output.arrays, error))
-        return NULL;
-    g_autofree wb_region *on_map = turns ? renumber(output.arrays, result.count) : NULL;
+        return nullptr;
+    g_autofree wb_region *on_map = turns ? renumber(output.arrays, result.count) : nullptr;
     result.regions = turns ? on_map : result.regions;
     const void *content = saves_labels ? (const void *)output.arrays : &result;
     if (writer && !file_write(path, writer, content, error))
-        return NULL;
+        return nullptr;
     return with_map_size(setup->params, setup->worlds, summarize(result));
 }

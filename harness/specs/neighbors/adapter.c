@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Past this, one call of `reference` takes seconds. */
-enum { MOST_UNITS_FOR_REFERENCE = 30000 };
+constexpr int MOST_UNITS_FOR_REFERENCE = 30000;
 
 typedef struct session {
     wb_options options;
@@ -55,7 +55,7 @@ static void *open_session(const spec_setup *setup, GError **error) {
         (f->nearest = setup->allocate(units(s) * sizeof *f->nearest, &s->options, error)))
         return s;
     close_session(s);
-    return NULL;
+    return nullptr;
 }
 
 static const char *declines(const void *opened) {
@@ -63,7 +63,7 @@ static const char *declines(const void *opened) {
     return g_str_equal(s->options.descriptor->name, "reference") &&
                    units(s) > MOST_UNITS_FOR_REFERENCE
                ? "all pairs of over 30,000 units would take too long"
-               : NULL;
+               : nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -177,8 +177,7 @@ static size_t tick_bytes(const void *opened) {
     return pair_bytes(opened) + within_bytes(opened) + nearest_bytes(opened);
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)values;
+static double least_bytes(const json_t *, double world_bytes) {
     return world_bytes;
 }
 

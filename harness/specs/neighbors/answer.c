@@ -3,7 +3,9 @@
  * answer does not depend on any padding. */
 #include "specs/neighbors/neighbors.h"
 
-enum { MOST_IN_FULL = 1024, TESTS_OF_SAMPLE = 1 << 23, SMALLEST_SAMPLE = 32 };
+constexpr int MOST_IN_FULL = 1024;
+constexpr int TESTS_OF_SAMPLE = 1 << 23;
+constexpr int SMALLEST_SAMPLE = 32;
 
 static size_t sample_size(size_t units) {
     return units <= MOST_IN_FULL
@@ -14,21 +16,21 @@ static size_t sample_size(size_t units) {
 static wb_neighbors *index_of(const char *kernel, wb_units units, float radius, GError **error) {
     wb_options options = wb_default_options();
     options.kernel = kernel;
-    g_autoptr(wb_neighbors) index = NULL;
+    g_autoptr(wb_neighbors) index = nullptr;
     return succeeded(wb_neighbors_create(&options, &index), error) &&
                    succeeded(wb_neighbors_build(index, &units, radius, 0), error)
                ? g_steal_pointer(&index)
-               : NULL;
+               : nullptr;
 }
 
 static void *room_for(size_t count, size_t item_bytes, bundle *memory, GError **error) {
     if (count > MOST_FOUND) {
         set_error(error, "%zu neighbours in all are past the limit of %" G_GUINT64_FORMAT, count,
                   MOST_FOUND);
-        return NULL;
+        return nullptr;
     }
     const array *added = bundle_add(memory, count, 1, item_bytes, error);
-    return added ? added->data : NULL;
+    return added ? added->data : nullptr;
 }
 
 bool find_pairs(wb_neighbors *index, float radius, bundle *memory, findings *f, GError **error) {
@@ -44,7 +46,7 @@ bool find_pairs(wb_neighbors *index, float radius, bundle *memory, findings *f, 
 
 static bool digest_within(wb_neighbors *index, const wb_queries *queries, digest *within,
                           GError **error) {
-    g_auto(bundle) memory = {0};
+    g_auto(bundle) memory = {};
     g_autofree wb_span *spans = g_new(wb_span, queries->count + 1);
     findings f = {.spans = spans, .id_count = MIN(16 * queries->count, MOST_FOUND)};
     wb_status status = WB_NO_ROOM;
@@ -61,7 +63,7 @@ static bool agrees_on_unit(wb_neighbors *reference, const battle *b, const array
                            uint32_t unit, GError **error) {
     const wb_vec2 points[] = {b->units.positions[unit], b->avoiding.points[unit]};
     const wb_queries near = {points, 2, .radii = (float[]){b->radius, b->avoiding.radii[unit]}};
-    const wb_queries target = {points, 1, NULL, b->targeting.radius, b->units.teams + unit};
+    const wb_queries target = {points, 1, nullptr, b->targeting.radius, b->units.teams + unit};
     digest found[2];
     uint32_t nearest;
     if (!digest_within(reference, &near, found, error) ||
@@ -85,9 +87,9 @@ static bool add_answer(const battle *b, bundle *answer, GError **error) {
             return false;
     g_autoptr(wb_neighbors) reference = index_of("reference", b->units, b->radius, error);
     g_autoptr(wb_neighbors) second =
-        reference && sample ? index_of("hash", b->units, b->radius, error) : NULL;
+        reference && sample ? index_of("hash", b->units, b->radius, error) : nullptr;
     wb_neighbors *index = sample ? second : reference;
-    g_auto(bundle) memory = {0};
+    g_auto(bundle) memory = {};
     findings f = {.pair_capacity = 8 * count};
     bool fine =
         index && find_pairs(index, b->radius, &memory, &f, error) &&
@@ -113,5 +115,5 @@ char *neighbors_how_checked(const bundle *answer) {
     const size_t sample = sample_size(answer->arrays->rows);
     return sample ? g_strdup_printf(
                         "every unit against `hash`, and that against the reference on %zu", sample)
-                  : NULL;
+                  : nullptr;
 }

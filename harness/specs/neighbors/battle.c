@@ -31,9 +31,7 @@ static wb_vec2 offset_from(wb_vec2 at, float length, random_stream *stream) {
 }
 
 /* Each unit looks a little ahead of itself, as far round as its speed asks. */
-bool neighbors_prepare(const json_t *params, const world_kind *kind, bundle *world,
-                       GError **error) {
-    (void)kind;
+bool neighbors_prepare(const json_t *params, const world_kind *, bundle *world, GError **error) {
     const wb_units units = units_view(world);
     for (int added = DISPLACEMENTS; added <= RADII; added++)
         if (!bundle_add(world, units.count, added == RADII ? 1 : 2, sizeof(float), error))
@@ -73,7 +71,8 @@ void battle_move(const battle *b, wb_vec2 *restrict moved) {
 }
 
 bool check_crowding(wb_units units, float radius, GError **error) {
-    enum { TRIALS = 1 << 18, ENOUGH_HITS = 16 };
+    constexpr int TRIALS = 1 << 18;
+    constexpr int ENOUGH_HITS = 16;
     const double all_pairs = (double)units.count * (double)units.count / 2;
     random_stream stream = {1};
     size_t hits = 0;

@@ -10,7 +10,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_neighbors, wb_neighbors_destroy)
 
 /* The most pairs, or ids within a radius, that the harness takes on. */
-#define MOST_FOUND (UINT64_C(1) << 29)
+constexpr uint64_t MOST_FOUND = UINT64_C(1) << 29;
 
 /* A prepared world: the units, their moves, and the questions. */
 typedef struct battle {

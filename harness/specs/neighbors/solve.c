@@ -28,17 +28,17 @@ static bool save_pairs(const char *path, const findings *f, size_t units, bundle
 }
 
 static bool count_pairs(wb_neighbors *index, float radius, findings *f, GError **error) {
-    const wb_status status = wb_neighbors_pairs(index, radius, NULL, 0, &f->pair_count);
+    const wb_status status = wb_neighbors_pairs(index, radius, nullptr, 0, &f->pair_count);
     return status == WB_NO_ROOM || succeeded(status, error);
 }
 
 json_t *neighbors_solve(const spec_setup *setup, const char *path, GError **error) {
     static const file_format formats[] = {{".npy", write_npy}, {".png", write_scatter}, {0}};
-    file_writer *writer = path ? file_writer_for(path, formats, "pairs are", error) : NULL;
+    file_writer *writer = path ? file_writer_for(path, formats, "pairs are", error) : nullptr;
     const battle b = battle_of(setup->params, setup->worlds);
     const size_t count = b.units.count;
-    g_autoptr(wb_neighbors) index = NULL;
-    g_auto(bundle) memory = {0};
+    g_autoptr(wb_neighbors) index = nullptr;
+    g_auto(bundle) memory = {};
     findings f = {.pair_capacity = 8 * count};
     if ((path && !writer) || !succeeded(wb_neighbors_create(&setup->options, &index), error) ||
         !succeeded(
@@ -46,11 +46,11 @@ json_t *neighbors_solve(const spec_setup *setup, const char *path, GError **erro
             error) ||
         !(path ? find_pairs(index, b.radius, &memory, &f, error)
                : count_pairs(index, b.radius, &f, error)))
-        return NULL;
+        return nullptr;
     const units_picture drawn = {b.units, f.pairs, f.pair_count, PICTURE_SIDE};
     if (path && !(writer == write_npy ? save_pairs(path, &f, count, &memory, error)
                                       : file_write(path, writer, &drawn, error)))
-        return NULL;
+        return nullptr;
     return json_pack("{sI sf sI}", "units", (json_int_t)count, "radius",
                      json_number_at(setup->params, "radius"), "pairs", (json_int_t)f.pair_count);
 }

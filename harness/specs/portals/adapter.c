@@ -28,7 +28,7 @@ static bool has_phase(const wb_kernel *kernel, const char *phase) {
 }
 
 static bool prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error) {
-    g_auto(bundle) tour = {0};
+    g_auto(bundle) tour = {};
     if (!scene_tour(values, kind, world, &tour, error))
         return false;
     for (size_t i = 0; i < tour.count; i++)
@@ -53,7 +53,7 @@ static void *open_session(const spec_setup *setup, GError **error) {
     return ids ? g_memdup2(&(session){*setup, tour, depths->rows, depths->columns,
                                       g_new0(frame, depths->rows), .ids = ids},
                            sizeof(session))
-               : NULL;
+               : nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -85,14 +85,12 @@ static wb_portal_images images_of(const session *s, size_t i) {
     return (wb_portal_images){depths_of(s->tour, i), .ids = s->ids + i * s->pixels};
 }
 
-static wb_status build(void *opened, size_t world) {
-    (void)world;
+static wb_status build(void *opened, size_t) {
     const session *s = opened;
     return wb_portals_build(s->frames->finder, s->tour[TOUR_PORTALS].data, portals(s));
 }
 
-static wb_status walk(void *opened, size_t world) {
-    (void)world;
+static wb_status walk(void *opened, size_t) {
     session *s = opened;
     for (size_t i = 0; i < s->frame_count && s->trouble == WB_OK; i++)
         s->trouble =
@@ -100,24 +98,21 @@ static wb_status walk(void *opened, size_t world) {
     return s->trouble;
 }
 
-static wb_status bin(void *opened, size_t world) {
-    (void)world;
+static wb_status bin(void *opened, size_t) {
     session *s = opened;
     for (size_t i = 0; i < s->frame_count && s->trouble == WB_OK; i++)
         s->trouble = wb_portals_bin(s->frames[i].finder, &s->frames[i].buffers);
     return s->trouble;
 }
 
-static wb_status resolve(void *opened, size_t world) {
-    (void)world;
+static wb_status resolve(void *opened, size_t) {
     session *s = opened;
     for (size_t i = 0; i < s->frame_count && s->trouble == WB_OK; i++)
         s->trouble = wb_portals_resolve(s->frames[i].finder, (wb_portal_images[]){images_of(s, i)});
     return s->trouble;
 }
 
-static wb_status whole_frames(void *opened, size_t world) {
-    (void)world;
+static wb_status whole_frames(void *opened, size_t) {
     session *s = opened;
     for (size_t i = 0; i < s->frame_count && s->trouble == WB_OK; i++)
         s->trouble = wb_portals_frame(s->frames->finder, view_of(s->tour, i),
@@ -132,18 +127,19 @@ static void step_once(void *opened, size_t world) {
     s->is_ready = true;
     for (size_t i = 1; i < s->frame_count && s->trouble == WB_OK; i++)
         s->trouble = portals_open(&s->setup.options, s->tour, &s->frames[i].finder);
-    walk(s, world);
-    bin(s, world);
+    if (walk(s, world) == WB_OK)
+        s->trouble = bin(s, world);
 }
 
 static void empty_finder(void *opened) {
-    wb_portals_build(((session *)opened)->frames->finder, NULL, 0);
+    session *s = opened;
+    s->trouble = wb_portals_build(s->frames->finder, nullptr, 0);
 }
 
 static void forget_visible(void *opened) {
     const session *s = opened;
     for (size_t i = 0; i < s->frame_count; i++)
-        s->frames[i].visible = (wb_visible){0};
+        s->frames[i].visible = (wb_visible){};
 }
 
 static void spoil_lists(void *opened) {
@@ -192,8 +188,7 @@ static json_t *excess(const session *s, double found, double needed, const char 
                      metric_new("excess", (found - needed) / count, unit));
 }
 
-static json_t *measure_walk(void *opened, double seconds) {
-    (void)seconds;
+static json_t *measure_walk(void *opened, double) {
     const session *s = opened;
     size_t found = 0;
     size_t needed = 0;
@@ -204,8 +199,7 @@ static json_t *measure_walk(void *opened, double seconds) {
     return excess(s, (double)found, (double)needed, "portals");
 }
 
-static json_t *measure_bin(void *opened, double seconds) {
-    (void)seconds;
+static json_t *measure_bin(void *opened, double) {
     const session *s = opened;
     size_t found = 0;
     for (size_t i = 0; i < s->frame_count; i++)
@@ -214,8 +208,7 @@ static json_t *measure_bin(void *opened, double seconds) {
                   "items");
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)world_bytes;
+static double least_bytes(const json_t *values, double) {
     return tour_pixels(values) * (sizeof(float) + sizeof(uint32_t));
 }
 
@@ -225,15 +218,15 @@ const spec portals_spec = {
     .world_kinds = {&solids_kind, &plans_kind},
     .default_world = "hallway",
     .params = (const param[]){TOUR_PARAMS, HEIGHT_PARAM, {0}},
-    .phases = (const spec_phase[]){{"build", "portals", portals, portal_bytes, NULL, build,
+    .phases = (const spec_phase[]){{"build", "portals", portals, portal_bytes, nullptr, build,
                                     empty_finder, .check = check_build},
                                    {"walk", "frames", frames, portal_bytes, step_once, walk,
-                                    forget_visible, check_walk, NULL, measure_walk},
+                                    forget_visible, check_walk, nullptr, measure_walk},
                                    {"bin", "frames", frames, portal_bytes, step_once, bin,
-                                    spoil_lists, check_steps, NULL, measure_bin},
+                                    spoil_lists, check_steps, nullptr, measure_bin},
                                    {"resolve", "pixels", pixels, pixel_bytes, step_once, resolve,
                                     spoil_ids, .check = check_ids},
-                                   {"frame", "pixels", pixels, pixel_bytes, NULL, whole_frames,
+                                   {"frame", "pixels", pixels, pixel_bytes, nullptr, whole_frames,
                                     spoil_ids, .check = check_ids},
                                    {0}},
     .one_world = true,

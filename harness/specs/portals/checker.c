@@ -1,7 +1,7 @@
 /* What the reference crosses, and whether a kernel's sets, lists and ids agree. */
 #include "specs/portals/portals.h"
 
-enum { TILE = 1 << WB_LEAST_TILE_SHIFT };
+constexpr int TILE = 1 << WB_LEAST_TILE_SHIFT;
 
 wb_status portals_open(const wb_options *options, const array *tour, wb_portal_finder **finder) {
     const wb_status status = wb_portals_create(options, finder);
@@ -31,15 +31,13 @@ static void trace_frame(const wb_portal_buffers *b, const wb_visible *all, const
     }
 }
 
-bool portals_make_answer(const json_t *values, const bundle *world, bundle *answer,
-                         GError **error) {
-    (void)values;
+bool portals_make_answer(const json_t *, const bundle *world, bundle *answer, GError **error) {
     const array *tour = tour_of(world);
     const array *ids = bundle_add(answer, tour[TOUR_DEPTHS].rows, tour[TOUR_DEPTHS].columns,
                                   sizeof(uint32_t), error);
     g_autoptr(GArray) crossed = g_array_new(FALSE, FALSE, sizeof(crossing));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_autoptr(wb_portal_finder) finder = NULL;
+    g_autoptr(wb_portal_finder) finder = nullptr;
     wb_options options = wb_default_options();
     options.kernel = "reference";
     if (!ids || !succeeded(portals_open(&options, tour, &finder), error))
@@ -71,7 +69,7 @@ static GHashTable *set_of(const uint32_t *numbers, size_t count) {
 }
 
 size_t count_crossed_portals(crossings crossed) {
-    g_autoptr(GHashTable) portals = set_of(NULL, 0);
+    g_autoptr(GHashTable) portals = set_of(nullptr, 0);
     for (const crossing *c = crossed.first; c < crossed.end; c++)
         g_hash_table_add(portals, (void *)&c->portal);
     return g_hash_table_size(portals);
@@ -94,7 +92,7 @@ bool portals_check_visible(crossings crossed, const wb_view *view, const wb_visi
 /* A tile's crossings come together, so it marks its portals once for them all. */
 bool portals_check_lists(crossings crossed, const wb_visible *visible, const wb_portal_buffers *b,
                          GError **error) {
-    g_autoptr(GHashTable) listed = set_of(NULL, 0);
+    g_autoptr(GHashTable) listed = set_of(nullptr, 0);
     uint32_t marked = UINT32_MAX;
     for (const crossing *c = crossed.first; c < crossed.end; c++) {
         const uint32_t tile = (c->y >> b->tile_shift) * b->tile_columns + (c->x >> b->tile_shift);

@@ -39,27 +39,27 @@ static size_t count_volumes_shown(const array *ids) {
 
 json_t *portals_solve(const spec_setup *setup, const char *path, GError **error) {
     static const file_format formats[] = {{".npy", write_npy}, {".png", write_png}, {0}};
-    file_writer *writer = path ? file_writer_for(path, formats, "ids are", error) : NULL;
+    file_writer *writer = path ? file_writer_for(path, formats, "ids are", error) : nullptr;
     const array *tour = tour_of(setup->worlds);
     const size_t frame = tour[TOUR_SHOTS].rows - 1;
     const wb_view *view = view_of(tour, frame);
-    g_autoptr(wb_portal_finder) finder = NULL;
-    g_auto(bundle) output = {0};
+    g_autoptr(wb_portal_finder) finder = nullptr;
+    g_auto(bundle) output = {};
     const seen s = {path && !writer
-                        ? NULL
+                        ? nullptr
                         : bundle_add(&output, view->height, view->width, sizeof(uint32_t), error),
                     depths_of(tour, frame)};
     wb_visible visible;
     if (!s.ids || !succeeded(portals_open(&setup->options, tour, &finder), error) ||
         !succeeded(wb_portals_walk(finder, view, &visible), error) ||
-        !succeeded(wb_portals_bin(finder, NULL), error) ||
+        !succeeded(wb_portals_bin(finder, nullptr), error) ||
         !succeeded(wb_portals_resolve(finder, &(wb_portal_images){s.depths, .ids = s.ids->data}),
                    error))
-        return NULL;
+        return nullptr;
     const picture drawn = {view->width, view->height, PIXEL_RGB, draw_row, &s};
     if (path &&
         !file_write(path, writer, writer == write_png ? (const void *)&drawn : s.ids, error))
-        return NULL;
+        return nullptr;
     return json_pack("{sI sI sI sI sI}", "pixels", (json_int_t)tour[TOUR_DEPTHS].columns, "portals",
                      (json_int_t)tour[TOUR_PORTALS].rows, "visible_portals",
                      (json_int_t)visible.portal_count, "visible_volumes",

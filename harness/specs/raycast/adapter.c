@@ -30,10 +30,10 @@ static void close_session(void *opened) {
 static void *open_session(const spec_setup *setup, GError **error) {
     const size_t count = scene_queries(setup->worlds)->rows;
     wb_hit *hits = setup->allocate(count * sizeof *hits, &setup->options, error);
-    return hits ? g_memdup2(&(session){*setup, NULL, count, scene_batch(setup->params),
+    return hits ? g_memdup2(&(session){*setup, nullptr, count, scene_batch(setup->params),
                                        (float)json_number_at(setup->params, "snap"), hits},
                             sizeof(session))
-                : NULL;
+                : nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -69,8 +69,7 @@ static bool check(void *opened, const bundle *answer, GError **error) {
                          error);
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)world_bytes;
+static double least_bytes(const json_t *values, double) {
     return scene_generated(values, "rays", raycast_params) * (sizeof(wb_ray) + sizeof(wb_hit));
 }
 
@@ -80,9 +79,9 @@ const spec raycast_spec = {
     .world_kinds = {&solids_kind, &plans_kind},
     .default_world = "rooms",
     .params = raycast_params,
-    .phases =
-        (const spec_phase[]){
-            {"cast", "rays", rays, data_bytes, NULL, cast, poison, check, shorten, NULL}, {0}},
+    .phases = (const spec_phase[]){{"cast", "rays", rays, data_bytes, nullptr, cast, poison, check,
+                                    shorten, nullptr},
+                                   {0}},
     .one_world = true,
     .prepare = raycast_prepare,
     .least_bytes = least_bytes,

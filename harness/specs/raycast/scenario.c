@@ -27,11 +27,11 @@ static wb_ray any_ray(const survey *s, bool is_inside, random_stream *stream) {
 }
 
 static bool read_rays(const char *path, bundle *world, GError **error) {
-    g_auto(bundle) table = {0};
+    g_auto(bundle) table = {};
     const array *rays = scene_read_queries(path, (const char *[]){"x", "y", "z", "dx", "dy", "dz"},
                                            6, &table, error)
                             ? bundle_add(world, table.arrays->rows, 1, sizeof(wb_ray), error)
-                            : NULL;
+                            : nullptr;
     const wb_vec3 *pairs = table.arrays->data;
     for (size_t i = 0; rays && i < rays->rows; i++)
         ((wb_ray *)rays->data)[i] = (wb_ray){pairs[2 * i], 0, pairs[2 * i + 1], INFINITY};
@@ -46,7 +46,7 @@ bool raycast_prepare(const json_t *values, const world_kind *kind, bundle *world
         return read_rays(json_text_at(values, "rays"), world, error);
     const array *rays =
         bundle_add(world, (size_t)json_integer_at(values, "queries"), 1, sizeof(wb_ray), error);
-    g_auto(survey) s = {0};
+    g_auto(survey) s = {};
     if (!rays || !scene_survey(scene_volumes(world), &s, error))
         return false;
     random_stream stream = second_random_from(values);
@@ -59,7 +59,7 @@ bool raycast_prepare(const json_t *values, const world_kind *kind, bundle *world
 bool raycast_all(const wb_options *options, const json_t *values, const bundle *world, size_t count,
                  wb_hit *hits, GError **error) {
     const wb_volumes volumes = scene_volumes(world);
-    g_autoptr(wb_raycaster) caster = NULL;
+    g_autoptr(wb_raycaster) caster = nullptr;
     return succeeded(wb_raycast_create(options, &caster), error) &&
            scene_built(wb_raycast_build(caster, &volumes), volumes, error) &&
            succeeded(wb_raycast_cast(caster, scene_queries(world)->data, count,

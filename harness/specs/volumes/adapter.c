@@ -42,7 +42,7 @@ static void *open_session(const spec_setup *setup, GError **error) {
     if (s->ids)
         return s;
     close_session(s);
-    return NULL;
+    return nullptr;
 }
 
 static wb_status create(void *opened) {
@@ -61,14 +61,14 @@ static size_t plane_bytes(const void *opened) {
     return wb_start_of(all->ends, all->count) * sizeof(wb_plane);
 }
 
-static wb_status build(void *opened, size_t world) {
-    (void)world;
+static wb_status build(void *opened, size_t) {
     session *s = opened;
-    return wb_volumes_build(s->index, &s->volumes, NULL);
+    return wb_volumes_build(s->index, &s->volumes, nullptr);
 }
 
 static void empty_index(void *opened) {
-    wb_volumes_build(((session *)opened)->index, &(wb_volumes){0}, NULL);
+    session *s = opened;
+    s->trouble = wb_volumes_build(s->index, &(wb_volumes){}, nullptr);
 }
 
 static void poison(void *opened) {
@@ -98,8 +98,7 @@ static void build_once(void *opened, size_t world) {
     s->is_ready = true;
 }
 
-static wb_status query(void *opened, size_t world) {
-    (void)world;
+static wb_status query(void *opened, size_t) {
     session *s = opened;
     wb_status status = s->trouble;
     for (size_t first = 0, count; first < s->asked && status == WB_OK; first += count) {
@@ -123,16 +122,14 @@ static size_t steps(const void *opened) {
     return ((const session *)opened)->steps;
 }
 
-static void add_sections_once(void *opened, size_t world) {
-    (void)world;
+static void add_sections_once(void *opened, size_t) {
     session *s = opened;
     if (!s->is_ready)
-        streamer_open(&s->streamer, s->setup.params, s->setup.options, s->volumes);
+        s->trouble = streamer_open(&s->streamer, s->setup.params, s->setup.options, s->volumes);
     s->is_ready = true;
 }
 
-static wb_status stream(void *opened, size_t world) {
-    (void)world;
+static wb_status stream(void *opened, size_t) {
     session *s = opened;
     s->steps = streamer_run_half(&s->streamer);
     s->steps += streamer_run_half(&s->streamer);
@@ -153,8 +150,7 @@ static json_t *measure_steps(void *opened, double seconds) {
     return streamer_measure(&((session *)opened)->streamer, seconds);
 }
 
-static double least_bytes(const json_t *values, double world_bytes) {
-    (void)world_bytes;
+static double least_bytes(const json_t *values, double) {
     return (json_text_is(values, "points", "pixels")
                 ? tour_pixels(values)
                 : scene_generated(values, "points", volumes_params)) *
@@ -170,9 +166,9 @@ const spec volumes_spec = {
     .phases = (const spec_phase[]){{"build", "volumes", volumes, plane_bytes, .run = build,
                                     empty_index, check_build},
                                    {"query", "points", points, point_bytes, build_once, query,
-                                    poison, check_query, shorten, NULL},
+                                    poison, check_query, shorten, nullptr},
                                    {"stream", "steps", steps, plane_bytes, add_sections_once,
-                                    stream, poison, check_stream, NULL, measure_steps},
+                                    stream, poison, check_stream, nullptr, measure_steps},
                                    {0}},
     .one_world = true,
     .has_phase = has_phase,

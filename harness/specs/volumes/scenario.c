@@ -18,7 +18,7 @@ const param volumes_params[] = {
 
 /* Straight walks from inside a volume, at 32 steps to a volume's length. */
 static void walk(const survey *s, wb_vec3 *points, size_t count, random_stream *stream) {
-    enum { STEPS = 128 };
+    constexpr int STEPS = 128;
     wb_point3 at = {0, 0, 0};
     wb_point3 step = at;
     for (size_t i = 0; i < count; i++, at = wb_plus(at, step)) {
@@ -33,12 +33,12 @@ static void walk(const survey *s, wb_vec3 *points, size_t count, random_stream *
 
 static bool add_pixels(const json_t *values, const world_kind *kind, bundle *world,
                        GError **error) {
-    g_auto(bundle) tour = {0};
+    g_auto(bundle) tour = {};
     const array *depths = &tour.arrays[TOUR_DEPTHS];
     const array *points =
         scene_tour(values, kind, world, &tour, error)
             ? bundle_add(world, depths->rows * depths->columns, 3, sizeof(float), error)
-            : NULL;
+            : nullptr;
     if (points)
         tour_points(&tour, points->data);
     return points;
@@ -54,7 +54,7 @@ bool volumes_prepare(const json_t *values, const world_kind *kind, bundle *world
                                   3, world, error);
     const array *points =
         bundle_add(world, (size_t)json_integer_at(values, "queries"), 3, sizeof(float), error);
-    g_auto(survey) s = {0};
+    g_auto(survey) s = {};
     if (!points || !scene_survey(scene_volumes(world), &s, error))
         return false;
     random_stream stream = second_random_from(values);
@@ -70,9 +70,9 @@ static bool answer_with(const char *kernel, wb_volumes volumes, const array *poi
                         uint32_t *ids, GError **error) {
     wb_volumes_options options = wb_volumes_default_options();
     options.common.kernel = kernel;
-    g_autoptr(wb_volume_index) index = NULL;
+    g_autoptr(wb_volume_index) index = nullptr;
     return succeeded(wb_volumes_create(&options, &index), error) &&
-           scene_built(wb_volumes_build(index, &volumes, NULL), volumes, error) &&
+           scene_built(wb_volumes_build(index, &volumes, nullptr), volumes, error) &&
            succeeded(wb_volumes_find(index, points->data, count, ids), error);
 }
 

@@ -16,7 +16,7 @@ static void draw_row(const void *subject, size_t y, uint8_t *pixels) {
     for (size_t x = 0; x < s->width; x++)
         points[x] = narrowed(wb_plus(s->corner, (wb_point3){((double)x + 0.5) * s->pixel,
                                                             -((double)y + 0.5) * s->pixel, 0}));
-    wb_volumes_find(s->index, points, s->width, ids);
+    assert_ok(wb_volumes_find(s->index, points, s->width, ids));
     for (size_t x = 0; x < s->width; x++)
         label_colour(ids[x], pixels + 3 * x);
 }
@@ -25,8 +25,8 @@ static bool draw_slice(const spec_setup *setup, const wb_volume_index *index, co
                        json_t *summary, GError **error) {
     static const param level = {"slice", PARAM_REAL, .least = -1e15, .most = 1e15};
     const char *given = json_text_at(setup->params, "slice");
-    g_autoptr(json_t) z = *given ? param_parse(&level, given, error) : NULL;
-    g_auto(survey) town = {0};
+    g_autoptr(json_t) z = *given ? param_parse(&level, given, error) : nullptr;
+    g_auto(survey) town = {};
     if ((*given && !z) || !scene_survey(scene_volumes(setup->worlds), &town, error))
         return false;
     const wb_point3 size = wb_minus(town.box.high, town.box.low);
@@ -43,19 +43,19 @@ static bool draw_slice(const spec_setup *setup, const wb_volume_index *index, co
 
 json_t *volumes_solve(const spec_setup *setup, const char *path, GError **error) {
     static const file_format formats[] = {{".npy", write_npy_list}, {".png", write_png}, {0}};
-    file_writer *writer = path ? file_writer_for(path, formats, "ids are", error) : NULL;
+    file_writer *writer = path ? file_writer_for(path, formats, "ids are", error) : nullptr;
     const wb_volumes volumes = scene_volumes(setup->worlds);
     const array *points = scene_queries(setup->worlds);
     wb_volumes_options options = wb_volumes_default_options();
     options.common = setup->options;
-    g_autoptr(wb_volume_index) index = NULL;
-    g_auto(bundle) output = {0};
+    g_autoptr(wb_volume_index) index = nullptr;
+    g_auto(bundle) output = {};
     const array *ids =
-        path && !writer ? NULL : bundle_add(&output, points->rows, 1, sizeof(uint32_t), error);
+        path && !writer ? nullptr : bundle_add(&output, points->rows, 1, sizeof(uint32_t), error);
     if (!ids || !succeeded(wb_volumes_create(&options, &index), error) ||
-        !scene_built(wb_volumes_build(index, &volumes, NULL), volumes, error) ||
+        !scene_built(wb_volumes_build(index, &volumes, nullptr), volumes, error) ||
         !succeeded(wb_volumes_find(index, points->data, points->rows, ids->data), error))
-        return NULL;
+        return nullptr;
     json_int_t inside = 0;
     for (size_t i = 0; i < ids->rows; i++)
         inside += ((const uint32_t *)ids->data)[i] != WB_OUTSIDE;
@@ -63,6 +63,6 @@ json_t *volumes_solve(const spec_setup *setup, const char *path, GError **error)
                                           "points", (json_int_t)ids->rows, "inside", inside);
     if (path && !(writer == write_png ? draw_slice(setup, index, path, summary, error)
                                       : file_write(path, writer, ids, error)))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&summary);
 }

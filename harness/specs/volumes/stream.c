@@ -15,7 +15,7 @@ static wb_status add_section(streamer *s, wb_volumes all, size_t first, size_t c
         ends[i] = all.ends[first + i] - start;
     wb_section *section;
     const wb_status status =
-        wb_section_create(s->index, &(wb_volumes){all.planes + start, ends, count}, NULL,
+        wb_section_create(s->index, &(wb_volumes){all.planes + start, ends, count}, nullptr,
                           (uint32_t)first + 1, &section);
     g_ptr_array_add(s->sections, section);
     wb_section_add(section);
@@ -23,8 +23,8 @@ static wb_status add_section(streamer *s, wb_volumes all, size_t first, size_t c
 }
 
 wb_status streamer_open(streamer *s, const json_t *values, wb_options common, wb_volumes volumes) {
-    g_auto(survey) town = {0};
-    scene_survey(volumes, &town, NULL);
+    g_auto(survey) town = {};
+    scene_survey(volumes, &town, nullptr);
     const wb_volumes_options options = {common, (uint32_t)json_integer_at(values, "step"),
                                         .bounds = town.box, .room_for = (uint32_t)volumes.count};
     *s = (streamer){.sections = g_ptr_array_new()};
@@ -41,7 +41,8 @@ void streamer_close(streamer *s) {
         wb_section_remove(s->sections->pdata[i]);
         s->status = WB_OK;
         finish(s);
-        wb_section_destroy(s->sections->pdata[i]);
+        /* This fails only if memory ran out, which the case has reported. */
+        (void)wb_section_destroy(s->sections->pdata[i]);
     }
     g_clear_pointer(&s->sections, g_ptr_array_unref);
     wb_volumes_destroy(s->index);
@@ -52,8 +53,7 @@ static size_t streamed(const streamer *s) {
 }
 
 /* What a game does in a frame. */
-static void take_step(void *opened, size_t index) {
-    (void)index;
+static void take_step(void *opened, size_t) {
     streamer *s = opened;
     if (s->is_done) {
         const size_t change = s->next_change++ % (2 * streamed(s));
@@ -71,9 +71,7 @@ size_t streamer_run_half(streamer *s) {
     return steps;
 }
 
-static void stay(void *opened) {
-    (void)opened;
-}
+static void stay(void *) {}
 
 json_t *streamer_measure(streamer *s, double seconds) {
     size_t steps = streamer_run_half(s);

@@ -11,7 +11,7 @@
 enum { ANSWER_IDS, ANSWER_IDS_WITHOUT };
 
 /* Every eighth section is streamed. */
-enum { STREAMED_EVERY = 8 };
+constexpr int STREAMED_EVERY = 8;
 
 /* scenario.c */
 extern const param volumes_params[];

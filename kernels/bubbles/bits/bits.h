@@ -9,7 +9,7 @@
 #include <worldbench/bubbles_kernel.h>
 #include <worldbench/label.h>
 
-enum { MOST_SMALL_WORDS = 16 };
+constexpr int MOST_SMALL_WORDS = 16;
 
 /* A small board has whole rows in each word, so that only vertical steps cross words. */
 typedef struct small_shape {
@@ -71,9 +71,9 @@ wb_status flood_by_labels(wb_context *context, bits_state *state, const planes *
 WB_INLINE void write_fates(uint8_t *fates, uint64_t dropped, uint64_t popped, bool with_pops) {
 #pragma GCC unroll 4
     for (unsigned first = 0; first < 64; first += WB_BYTES) {
-        wb_bytes bytes = wb_bytes_of_bits(dropped, first) * WB_BUBBLE_DROPS;
+        wb_bytes bytes = wb_bytes_of_bits(dropped, first) * (uint8_t)WB_BUBBLE_DROPS;
         if (with_pops)
-            bytes |= wb_bytes_of_bits(popped, first) * WB_BUBBLE_POPS;
+            bytes |= wb_bytes_of_bits(popped, first) * (uint8_t)WB_BUBBLE_POPS;
         wb_bytes_store(fates + first, bytes);
     }
 }
@@ -83,7 +83,7 @@ WB_INLINE uint64_t pack_colour(const uint8_t *bytes, uint8_t colour) {
     uint64_t word = 0;
 #pragma GCC unroll 4
     for (unsigned first = 0; first < 64; first += WB_BYTES)
-        word |= wb_bytes_equal(wb_bytes_load(bytes + first), (wb_bytes){0} + colour) << first;
+        word |= wb_bytes_equal(wb_bytes_load(bytes + first), (wb_bytes){} + colour) << first;
     return word;
 }
 

@@ -2,12 +2,12 @@
 #include "bubbles/bits/bits.h"
 
 /* A smaller share saves less time than it takes to hand it to a waiting thread. */
-enum { WORDS_PER_THREAD = 512 };
+constexpr int WORDS_PER_THREAD = 512;
 
 static wb_status create(wb_context *context, void **state) {
     bits_state *made = *state = wb_scratch(context, BITS_STATE, sizeof *made);
     if (made)
-        *made = (bits_state){0};
+        *made = (bits_state){};
     return made ? WB_OK : WB_OUT_OF_MEMORY;
 }
 
@@ -64,7 +64,7 @@ static wb_status run_label(wb_context *context, const wb_bubbles_job *job) {
 
 /* A plane gives each row a word, however few cells it has. */
 static wb_status run_auto(wb_context *context, const wb_bubbles_job *job) {
-    enum { NARROWEST_PLANE = 10 };
+    constexpr int NARROWEST_PLANE = 10;
     extern const wb_kernel wb_bubbles_stack;
     if (job->boards.width < NARROWEST_PLANE && !shape_for(job)->words)
         return ((const wb_bubbles_functions *)wb_bubbles_stack.functions)->run(context, job);

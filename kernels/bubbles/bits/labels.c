@@ -56,11 +56,11 @@ static void write_strip(void *argument, size_t strip) {
 }
 
 wb_status flood_by_labels(wb_context *context, bits_state *state, const planes *p) {
-    enum { CELLS_PER_STRIP = 1 << 18 };
+    constexpr int CELLS_PER_STRIP = 1 << 18;
     const wb_boards *boards = p->boards;
     wb_labeler **labeler = &state->labelers[boards->stagger];
     const wb_label_options options = {
-        {"auto", NULL, WB_VARIANT_ISA, context->threads, context->allocator, context->jobs},
+        {"auto", nullptr, WB_VARIANT_ISA, context->threads, context->allocator, context->jobs},
         {WB_CONNECT_HEX, boards->stagger, WB_WRAP_NONE},
         false};
     wb_status status = *labeler ? WB_OK : wb_label_create(&options, labeler);

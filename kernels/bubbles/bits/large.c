@@ -3,7 +3,7 @@
 #include "core/pack.h"
 
 /* Sweeps read a vector past either end. */
-enum { MARGIN = 2 * WB_WORDS };
+constexpr int MARGIN = 2 * WB_WORDS;
 
 static size_t plane_words(const planes *p) {
     return ((size_t)p->boards->height + 2) * p->stride + 2 * MARGIN;
@@ -39,7 +39,7 @@ static void pack_colour_row(const uint8_t *row, size_t width, size_t readable, u
     if (width % 64 && readable >= 64 * whole + 64) {
         words[whole] = pack_colour(row + 64 * whole, colour) & wb_low_bits(width % 64);
     } else if (width % 64) {
-        uint8_t rest[64] = {0};
+        uint8_t rest[64] = {};
         words[whole] = pack_colour(memcpy(rest, row + 64 * whole, width % 64), colour);
     }
 }
@@ -133,13 +133,13 @@ wb_status large_boards_play(wb_context *context, const wb_bubbles_job *job, floo
         return WB_OUT_OF_MEMORY;
     const size_t cells = (size_t)job->boards.width * job->boards.height;
     for (size_t board = 0; board < job->boards.count; board++) {
-        wb_bubble_tally tally = {0};
+        wb_bubble_tally tally = {};
         wb_status status =
             job->shots ? shoot(context, job, &p, board, method, &tally.popped) : WB_OK;
         pack_bubbles(job, &p, board);
         if (status != WB_OK || (status = flood(context, job, &p, SIZE_MAX, method)) != WB_OK)
             return status;
-        uint8_t *fates = job->fates ? job->fates + board * cells : NULL;
+        uint8_t *fates = job->fates ? job->fates + board * cells : nullptr;
         tally.dropped = tally.popped ? write_board(p, fates, true) : write_board(p, fates, false);
         if (job->tallies)
             job->tallies[board] = tally;

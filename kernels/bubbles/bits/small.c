@@ -15,7 +15,7 @@
 
 /* Boards are packed, flooded and written a block at a time, so that no vector is loaded straight
  * after its words were stored one by one. */
-enum { BLOCK = 32 };
+constexpr int BLOCK = 32;
 
 small_shape small_shape_of(const wb_boards *boards) {
     small_shape s = {boards->width, boards->height, boards->stagger, .words = 0};
@@ -72,7 +72,7 @@ WB_INLINE void pack_board(const small_shape *s, const wb_bubbles_job *job, size_
     uint8_t spare[MOST_SMALL_WORDS * 64];
     const uint8_t *cells =
         gapless(s, wb_board_row(&job->boards, board, 0), job->boards.stride, spare, words);
-    const wb_shot shot = shots ? job->shots[board] : (wb_shot){0};
+    const wb_shot shot = shots ? job->shots[board] : (wb_shot){};
     const unsigned place = shot.colour ? shot.cell.y * s->width + shot.cell.x : UINT32_MAX;
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
@@ -97,7 +97,7 @@ WB_INLINE void write_board(const small_shape *s, const wb_bubbles_job *job, size
                            board_bits from, unsigned words, bool shots) {
     const size_t cells = (size_t)s->width * s->height;
     uint8_t spare[64];
-    wb_bubble_tally tally = {0};
+    wb_bubble_tally tally = {};
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
         const size_t at = k * from.step;
@@ -118,7 +118,7 @@ WB_INLINE void write_board(const small_shape *s, const wb_bubbles_job *job, size
 WB_INLINE void pack_anchors(const small_shape *s, const uint8_t *given, uint64_t *anchors,
                             unsigned words) {
     uint8_t spare[64];
-    const uint8_t *cells = given ? gapless(s, given, s->width, spare, words) : NULL;
+    const uint8_t *cells = given ? gapless(s, given, s->width, spare, words) : nullptr;
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
         const window w = window_of(s, k, words);
@@ -209,7 +209,7 @@ void small_boards_play(const small_shape *shape, const wb_bubbles_job *job, size
     static const player players[2][2] = {
         {{anchor_any_one, anchor_any_block}, {shoot_any_one, shoot_any_block}},
         {{anchor_two_one, anchor_two_block}, {shoot_two_one, shoot_two_block}}};
-    const player *p = &players[shape->words == 2][job->shots != NULL];
+    const player *p = &players[shape->words == 2][job->shots != nullptr];
     while (!one_by_one && end - first >= WB_WORDS) {
         const size_t count = WB_MIN((end - first) / WB_WORDS * WB_WORDS, BLOCK);
         p->block(shape, job, first, count);

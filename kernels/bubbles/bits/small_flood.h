@@ -45,13 +45,13 @@ WB_INLINE void FOR_BITS(pour)(const small_shape *s, const BITS *open, BITS *reac
 WB_INLINE BITS FOR_BITS(step)(const small_shape *s, const BITS *open, BITS *reached,
                               unsigned words) {
     const unsigned to_last_row = s->word_cells - s->width;
-    BITS gained = {0};
-    BITS from_above = {0};
+    BITS gained = {};
+    BITS from_above = {};
     FOR_BITS(touch) own = FOR_BITS(touch_of)(s, reached[0], 0);
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
         const FOR_BITS(touch) below =
-            FOR_BITS(touch_of)(s, k + 1 < words ? reached[k + 1] : (BITS){0}, k + 1);
+            FOR_BITS(touch_of)(s, k + 1 < words ? reached[k + 1] : (BITS){}, k + 1);
         const BITS fresh = (own.beside | own.across << s->width | own.across >> s->width |
                             from_above | below.across << to_last_row) &
                            (open[k] & ~reached[k]);
@@ -74,10 +74,10 @@ WB_INLINE void FOR_BITS(flood)(const small_shape *s, const BITS *open, BITS *rea
 
 /* All ones for the boards whose group has three bubbles or more. */
 WB_INLINE BITS FOR_BITS(is_large_group)(const BITS *group, unsigned words) {
-    _Static_assert(WB_POPPING_GROUP == 3, "counts to three");
-    BITS one = {0};
-    BITS two = {0};
-    BITS three = {0};
+    static_assert(WB_POPPING_GROUP == 3, "counts to three");
+    BITS one = {};
+    BITS two = {};
+    BITS three = {};
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
         const BITS but_one = group[k] & (group[k] - 1);
@@ -93,7 +93,7 @@ WB_INLINE BITS FOR_BITS(is_large_group)(const BITS *group, unsigned words) {
 WB_INLINE void FOR_BITS(settle)(const small_shape *s, BITS *bubbles, const BITS *alike, BITS *shot,
                                 const uint64_t *anchors, unsigned words, bool shots) {
     BITS reached[MOST_SMALL_WORDS];
-    BITS pops = {0};
+    BITS pops = {};
     if (shots) {
         FOR_BITS(flood)(s, alike, shot, words);
         pops = FOR_BITS(is_large_group)(shot, words);

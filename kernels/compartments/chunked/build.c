@@ -84,7 +84,7 @@ static bool connect_side(chunked *c, wb_cell corner, bool left) {
     uint64_t tiles = left ? 0 : rows[0];
     for (size_t y = 0; left && y + 1 < c->chunk_words; y++)
         tiles |= (rows[y] & 1) << y;
-    seam_run run = {0};
+    seam_run run = {};
     for (; tiles; tiles &= tiles - 1) {
         const unsigned along = wb_lowest_bit(tiles);
         const wb_cell tile = {corner.x + (left ? 0 : along), corner.y + (left ? along : 0)};
@@ -144,7 +144,7 @@ static wb_status fill(builder *b, const wb_compartments_job *job) {
 static chunked *allocate(wb_context *context, const wb_compartments_job *job) {
     chunked *c = wb_scratch(context, STATE, sizeof *c);
     if (!c)
-        return NULL;
+        return nullptr;
     *c = (chunked){.width = job->open.width, .height = job->open.height};
     wb_topology_init(&c->topology, job->adjacency, c->width, c->height);
     c->shape = wb_ring_shape_of(&c->topology);
@@ -159,7 +159,7 @@ static chunked *allocate(wb_context *context, const wb_compartments_job *job) {
         wb_scratch(context, PAIRS, (c->pair_stride * c->height + WB_LANES) * sizeof *c->pairs);
     c->rows = wb_scratch(context, ROWS, words * sizeof *c->rows);
     if (!c->pairs || !c->rows || !wb_tower_init(&c->tower, context, job))
-        return NULL;
+        return nullptr;
     *c->rows++ = 0;
     return c;
 }

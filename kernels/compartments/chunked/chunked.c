@@ -33,7 +33,7 @@ WB_INLINE bool climb_together(const uint32_t *parents, uint32_t one, uint32_t ot
     return a == b;
 }
 
-enum { BATCH = 128 };
+constexpr int BATCH = 128;
 
 /* Where a batch's tiles are. One outside the grid has no bit. */
 typedef struct places {
@@ -91,7 +91,7 @@ static void connected_each(const void *state, const wb_cell *tiles, size_t pairs
 }
 
 /* Up to 1024x1024, a query needs no loop. */
-enum { LOW_TOWER = 2 };
+constexpr int LOW_TOWER = 2;
 
 static bool low_connected(const void *state, wb_cell one, wb_cell other) {
     return share_a_root(state, one, other, LOW_TOWER);
@@ -111,8 +111,8 @@ static wb_status build(wb_context *context, const wb_compartments_job *job, void
     return status;
 }
 
-const wb_compartments_functions chunked_functions = {build,     chunked_edit,   find, find_row,
-                                                     connected, connected_each, NULL, is_open};
+const wb_compartments_functions chunked_functions = {build,     chunked_edit,   find,    find_row,
+                                                     connected, connected_each, nullptr, is_open};
 
 const wb_kernel WB_PER_ISA(wb_compartments_chunked) = {
     .spec = "compartments",

@@ -138,7 +138,7 @@ static void absorb(chunked *c, uint32_t node, wb_cell seed) {
         const uint64_t *open = chunk_rows(c, seed);
         flood f = flood_from(&c->floods[0], seed);
         while (!flood_is_done(&f))
-            flood_step(&f, NULL, open, c->topology.below_row);
+            flood_step(&f, nullptr, open, c->topology.below_row);
         flood_paint(&f, c, chunk_corner(seed), node);
         flood_clear(&f);
     }

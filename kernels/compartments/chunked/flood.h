@@ -56,7 +56,7 @@ WB_INLINE uint32_t flood_area(const flood *f) {
 
 /* Gives every tile that the flood reached to a node. */
 WB_INLINE void flood_paint(const flood *f, const chunked *c, wb_cell corner, uint32_t node) {
-    enum { TILES = 2 * WB_LANES };
+    constexpr int TILES = 2 * WB_LANES;
     const wb_lanes left_bit = wb_lanes_splat(1) << 2 * wb_lanes_indices();
     for (uint64_t rows = f->rows_reached; rows; rows &= rows - 1) {
         const unsigned y = wb_lowest_bit(rows);

@@ -52,7 +52,7 @@ bool wb_tower_init(wb_tower *tower, wb_context *context, const wb_compartments_j
         return false;
     memset(links->buckets, 0, sizeof *links->buckets << links->bucket_bits);
     tower->parents[0] = 0;
-    tower->nodes[0] = (wb_node){0};
+    tower->nodes[0] = (wb_node){};
     return true;
 }
 

@@ -14,7 +14,9 @@
 #include "compartments/chunked/links.h"
 #include "core/bits.h"
 
-enum { WB_CHUNK_BITS = 6, WB_CHUNK = 1 << WB_CHUNK_BITS, WB_TOWER_BUFFERS = 5 };
+constexpr int WB_CHUNK_BITS = 6;
+constexpr int WB_CHUNK = 1 << WB_CHUNK_BITS;
+constexpr int WB_TOWER_BUFFERS = 5;
 
 /* Node 0 stands for blocked tiles, and is a root with slot 0. */
 typedef struct wb_tower {

@@ -16,7 +16,7 @@ typedef uint8_t wb_bytes __attribute__((vector_size(32)));
 typedef int32_t wb_ints __attribute__((vector_size(32)));
 typedef float wb_floats __attribute__((vector_size(32)));
 typedef double wb_doubles __attribute__((vector_size(32)));
-#define WB_BYTES_LOOK_UP_AT_ONCE true
+constexpr bool WB_BYTES_LOOK_UP_AT_ONCE = true;
 
 WB_INLINE __m256i wb_table_row(const void *bytes) {
     return _mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
@@ -42,7 +42,7 @@ WB_INLINE unsigned wb_lanes_count(unsigned mask) {
 }
 
 WB_INLINE wb_lanes wb_lanes_total(unsigned mask) {
-    return (wb_lanes){0} + wb_count_table[mask];
+    return (wb_lanes){} + wb_count_table[mask];
 }
 
 WB_INLINE wb_lanes wb_lanes_indices(void) {
@@ -144,8 +144,8 @@ WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
 /* Each byte takes the byte of the word that has its bit. */
 WB_INLINE wb_bytes wb_bytes_of_bits(uint64_t word, unsigned first) {
     const wb_words sources = ((wb_words){0, 1, 2, 3} + first / 8) * 0x0101010101010101;
-    const wb_bytes spread = wb_bytes_look_up((wb_bytes)((wb_words){0} + word), (wb_bytes)sources);
-    return wb_bytes_min(spread & (wb_bytes)((wb_words){0} + 0x8040201008040201), (wb_bytes){0} + 1);
+    const wb_bytes spread = wb_bytes_look_up((wb_bytes)((wb_words){} + word), (wb_bytes)sources);
+    return wb_bytes_min(spread & (wb_bytes)((wb_words){} + 0x8040201008040201), (wb_bytes){} + 1);
 }
 
 WB_INLINE unsigned wb_floats_at_most(wb_floats a, wb_floats b) {

@@ -14,7 +14,7 @@ typedef uint8_t wb_bytes __attribute__((vector_size(64)));
 typedef int32_t wb_ints __attribute__((vector_size(64)));
 typedef float wb_floats __attribute__((vector_size(64)));
 typedef double wb_doubles __attribute__((vector_size(64)));
-#define WB_BYTES_LOOK_UP_AT_ONCE true
+constexpr bool WB_BYTES_LOOK_UP_AT_ONCE = true;
 
 WB_INLINE unsigned wb_popcount(uint64_t word) {
     return (unsigned)__builtin_popcountll(word);
@@ -34,7 +34,7 @@ WB_INLINE unsigned wb_lanes_count(unsigned mask) {
 }
 
 WB_INLINE wb_lanes wb_lanes_total(unsigned mask) {
-    return (wb_lanes){0} + wb_lanes_count(mask);
+    return (wb_lanes){} + wb_lanes_count(mask);
 }
 
 WB_INLINE wb_lanes wb_lanes_rank(unsigned mask) {
@@ -156,7 +156,7 @@ WB_INLINE wb_ints wb_ints_max(wb_ints a, wb_ints b) {
 }
 
 WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
-    return (wb_ints){0} + _mm512_reduce_min_epi32((__m512i)ints);
+    return (wb_ints){} + _mm512_reduce_min_epi32((__m512i)ints);
 }
 
 WB_INLINE wb_lanes wb_lanes_running_sums(wb_lanes lanes) {

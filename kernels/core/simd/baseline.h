@@ -128,14 +128,14 @@ WB_INLINE unsigned wb_words_zero(wb_words words) {
 }
 
 WB_INLINE unsigned wb_lanes_below(wb_lanes a, wb_lanes b) {
-    return wb_lanes_equal((wb_lanes)(a < b), ~(wb_lanes){0});
+    return wb_lanes_equal((wb_lanes)(a < b), ~(wb_lanes){});
 }
 
 WB_INLINE bool wb_words_any(wb_words words) {
-    return wb_lanes_equal((wb_lanes)words, (wb_lanes){0}) != 15;
+    return wb_lanes_equal((wb_lanes)words, (wb_lanes){}) != 15;
 }
 
-#define WB_BYTES_LOOK_UP_AT_ONCE false
+constexpr bool WB_BYTES_LOOK_UP_AT_ONCE = false;
 
 WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
     for (int i = 0; i < 16; i++)
@@ -144,7 +144,7 @@ WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
 }
 
 WB_INLINE unsigned wb_floats_at_most(wb_floats a, wb_floats b) {
-    return wb_lanes_equal((wb_lanes)(a <= b), ~(wb_lanes){0});
+    return wb_lanes_equal((wb_lanes)(a <= b), ~(wb_lanes){});
 }
 
 WB_INLINE wb_ints wb_ints_min(wb_ints a, wb_ints b) {

@@ -24,7 +24,7 @@ WB_INLINE unsigned wb_lanes_count(unsigned mask) {
 }
 
 WB_INLINE wb_lanes wb_lanes_total(unsigned mask) {
-    return (wb_lanes){0} + wb_count_table[mask];
+    return (wb_lanes){} + wb_count_table[mask];
 }
 
 WB_INLINE wb_lanes wb_lanes_indices(void) {

@@ -81,7 +81,7 @@ WB_INLINE wb_bytes wb_bytes_min(wb_bytes a, wb_bytes b) {
     return (wb_bytes)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
-#define WB_BYTES_LOOK_UP_AT_ONCE true
+constexpr bool WB_BYTES_LOOK_UP_AT_ONCE = true;
 
 WB_INLINE wb_bytes wb_bytes_look_up(wb_bytes table, wb_bytes indices) {
     return (wb_bytes)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)indices);
@@ -100,7 +100,7 @@ WB_INLINE wb_ints wb_ints_max(wb_ints a, wb_ints b) {
 }
 
 WB_INLINE wb_ints wb_ints_least(wb_ints ints) {
-    return (wb_ints){0} + vminvq_s32((int32x4_t)ints);
+    return (wb_ints){} + vminvq_s32((int32x4_t)ints);
 }
 
 WB_INLINE unsigned wb_lanes_signs(wb_lanes lanes) {

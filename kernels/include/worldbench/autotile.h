@@ -19,10 +19,14 @@ extern "C" {
 #endif
 
 /* The value is the number of frames. */
-typedef enum wb_tile_scheme { WB_EDGE16 = 16, WB_BLOB47 = 47 } wb_tile_scheme;
+typedef enum wb_tile_scheme : uint32_t { WB_EDGE16 = 16, WB_BLOB47 = 47 } wb_tile_scheme;
 
 /* What lies off the map. Wrapping joins both pairs of edges. */
-typedef enum wb_off_map { WB_OFF_MAP_EMPTY = 0, WB_OFF_MAP_PAINTED, WB_OFF_MAP_WRAPS } wb_off_map;
+typedef enum wb_off_map : uint32_t {
+    WB_OFF_MAP_EMPTY = 0,
+    WB_OFF_MAP_PAINTED,
+    WB_OFF_MAP_WRAPS
+} wb_off_map;
 
 typedef struct wb_autotile_options {
     wb_options common;

@@ -40,7 +40,7 @@ typedef struct wb_shot {
 } wb_shot;
 
 /* What becomes of a cell. An empty one stays. */
-enum wb_bubble_fate { WB_BUBBLE_STAYS = 0, WB_BUBBLE_DROPS = 1, WB_BUBBLE_POPS = 2 };
+enum wb_bubble_fate : uint8_t { WB_BUBBLE_STAYS = 0, WB_BUBBLE_DROPS = 1, WB_BUBBLE_POPS = 2 };
 
 typedef struct wb_bubble_tally {
     uint32_t popped, dropped;

@@ -63,7 +63,7 @@ void wb_compartments_destroy(wb_compartments *map);
 
 /* Edits */
 
-typedef enum wb_compartment_event_kind {
+typedef enum wb_compartment_event_kind : uint32_t {
     WB_COMPARTMENT_CREATED,
     WB_COMPARTMENT_MERGED,    /* `id` ends, and its tiles and gas go to `other` */
     WB_COMPARTMENT_SPLIT,     /* `id` begins, with tiles and gas from `other` */

@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-enum wb_compartments_feature {
+enum wb_compartments_feature : uint32_t {
     WB_COMPARTMENTS_4 = 1 << 0,
     WB_COMPARTMENTS_8 = 1 << 1,
     WB_COMPARTMENTS_HEX = 1 << 2,

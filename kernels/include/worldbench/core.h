@@ -13,7 +13,10 @@
 extern "C" {
 #endif
 
-typedef enum wb_status {
+/* The compiler warns of any call whose status is ignored. */
+enum [[nodiscard]] wb_status : uint32_t;
+
+typedef enum wb_status : uint32_t {
     WB_OK = 0,
     WB_INVALID_ARGUMENT, /* a null pointer, a stride below the width, a value out of range */
     WB_TOO_LARGE,        /* more than WB_MAX_CELLS */
@@ -34,7 +37,7 @@ typedef enum wb_status {
 const char *wb_status_text(wb_status status);
 
 /* Instruction sets, as caps: a higher level allows every lower one that the CPU has. */
-typedef enum wb_isa {
+typedef enum wb_isa : uint32_t {
     WB_ISA_BASELINE = 0,
     WB_ISA_NEON,
     WB_ISA_AVX2,   /* AVX2, FMA, BMI1, BMI2, POPCNT: Haswell, Zen */
@@ -86,7 +89,7 @@ wb_options wb_default_options(void);
 /* The most cells in a grid, and so the longest side: 32768 x 32768. */
 #define WB_MAX_CELLS (UINT32_C(1) << 30)
 
-typedef enum wb_cell_format {
+typedef enum wb_cell_format : uint32_t {
     WB_CELL_BYTES = 0, /* one byte a cell */
     WB_CELL_BITS,      /* cell x is bit x % 8 of byte x / 8, from the least significant bit */
 } wb_cell_format;
@@ -106,7 +109,7 @@ typedef struct wb_cell {
 } wb_cell;
 
 /* Which cells touch. The value is the number of neighbours. */
-typedef enum wb_connectivity {
+typedef enum wb_connectivity : uint32_t {
     WB_CONNECT_4 = 4,
     WB_CONNECT_HEX = 6,
     WB_CONNECT_8 = 8,
@@ -114,14 +117,14 @@ typedef enum wb_connectivity {
 
 /* Which rows of a hex grid are shifted right, or which columns down, by half a cell. Rows and
  * columns count from 0. */
-typedef enum wb_stagger {
+typedef enum wb_stagger : uint32_t {
     WB_STAGGER_ODD_ROWS = 0,
     WB_STAGGER_EVEN_ROWS,
     WB_STAGGER_ODD_COLUMNS,
     WB_STAGGER_EVEN_COLUMNS,
 } wb_stagger;
 
-typedef enum wb_wrap {
+typedef enum wb_wrap : uint32_t {
     WB_WRAP_NONE = 0,
     WB_WRAP_X,  /* the left edge joins the right */
     WB_WRAP_XY, /* and the top joins the bottom */

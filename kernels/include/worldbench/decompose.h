@@ -27,7 +27,7 @@ typedef struct wb_plans {
     size_t count;
 } wb_plans;
 
-typedef enum wb_plan_status {
+typedef enum wb_plan_status : uint32_t {
     WB_PLAN_CUT = 0,
     WB_PLAN_FLAT,     /* it has under three corners */
     WB_PLAN_CROSSING, /* two edges cross, touch or overlap */

@@ -32,7 +32,7 @@ typedef struct wb_hull_options {
     bool walk_on_top; /* of a brush; by default one walks inside a room, on its bottom */
 } wb_hull_options;
 
-typedef enum wb_solid_status {
+typedef enum wb_solid_status : uint32_t {
     WB_SOLID = 0,
     WB_SOLID_EMPTY,     /* no points, or nothing is inside all the planes */
     WB_SOLID_FLAT,      /* no thicker than the tolerance: a polygon, a line or a point */

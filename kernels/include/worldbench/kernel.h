@@ -9,13 +9,13 @@
 extern "C" {
 #endif
 
-typedef enum wb_role {
+typedef enum wb_role : uint32_t {
     WB_ROLE_KERNEL = 0,
     WB_ROLE_PEER,  /* somebody else's library */
     WB_ROLE_FLOOR, /* only moves the bytes; its output means nothing */
 } wb_role;
 
-typedef enum wb_threading {
+typedef enum wb_threading : uint32_t {
     WB_SERIAL = 0,
     WB_THREADED, /* through wb_parallel_for or OpenMP */
     WB_OWN_POOL, /* starts threads of its own, so it is pinned as a whole process */
@@ -65,7 +65,7 @@ typedef struct wb_plugin {
     wb_kernel_list list;
 } wb_plugin;
 
-__attribute__((visibility("default"))) extern const wb_plugin worldbench_plugin;
+[[gnu::visibility("default")]] extern const wb_plugin worldbench_plugin;
 
 /* Scratch memory that outlives a call. All zeros is an empty buffer. */
 typedef struct wb_buffer {

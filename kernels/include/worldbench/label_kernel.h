@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-enum wb_label_feature {
+enum wb_label_feature : uint32_t {
     WB_LABEL_4 = 1 << 0,
     WB_LABEL_8 = 1 << 1,
     WB_LABEL_HEX = 1 << 2,

@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-enum wb_neighbors_feature {
+enum wb_neighbors_feature : uint32_t {
     /* Its `build` returns WB_NOT_FINITE by itself, which saves a pass over the units. */
     WB_NEIGHBORS_CHECKS_UNITS = 1 << 0,
 };

@@ -30,7 +30,7 @@ typedef struct wb_ray {
     float end;
 } wb_ray;
 
-typedef enum wb_snap { WB_ON_FACE = 0, WB_ON_EDGE, WB_ON_CORNER } wb_snap;
+typedef enum wb_snap : uint8_t { WB_ON_FACE = 0, WB_ON_EDGE, WB_ON_CORNER } wb_snap;
 
 /* All zeros for a miss. */
 typedef struct wb_hit {
@@ -39,7 +39,7 @@ typedef struct wb_hit {
     float t;
     wb_vec3 point; /* after snapping */
     uint8_t is_leaving;
-    uint8_t snap; /* a wb_snap */
+    wb_snap snap;
     uint16_t unused;
 } wb_hit;
 

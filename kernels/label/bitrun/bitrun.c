@@ -15,7 +15,7 @@
 enum { WORKSPACE, SUMS };
 
 /* A batch of this many words, with its sources, fits the first cache. */
-enum { BATCH_WORDS = 256 };
+constexpr int BATCH_WORDS = 256;
 
 static size_t round_up_64(size_t value) {
     return wb_ceil_div(value, 64) * 64;
@@ -28,7 +28,7 @@ typedef struct layout {
 } layout;
 
 static void *take(layout *from, size_t count, size_t item_bytes) {
-    void *part = from->base ? from->base + from->bytes : NULL;
+    void *part = from->base ? from->base + from->bytes : nullptr;
     from->bytes += round_up_64(count * item_bytes);
     return part;
 }
@@ -110,7 +110,7 @@ wb_status bitrun_label(wb_context *context, const wb_label_job *job, size_t thre
     b.strip_count = WB_MIN(threads, b.bands);
     b.batch_bands = WB_MIN(b.bands, wb_ceil_div(BATCH_WORDS, b.words));
     wb_topology_init(&b.topology, job->adjacency, job->grid.width, job->grid.height);
-    char *workspace = wb_scratch(context, WORKSPACE, lay_out(&b, NULL));
+    char *workspace = wb_scratch(context, WORKSPACE, lay_out(&b, nullptr));
     if (!workspace)
         return WB_OUT_OF_MEMORY;
     lay_out(&b, workspace);

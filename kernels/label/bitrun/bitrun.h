@@ -7,7 +7,7 @@
 #include "label/regions.h"
 
 /* Vectors may run this many elements past the end of a list. */
-enum { BITRUN_SLACK = 64 };
+constexpr int BITRUN_SLACK = 64;
 
 /* Bands of two rows as masks, one band after another, so that the word above word i is word
  * i - words. A segment reaches over the empty columns after it. One always starts at column 0, and
@@ -28,7 +28,7 @@ enum {
 
 /* The bands of one thread. It scans them in batches that fit the first cache. */
 typedef struct bitrun_strip {
-    _Alignas(64) size_t first_band; /* threads must not share a cache line */
+    alignas(64) size_t first_band; /* threads must not share a cache line */
     size_t end_band;
     size_t first_word, end_word;
     uint32_t first_label, end_label;   /* first_label is a multiple of 64 */

@@ -2,7 +2,7 @@
  */
 #include "label/bitrun/bitrun.h"
 
-enum { STRETCH_SEGMENTS = 2048 };
+constexpr int STRETCH_SEGMENTS = 2048;
 
 static void look_up_numbers(uint32_t *restrict labels, const uint32_t *restrict parents,
                             size_t count) {

@@ -70,7 +70,7 @@ WB_INLINE const uint32_t *paint(brush with, size_t width) {
 
 /* After the row's lead, its masks are shifted to match. */
 WB_INLINE void stream_row(brush with, size_t width) {
-    enum { WORDS = 64 };
+    constexpr int WORDS = 64;
     const unsigned lead = wb_labels_lead(with.labels[0]);
     write_rows(&with, 0, lead, wb_lanes_spread(with.numbers, wb_lanes_at(with.ends, 0)));
     with.numbers += wb_popcount(*with.ends & wb_low_bits(lead));

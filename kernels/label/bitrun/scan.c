@@ -7,10 +7,10 @@
 #include "label/bitrun/contacts.h"
 
 /* From this many segments a word, vector work for every column costs less than loops over bits. */
-enum { DENSE_SEGMENTS = 9 };
+constexpr int DENSE_SEGMENTS = 9;
 
 /* Pairs are listed this many at a time, so that most words take one turn of the loop. */
-enum { PAIRS_AT_ONCE = 4 };
+constexpr int PAIRS_AT_ONCE = 4;
 
 typedef struct batch {
     const bitrun *b;

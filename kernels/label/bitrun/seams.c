@@ -31,7 +31,7 @@ static const uint32_t *label_of(const bitrun *b, wb_point cell) {
     const size_t word = (size_t)cell.x / 64;
     const uint64_t column = UINT64_C(1) << cell.x % 64;
     const uint64_t *row = cell.y % 2 ? band.bottom : band.top;
-    return row[word] & column ? b->segment_labels + bitrun_segment_of(band, word, column) : NULL;
+    return row[word] & column ? b->segment_labels + bitrun_segment_of(band, word, column) : nullptr;
 }
 
 static void list_wrapped_columns(const bitrun *b, pair_list *list) {

@@ -67,7 +67,7 @@ WB_INLINE wb_words find_contacts(const uint64_t *up, const uint64_t *top,
 
 WB_INLINE void find_sources(bitrun_masks masks, size_t words, bitrun_strip strip, size_t count,
                             wb_diagonals diagonals) {
-    unsigned carries[4] = {0};
+    unsigned carries[4] = {};
     for (size_t i = 0; i < count; i += WB_WORDS) {
 
         const wb_words contacts = find_contacts(masks.bottom - words + i, masks.top + i,

@@ -4,7 +4,10 @@
 #include "neighbors/simd/sorted.h"
 
 /* With few bands, units in a row often count into the same one, and wait for each other. */
-enum { BANDED_FROM = 24000, UNITS_PER_BAND = 128, MOST_BANDS = 512, SLICES = 4 };
+constexpr int BANDED_FROM = 24000;
+constexpr int UNITS_PER_BAND = 128;
+constexpr int MOST_BANDS = 512;
+constexpr int SLICES = 4;
 
 typedef struct record {
     wb_vec2 at;
@@ -74,7 +77,7 @@ WB_INLINE void sort_units(const builder *b, uint32_t first, uint32_t end, uint32
 }
 
 static void count_share(void *argument, size_t share) {
-    enum { PART = 1024 };
+    constexpr int PART = 1024;
     const builder *b = argument;
     const size_t end = share_start(b, share + 1);
     const unsigned shift = b->band_bits;
@@ -229,8 +232,8 @@ static void move_share(void *argument, size_t share) {
 
 void grid_move(void *state, const wb_vec2 *positions) {
     sorted_grid *g = state;
-    g->second = NULL;
-    g->tree = NULL;
+    g->second = nullptr;
+    g->tree = nullptr;
     g->debt = 0;
     g->xs = g->built_ys + array_size(g->count);
     g->ys = g->xs + array_size(g->count);

@@ -6,7 +6,8 @@
 #include "neighbors/simd/sorted.h"
 
 /* The stage is emptied once it holds STAGE ids. Between two tests of that come at most SPARE. */
-enum { STAGE = 512, SPARE = 96 };
+constexpr int STAGE = 512;
+constexpr int SPARE = 96;
 
 typedef struct stage {
     uint32_t found[STAGE + SPARE];
@@ -24,7 +25,7 @@ typedef struct collector {
 } collector;
 
 /* Not inlined, so that the callers keep their registers. */
-static __attribute__((noinline, unused)) void flush_stage(stage *s, size_t count, bool pairs) {
+[[gnu::noinline, maybe_unused]] static void flush_stage(stage *s, size_t count, bool pairs) {
     wb_sink *sink = s->sink;
     const size_t start = sink->count;
     sink->count += count;

@@ -5,9 +5,10 @@
 #include "neighbors/simd/tree.h"
 
 /* In a seeker's units of work. */
-enum { TREE_WORK_PER_QUERY = 32, TREE_WORK_PER_UNIT = 16 };
+constexpr int TREE_WORK_PER_QUERY = 32;
+constexpr int TREE_WORK_PER_UNIT = 16;
 
-enum { FEW_UNITS = 6 * WB_LANES };
+constexpr int FEW_UNITS = 6 * WB_LANES;
 
 typedef struct progress {
     size_t next, end; /* of a share's queries */
@@ -73,14 +74,14 @@ WB_INLINE bool seek_each(const seeking *task, const query_batch *b, const uint8_
         found = winner(&s);
         *work += s.work;
         if (__builtin_expect(found == NOT_FOUND, 0) && b->radii[i] > g.radius)
-            found = seek_far(task->grid, at, teams[i], g.radius, b->radii[i], &(float){0}, work);
+            found = seek_far(task->grid, at, teams[i], g.radius, b->radii[i], &(float){}, work);
         task->ids[b->numbers[i]] = id_of(found);
     }
     return found == NOT_FOUND;
 }
 
 WB_INLINE void seek(const seeking *task, progress *p, bool folded) {
-    enum { SQUAD = 32 };
+    constexpr int SQUAD = 32;
     const sorted_grid *g = task->list.grid;
     size_t first = p->next;
     int64_t debt = p->debt;
@@ -141,7 +142,7 @@ wb_status grid_nearest(void *state, const wb_queries *queries, uint32_t *ids) {
     const size_t shares = useful_shares(g->context, queries->count);
     /* With most of the queries still to come, there is no need to wait for the whole cost. */
     const int64_t patience = TREE_WORK_PER_UNIT / (2 * queries->count >= g->count ? 4 : 1);
-    seeking task = {{g->second ? g->second : g, queries, NULL},
+    seeking task = {{g->second ? g->second : g, queries, nullptr},
                     g->second && g->second->radius > g->radius ? g->second : g,
                     g->tree,
                     ids,

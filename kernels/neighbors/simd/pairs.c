@@ -3,7 +3,8 @@
 #include "neighbors/in_order.h"
 #include "neighbors/simd/collect.h"
 
-enum { BATCH = 128, KEYS_AHEAD = 1024 };
+constexpr int BATCH = 128;
+constexpr int KEYS_AHEAD = 1024;
 
 typedef struct pairing {
     const sorted_grid *grid;
@@ -37,7 +38,7 @@ static void collect_pairs(void *argument, uint32_t first, uint32_t end) {
 }
 
 /* Returns the new count of the stage. */
-static __attribute__((noinline)) size_t pair_awkward(const pairing *p, collector c, uint32_t unit) {
+[[gnu::noinline]] static size_t pair_awkward(const pairing *p, collector c, uint32_t unit) {
     const sorted_grid *g = p->grid;
     const wb_layout *layout = &g->layout;
     const wb_vec2 at = {g->built_xs[unit], g->built_ys[unit]};
@@ -65,7 +66,8 @@ typedef struct tested {
     uint32_t own[BATCH], next[BATCH]; /* a bit for each that is within the radius */
 } tested;
 
-enum { OWN_USUAL = (8 + WB_LANES - 1) / WB_LANES * WB_LANES, NEXT_USUAL = 16 };
+constexpr int OWN_USUAL = (8 + WB_LANES - 1) / WB_LANES * WB_LANES;
+constexpr int NEXT_USUAL = 16;
 
 WB_INLINE void test_batch(const pairing *p, size_t first, size_t count, bool folded,
                           const char *output, stretches *restrict s, tested *restrict t) {
@@ -166,7 +168,7 @@ static void pair_all(void *argument, size_t first, size_t end, wb_sink *sink) {
 wb_status grid_pairs(void *state, float radius, wb_sink *pairs) {
     const sorted_grid *g = state;
     pairing p = {g, radius * radius, wb_reach(radius) + (g->xs == g->built_xs ? 0 : 2 * g->slack)};
-    const wb_producer producer = {p.reach <= g->side ? pair_units : pair_all, NULL, &p, g->count,
+    const wb_producer producer = {p.reach <= g->side ? pair_units : pair_all, nullptr, &p, g->count,
                                   sizeof(wb_pair)};
     return wb_produce_in_order(g->context, GRID_OUTPUT, &producer,
                                useful_shares(g->context, g->count), pairs);

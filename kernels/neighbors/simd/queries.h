@@ -19,7 +19,7 @@ typedef struct query_list {
 /* Sorts many points roughly by their cells. False if memory ran out. */
 bool grid_order_queries(query_list *list);
 
-enum { QUERY_BATCH = 64 };
+constexpr int QUERY_BATCH = 64;
 
 typedef struct query_batch {
     float xs[QUERY_BATCH], ys[QUERY_BATCH], radii[QUERY_BATCH];

@@ -14,11 +14,11 @@ enum {
 
 /* Three times the median distance leaves few searches to widen. */
 static float radius_for(const sorted_grid *g, const size_t *units, size_t count, float range) {
-    wb_keyed distances[2 * SAMPLES] = {0};
+    wb_keyed distances[2 * SAMPLES] = {};
     for (size_t i = 0; i < count; i++) {
         float distance;
         seek_far(g, (wb_vec2){g->xs[units[i]], g->ys[units[i]]}, g->teams[units[i]], 0, range,
-                 &distance, &(int64_t){0});
+                 &distance, &(int64_t){});
         distances[i] = (wb_keyed){(uint64_t)wb_bits_of(distance), 0};
     }
     wb_sort(distances, count);
@@ -58,7 +58,7 @@ wb_status grid_regrid(sorted_grid *g, const wb_queries *queries) {
         g->second || g->tree || queries->count < SAMPLES ? 0 : better_radius(g, queries);
     if (radius == 0)
         return WB_OK;
-    wb_vec2 *positions = NULL;
+    wb_vec2 *positions = nullptr;
     if (!WB_KEEP(g->context, GRID_BY_ID, positions, g->count + g->count / sizeof *positions + 1))
         return WB_OUT_OF_MEMORY;
     uint8_t *teams = (uint8_t *)(positions + g->count);
@@ -67,9 +67,9 @@ wb_status grid_regrid(sorted_grid *g, const wb_queries *queries) {
         teams[g->ids[i]] = g->teams[i];
     }
     wb_context *context = &((grid_state *)g)->second_context;
-    void *second = NULL;
+    void *second = nullptr;
     const wb_status status =
         grid_build(context, &(wb_neighbors_job){positions, teams, g->count, radius, 0}, &second);
-    g->second = status == WB_OK ? second : NULL;
+    g->second = status == WB_OK ? second : nullptr;
     return status;
 }

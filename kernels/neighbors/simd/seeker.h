@@ -5,7 +5,7 @@
 
 #include "neighbors/simd/queries.h"
 
-enum { NOT_FOUND = INT32_MAX };
+constexpr int NOT_FOUND = INT32_MAX;
 
 typedef struct seeker {
     const float *xs, *ys;
@@ -26,7 +26,7 @@ WB_INLINE seeker seeker_at(const sorted_grid *g, wb_vec2 at, uint8_t team, float
                     wb_floats_splat(at.y),
                     wb_lanes_splat(team),
                     (wb_ints)wb_floats_splat(limit),
-                    (wb_ints){0} + NOT_FOUND,
+                    (wb_ints){} + NOT_FOUND,
                     0};
 }
 
@@ -47,7 +47,7 @@ WB_INLINE void consider_sixteen(seeker *s, size_t first) {
 /* A bit for each of a vector's worth of units from `first` that is before `end` and not of the
  * team. */
 WB_INLINE uint64_t enemies_among(const uint8_t *teams, uint32_t first, uint32_t end, uint8_t team) {
-    return ~wb_bytes_equal(wb_bytes_load(teams + first), (wb_bytes){0} + team) &
+    return ~wb_bytes_equal(wb_bytes_load(teams + first), (wb_bytes){} + team) &
            UINT64_MAX >> (64 - WB_MIN(end - first, WB_BYTES));
 }
 
@@ -82,9 +82,9 @@ WB_INLINE uint32_t id_of(int32_t found) {
 
 /* Widens a search that has found nothing within `radius`. Leaves the distance of what it finds, and
  * adds to the work. */
-static __attribute__((noinline, unused)) int32_t seek_far(const sorted_grid *g, wb_vec2 at,
-                                                          uint8_t team, float radius, float range,
-                                                          float *distance, int64_t *work) {
+[[gnu::noinline, maybe_unused]] static int32_t seek_far(const sorted_grid *g, wb_vec2 at,
+                                                        uint8_t team, float radius, float range,
+                                                        float *distance, int64_t *work) {
     const wb_layout *layout = &g->layout;
     for (;;) {
         radius = 3 * radius < g->radius ? g->radius : 3 * radius + 1e-18F;

@@ -9,7 +9,7 @@
 #include "neighbors/layout.h"
 
 /* Every array of units can be read this far past its end. There the coordinates are infinite. */
-enum { PADDING = 64 };
+constexpr int PADDING = 64;
 
 typedef struct sorted_grid {
     wb_context *context;

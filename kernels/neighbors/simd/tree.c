@@ -4,9 +4,12 @@
 
 #include "neighbors/simd/seeker.h"
 
-enum { FAN = 16, VECTORS = FAN / WB_LANES, MOST_LEVELS = 6, MIXED_TEAMS = 256 };
+constexpr int FAN = 16;
+constexpr int VECTORS = FAN / WB_LANES;
+constexpr int MOST_LEVELS = 6;
+constexpr int MIXED_TEAMS = 256;
 
-_Static_assert(WB_MAX_UNITS <= UINT64_C(1) << 4 * (MOST_LEVELS + 1), "the levels hold all units");
+static_assert(WB_MAX_UNITS <= UINT64_C(1) << 4 * (MOST_LEVELS + 1), "the levels hold all units");
 
 /* A child that is not there has a team past MIXED_TEAMS. */
 typedef struct node {
@@ -114,7 +117,7 @@ bool tree_build(sorted_grid *g) {
     const size_t leaves = wb_ceil_div(g->count, FAN);
     const size_t units = leaves * FAN;
     const size_t nodes = leaves / (FAN - 1) + MOST_LEVELS;
-    member *members = NULL;
+    member *members = nullptr;
     node *level =
         wb_scratch(g->context, GRID_TREE,
                    nodes * sizeof *level + units * (4 * sizeof(float) + 1) + sizeof(unit_tree));
@@ -142,7 +145,7 @@ bool tree_build(sorted_grid *g) {
 WB_INLINE wb_floats gaps(const float *lows, const float *highs, wb_floats at) {
     const wb_ints before = (wb_ints)(wb_floats_load(lows) - at);
     const wb_ints after = (wb_ints)(at - wb_floats_load(highs));
-    return (wb_floats)wb_ints_max(wb_ints_max(before, after), (wb_ints){0});
+    return (wb_floats)wb_ints_max(wb_ints_max(before, after), (wb_ints){});
 }
 
 /* A bit for each child that may hold a unit within the bound. */
@@ -154,7 +157,7 @@ WB_INLINE unsigned within_bound(const wb_lanes *distances, wb_ints bound) {
 }
 
 WB_INLINE unsigned nearest_child(const wb_lanes *distances) {
-    wb_ints least = (wb_ints){0} + INT32_MAX;
+    wb_ints least = (wb_ints){} + INT32_MAX;
     for (unsigned v = 0; v < VECTORS; v++)
         least = wb_ints_min(least, (wb_ints)distances[v]);
     return wb_lowest_bit(within_bound(distances, wb_ints_least(least)));
@@ -178,7 +181,7 @@ WB_INLINE unsigned open_node(const node *n, const seeker *s, wb_ints bound, wb_l
 
 /* Only among many children does the order matter more than the time to find it. */
 WB_INLINE void descend(const unit_tree *t, seeker *s) {
-    enum { MOST_UNORDERED = 6 };
+    constexpr int MOST_UNORDERED = 6;
     visit stack[MOST_LEVELS * FAN];
     wb_ints bound = wb_ints_least(s->best);
     stack[0] = (visit){t->top, 0};
@@ -212,7 +215,7 @@ WB_INLINE void descend(const unit_tree *t, seeker *s) {
  * tightly. */
 void tree_nearest(const unit_tree *t, const query_list *list, size_t first, size_t end,
                   uint32_t *ids) {
-    uint32_t leaves[MIXED_TEAMS] = {0};
+    uint32_t leaves[MIXED_TEAMS] = {};
     for (; first < end; first += QUERY_BATCH) {
         const size_t count = WB_MIN(end - first, QUERY_BATCH);
         query_batch b;

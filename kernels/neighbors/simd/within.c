@@ -9,7 +9,8 @@ typedef struct asking {
 
 } asking;
 
-enum { USUAL_ROWS = 4, MOST_STRETCHES = USUAL_ROWS * QUERY_BATCH };
+constexpr int USUAL_ROWS = 4;
+constexpr int MOST_STRETCHES = USUAL_ROWS * QUERY_BATCH;
 
 /* A batch's stretches are listed, then tested, then collected. So no branch depends on how many
  * rows a query has, and each loop's chain of dependent steps is short. */
@@ -132,7 +133,7 @@ static void shift_spans(void *argument, size_t first, size_t end, size_t start) 
 
 wb_status grid_within(void *state, const wb_queries *queries, wb_span *spans, wb_sink *ids) {
     const sorted_grid *g = state;
-    asking a = {{g, queries, NULL}, spans};
+    asking a = {{g, queries, nullptr}, spans};
     const wb_producer producer = {answer_queries, shift_spans, &a, queries->count,
                                   sizeof(uint32_t)};
     return grid_order_queries(&a.list)

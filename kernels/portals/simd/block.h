@@ -7,7 +7,8 @@
 #include "portals/project.h"
 #include "portals/store.h"
 
-enum { SIDE = 1 << WB_LEAST_TILE_SHIFT, ROW_VECTORS = SIDE / WB_LANES };
+constexpr int SIDE = 1 << WB_LEAST_TILE_SHIFT;
+constexpr int ROW_VECTORS = SIDE / WB_LANES;
 
 typedef struct span {
     float least, most;
@@ -57,7 +58,7 @@ WB_INLINE bool is_masked(const wb_outline *o) {
 
 /* The edges that are negative at a corner, as a bit each. */
 WB_INLINE unsigned edges_outside(const wb_outline *o, float x, float y) {
-    static const uint32_t first[WB_LANES] = {0};
+    static const uint32_t first[WB_LANES] = {};
     const wb_floats a = (wb_floats)wb_lanes_of_records((const void *)o->a, first);
     const wb_floats b = (wb_floats)wb_lanes_of_records((const void *)o->b, first);
     const wb_floats c = (wb_floats)wb_lanes_of_records((const void *)o->c, first);

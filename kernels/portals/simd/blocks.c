@@ -3,7 +3,8 @@
 #include "core/scratch.h"
 #include "portals/simd/block.h"
 
-enum { PIXELS_PER_THREAD = 1 << 15, BLOCKS_IN_A_RUN = 32 };
+constexpr int PIXELS_PER_THREAD = 1 << 15;
+constexpr int BLOCKS_IN_A_RUN = 32;
 
 typedef struct job {
     const wb_portal_buffers *buffers;
@@ -31,7 +32,7 @@ static void find_depth_spans(run *r, uint32_t wanted) {
     wb_ints least[BLOCKS_IN_A_RUN];
     wb_ints most[BLOCKS_IN_A_RUN];
     for (uint32_t left = wanted; left; left &= left - 1)
-        most[wb_lowest_bit(left)] = ~(least[wb_lowest_bit(left)] = (wb_ints){0} + INT32_MAX);
+        most[wb_lowest_bit(left)] = ~(least[wb_lowest_bit(left)] = (wb_ints){} + INT32_MAX);
     const float *depths = r->blocks->depth_rows;
     for (uint32_t row = 0; wanted && row < r->blocks->height;
          row++, depths += r->blocks->depth_stride) {
@@ -140,7 +141,7 @@ static void resolve_run(const job *j, const workspace *w, uint32_t first, uint32
                                     {-INFINITY, INFINITY},
                                     images->depths + top * images->depth_stride + left,
                                     images->depth_stride};
-        r.stops[r.count] = (stop){b->volume, b->group, NULL};
+        r.stops[r.count] = (stop){b->volume, b->group, nullptr};
         listing |= (uint32_t)(r.blocks[r.count].list.count > 0) << r.count;
         whole |= (uint32_t)(width == SIDE) << r.count;
     } while (++r.count < BLOCKS_IN_A_RUN && (left += SIDE) < b->width);

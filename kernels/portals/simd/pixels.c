@@ -17,7 +17,7 @@ WB_INLINE wb_floats value_at(float a, float b, float c, wb_floats xs, float y) {
 }
 
 WB_INLINE wb_ints mask_places(wb_floats from, wb_floats to) {
-    wb_floats place = {0};
+    wb_floats place = {};
 #pragma GCC unroll 3
     for (int step = 4; step > 0; step /= 2) {
         const wb_floats tried = place + (float)step;
@@ -62,7 +62,7 @@ WB_INLINE bool try_outline(pixels *p, const block *k, uint32_t volume, const can
     const wb_outline o = *c->outline;
     const unsigned edge = how == ONE_EDGE ? wb_lowest_bit(c->cutting) : 0;
     const float line[] = {o.a[edge], o.b[edge], o.c[edge]};
-    wb_ints any = {0};
+    wb_ints any = {};
     for (uint32_t row = 0; row < k->height; row++) {
         const float y = (float)(k->top + row);
 #pragma GCC unroll 4
@@ -97,7 +97,7 @@ WB_INLINE bool try_candidate(pixels *p, const block *k, uint32_t volume, const c
 static uint32_t pass(pixels *p, const block *k, uint32_t volume, candidate *candidates,
                      uint32_t count) {
     if (count <= 1)
-        return count && try_candidate(p, k, volume, candidates, NULL);
+        return count && try_candidate(p, k, volume, candidates, nullptr);
     rivals r;
     memcpy(r.nearest, p->depths, sizeof r.nearest);
     memcpy(r.exits, p->volumes, sizeof r.exits);

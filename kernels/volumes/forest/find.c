@@ -58,8 +58,8 @@ WB_INLINE size_t pack(walkers *w, const uint32_t *links, size_t count, bool is_f
         wb_lanes_store(w->numbers + kept, wb_lanes_compress(mask, numbers));
         kept += wb_lanes_count(mask);
     }
-    wb_lanes_store(w->links + kept, (wb_lanes){0});
-    wb_lanes_store(w->places + kept, (wb_lanes){0});
+    wb_lanes_store(w->links + kept, (wb_lanes){});
+    wb_lanes_store(w->places + kept, (wb_lanes){});
     return kept;
 }
 

@@ -2,7 +2,8 @@
 #include "volumes/forest/forest.h"
 
 /* What a volume usually needs at most. */
-enum { QUADS_PER_VOLUME = 20, CELLS_PER_VOLUME = 4 };
+constexpr int QUADS_PER_VOLUME = 20;
+constexpr int CELLS_PER_VOLUME = 4;
 
 bool wb_forest_set(wb_forest *f, const int32_t *cell, const wb_tree *tree) {
     const uint32_t old = wb_map_get(&f->roots, cell);

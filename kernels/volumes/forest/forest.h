@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-enum { WB_SIZE_CLASSES = 64 + 32 };
+constexpr int WB_SIZE_CLASSES = 64 + 32;
 
 /* The quads of all the trees. A freed block waits, in a list of its size, for another tree. */
 typedef struct wb_pool {

@@ -24,7 +24,7 @@ bool wb_nursery_add(wb_nursery *n, const wb_lists *lists, uint32_t link) {
 /* Parallel planes share a normal. Those of one neighbourhood come together, so the last few
  * suffice. */
 uint32_t wb_nursery_oblique(wb_nursery *n, wb_vec3 normal) {
-    enum { SEARCHED = 32 };
+    constexpr int SEARCHED = 32;
     for (uint32_t i = n->normal_count; i-- > 0 && i + SEARCHED >= n->normal_count;)
         if ((n->normals[i].x == normal.x) & (n->normals[i].y == normal.y) &
             (n->normals[i].z == normal.z))
@@ -40,13 +40,13 @@ uint32_t wb_nursery_oblique(wb_nursery *n, wb_vec3 normal) {
 /* Keeps just the nodes that can be reached, and their normals, so that a tree shows its own size.
  */
 bool wb_nursery_finish(wb_nursery *n, uint32_t root, wb_tree *tree) {
-    *tree = (wb_tree){root, 0, NULL};
+    *tree = (wb_tree){root, 0, nullptr};
     if (!(root & WB_NODE_BIT) || n->has_failed)
         return !n->has_failed;
     const uint32_t end = (root & ~WB_NODE_BIT) + 1;
     const size_t most = (size_t)WB_AXES + n->normal_count + end + 1;
-    uint32_t *normals = NULL;
-    wb_quad *quads = NULL;
+    uint32_t *normals = nullptr;
+    wb_quad *quads = nullptr;
     if (!WB_KEEP(&n->memory, WB_NURSERY_NUMBERS, normals, most) ||
         !WB_KEEP(&n->memory, WB_NURSERY_QUADS, quads, most))
         return false;

@@ -2,7 +2,7 @@
  * side of a plane says which side of some parallel ones a point is on. */
 #include "volumes/forest/tree.h"
 
-enum { MOST_PLANES = 64 };
+constexpr int MOST_PLANES = 64;
 
 typedef struct plane {
     uint32_t normal;

@@ -1,6 +1,7 @@
 #include "volumes/forest/forest.h"
 
-enum { EXACT_SIZES = 64, MOST_QUADS = 1 << 29 };
+constexpr int EXACT_SIZES = 64;
+constexpr int MOST_QUADS = 1 << 29;
 
 /* Larger blocks are powers of two. */
 static uint32_t class_of(uint32_t *count) {
@@ -17,7 +18,7 @@ bool wb_pool_reset(wb_pool *pool, wb_allocator allocator, size_t room) {
     if (!WB_KEEP(&pool->memory, 0, pool->quads, WB_AXES + room))
         return false;
     for (int axis = 0; axis < WB_AXES; axis++) {
-        pool->quads[axis] = (wb_quad){.normal = {0}};
+        pool->quads[axis] = (wb_quad){.normal = {}};
         pool->quads[axis].normal[axis] = 1;
     }
     return true;

@@ -5,10 +5,12 @@
 #include "core/quads.h"
 #include "volumes/forest/forest.h"
 
-enum { BLOCK = 512, ROOM = BLOCK + WB_LANES, CACHED_SLOTS = 1 << 15 };
+constexpr int BLOCK = 512;
+constexpr int ROOM = BLOCK + WB_LANES;
+constexpr int CACHED_SLOTS = 1 << 15;
 
 typedef struct walkers {
-    _Alignas(64) uint32_t at[3][ROOM];
+    alignas(64) uint32_t at[3][ROOM];
     uint32_t links[ROOM], numbers[ROOM];
     uint32_t places[ROOM]; /* of each one's dense cell or node */
 } walkers;
@@ -16,7 +18,7 @@ typedef struct walkers {
 /* Returns the lanes that are not past every shape. */
 WB_INLINE wb_ints cells_of(const wb_layout *layout, const wb_floats *at, wb_lanes *cells) {
     wb_floats scaled[3];
-    wb_ints largest = {0};
+    wb_ints largest = {};
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         scaled[axis] = at[axis] * layout->scale[axis];
@@ -57,7 +59,7 @@ WB_INLINE void look_up_dense(const wb_forest *f, walkers *w, size_t count,
         wb_lanes cells[3];
         load_points(w, i, at);
         wb_ints is_inside = cells_of(&layout, at, cells);
-        wb_lanes place = {0};
+        wb_lanes place = {};
 #pragma GCC unroll 3
         for (int axis = 2; axis >= 0; axis--) {
             const wb_lanes cell = cells[axis] - (uint32_t)map.origin[axis];
@@ -88,7 +90,7 @@ WB_INLINE void report(const uint32_t *numbers, const uint32_t *links, size_t cou
 }
 
 typedef struct probers {
-    _Alignas(64) uint32_t cells[3][ROOM];
+    alignas(64) uint32_t cells[3][ROOM];
     uint32_t places[ROOM], numbers[ROOM];
 } probers;
 
@@ -103,10 +105,10 @@ WB_INLINE size_t keep_probers(probers *p, size_t kept, unsigned mask, const wb_l
 
 /* Reads a slot for each, and returns how many must go on to the next. */
 WB_INLINE size_t probe(const wb_cell_map *map, probers *p, size_t count, uint32_t *links) {
-    _Alignas(64) uint32_t found[2][ROOM];
+    alignas(64) uint32_t found[2][ROOM];
     size_t found_count = 0;
     size_t kept = 0;
-    wb_lanes_store(p->places + count, (wb_lanes){0});
+    wb_lanes_store(p->places + count, (wb_lanes){});
     for (size_t i = 0; i < count; i += WB_LANES) {
         const wb_quads slot = wb_quads_gather(map->slots, p->places + i);
         const wb_lanes cell[] = {wb_lanes_load(p->cells[0] + i), wb_lanes_load(p->cells[1] + i),
@@ -114,8 +116,8 @@ WB_INLINE size_t probe(const wb_cell_map *map, probers *p, size_t count, uint32_
         const wb_lanes numbers = wb_lanes_load(p->numbers + i);
         const unsigned is_own = wb_lanes_equal((slot.part[0] ^ cell[0]) | (slot.part[1] ^ cell[1]) |
                                                    (slot.part[2] ^ cell[2]),
-                                               (wb_lanes){0});
-        const unsigned is_used = ~wb_lanes_equal(slot.part[3], (wb_lanes){0}) &
+                                               (wb_lanes){});
+        const unsigned is_used = ~wb_lanes_equal(slot.part[3], (wb_lanes){}) &
                                  (unsigned)wb_low_bits((unsigned)WB_MIN(count - i, WB_LANES));
         wb_lanes_store(found[0] + found_count, wb_lanes_compress(is_used & is_own, numbers));
         wb_lanes_store(found[1] + found_count, wb_lanes_compress(is_used & is_own, slot.part[3]));

@@ -78,10 +78,18 @@ static wb_status prepare(wb_section *s) {
     return has_grown ? WB_OK : WB_OUT_OF_MEMORY;
 }
 
+static void release_section(wb_section *s) {
+    s->index->section_count--;
+    wb_shapes_release(&s->shapes);
+    wb_lists_release(&s->lists);
+    wb_scratch_release_all(&s->memory);
+    wb_release(s->memory.allocator, s, sizeof *s);
+}
+
 wb_status wb_section_create(wb_volume_index *index, const wb_volumes *volumes,
                             const int32_t *priorities, uint32_t first_id, wb_section **section) {
     if (section)
-        *section = NULL;
+        *section = nullptr;
     if (!index || !volumes || !section)
         return WB_INVALID_ARGUMENT;
     if (!index->kernel.is_forest)
@@ -97,7 +105,7 @@ wb_status wb_section_create(wb_volume_index *index, const wb_volumes *volumes,
     if (status == WB_OK && (status = prepare(s)) == WB_OK)
         *section = s;
     else
-        wb_section_destroy(s);
+        release_section(s);
     return status;
 }
 
@@ -106,11 +114,7 @@ wb_status wb_section_destroy(wb_section *s) {
         return WB_OK;
     if (s->cursor || s->is_waiting)
         return WB_INVALID_ARGUMENT;
-    s->index->section_count--;
-    wb_shapes_release(&s->shapes);
-    wb_lists_release(&s->lists);
-    wb_scratch_release_all(&s->memory);
-    wb_release(s->memory.allocator, s, sizeof *s);
+    release_section(s);
     return WB_OK;
 }
 
@@ -125,7 +129,7 @@ static void ask(wb_section *s, bool is_wanted) {
     wb_volume_index *index = s->index;
     *(index->first_waiting ? &index->last_waiting->next_waiting : &index->first_waiting) = s;
     index->last_waiting = s;
-    s->next_waiting = NULL;
+    s->next_waiting = nullptr;
     s->is_waiting = true;
 }
 
@@ -147,7 +151,7 @@ static bool ranges_meet(const wb_cell_range *a, const wb_cell_range *b) {
 }
 
 static wb_section *neighbours_of(const wb_section *s) {
-    wb_section *found = NULL;
+    wb_section *found = nullptr;
     for (wb_section *other = s->index->resident; other; other = other->next_resident) {
         if (other != s && ranges_meet(&other->lists.range, &s->lists.range)) {
             other->next_neighbour = found;
@@ -170,7 +174,7 @@ static bool change_cell(wb_section *s, const wb_section *neighbours) {
             !wb_nursery_add(&f->nursery, &other->lists, list))
             return false;
     }
-    wb_tree tree = s->is_wanted ? (wb_tree){g->root, g->count, s->quads + g->first} : (wb_tree){0};
+    wb_tree tree = s->is_wanted ? (wb_tree){g->root, g->count, s->quads + g->first} : (wb_tree){};
     if (f->nursery.shape_count &&
         !((!s->is_wanted || wb_nursery_add(&f->nursery, &s->lists, g->list)) &&
           wb_tree_grow(&f->nursery, &f->lists.layout, g->cell, &tree)))

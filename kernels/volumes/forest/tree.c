@@ -4,7 +4,9 @@
 
 /* A part has at most 7/8 of the shapes, so the lists on a path from the root fit in 8 times the
  * first. */
-enum { COPIES = 8, PATH_ROOM = 8, SAMPLES = 5 };
+constexpr int COPIES = 8;
+constexpr int PATH_ROOM = 8;
+constexpr int SAMPLES = 5;
 
 typedef struct crowd {
     const wb_shape **shapes;

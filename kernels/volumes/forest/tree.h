@@ -6,7 +6,7 @@
 #include "volumes/lists.h"
 
 /* The first quads are the normals along the axes. */
-enum { WB_AXES = 3 };
+constexpr int WB_AXES = 3;
 
 /* Its other normals, and then its nodes from the root, numbered as if they came straight after the
  * axes. Links only lead forwards. */
@@ -45,7 +45,7 @@ uint32_t wb_nursery_oblique(wb_nursery *nursery, wb_vec3 normal);
 
 /* partition.c: the tree of a few shapes, with up to `budget` of them in all its leaves. False if
  * they have too many planes. */
-enum { WB_MOST_PARTITIONED = 32 };
+constexpr int WB_MOST_PARTITIONED = 32;
 bool wb_partition(wb_nursery *nursery, const wb_shape *const *shapes, uint32_t count,
                   const wb_region *region, uint32_t budget, uint32_t *root);
 

@@ -62,7 +62,7 @@ static wb_status costly(wb_context *context, const wb_label_job *job, wb_label_r
     for (size_t i = 0; i < 8 << 20; i += 4096)
         block[i] = 1;
     free((void *)block);
-    nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 2000000}, nullptr);
     return right(context, job, result);
 }
 

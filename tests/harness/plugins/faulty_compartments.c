@@ -24,9 +24,7 @@ static wb_status as_local(void *state, const wb_flips *flips) {
     return local()->edit(state, flips);
 }
 
-static void all_connect(const void *state, const wb_cell *tiles, size_t pairs, bool *connected) {
-    (void)state;
-    (void)tiles;
+static void all_connect(const void *, const wb_cell *, size_t pairs, bool *connected) {
     for (size_t i = 0; i < pairs; i++)
         connected[i] = true;
 }

@@ -3,7 +3,8 @@
 
 #include <worldbench/autotile.h>
 
-enum { GUARD = 0xDB, MOST_STROKES = 4 };
+constexpr int GUARD = 0xDB;
+constexpr int MOST_STROKES = 4;
 
 typedef struct trial {
     wb_autotile_options options;
@@ -62,7 +63,7 @@ static trial random_trial(uint32_t width, uint32_t height, uint64_t *seed) {
     trial t = {wb_autotile_default_options(), .canvas = {.width = width, .height = height}};
     t.options.scheme = test_random(seed) % 2 ? WB_EDGE16 : WB_BLOB47;
     t.options.off_map = test_random(seed) % 3;
-    t.options.frames = test_random(seed) % 3 ? NULL : table + WB_BLOB47 - t.options.scheme;
+    t.options.frames = test_random(seed) % 3 ? nullptr : table + WB_BLOB47 - t.options.scheme;
     t.options.common.threads = 3;
     t.canvas.stride = width + test_random(seed) % 3;
     t.canvas.frame_stride = width + test_random(seed) % 3;
@@ -101,8 +102,7 @@ static void try_whole_map(uint32_t width, uint32_t height, uint64_t *seed) {
     free(t.canvas.frames);
 }
 
-static void maps_of_every_shape(void **state) {
-    (void)state;
+static void maps_of_every_shape(void **) {
     uint64_t seed = 1;
     for (uint32_t width = 1; width <= 132; width++)
         for (uint32_t height = 1; height <= 14; height++)
@@ -167,8 +167,7 @@ static void try_edit(const trial *t, wb_autotiler *tiler, uint64_t *seed) {
     free(cells);
 }
 
-static void edits_report_just_what_changed(void **state) {
-    (void)state;
+static void edits_report_just_what_changed(void **) {
     static const uint32_t shapes[][2] = {{1, 1}, {2, 3}, {1, 9}, {9, 1}, {17, 13}, {300, 9}};
     const kernel_set set = kernels_of("autotile", 0);
     uint64_t seed = 2;
@@ -184,13 +183,12 @@ static void edits_report_just_what_changed(void **state) {
     }
 }
 
-static void a_failed_call_changes_nothing(void **state) {
-    (void)state;
+static void a_failed_call_changes_nothing(void **) {
     uint8_t cells[4] = {1, 1, 0, 1};
     uint8_t frames[4];
     const wb_canvas canvas = {cells, frames, 2, .height = 2};
     wb_stroke strokes[2] = {{.paint = 0}, {.radius = WB_MAX_BRUSH + 1}};
-    ledger book = {0};
+    ledger book = {};
     wb_autotile_options options = wb_autotile_default_options();
     options.common.allocator = counted_allocator(&book);
     wb_autotiler *tiler;
@@ -198,17 +196,17 @@ static void a_failed_call_changes_nothing(void **state) {
     const wb_grid bits = {(const uint8_t[]){3, 2}, 2, 2, 0, WB_CELL_BITS};
     assert_int_equal(wb_autotile_run(tiler, &bits, frames, 1), WB_INVALID_ARGUMENT);
     assert_int_equal(wb_autotile_run(tiler, &bits, frames, 0), WB_OK);
-    assert_int_equal(wb_autotile_edit(tiler, &canvas, strokes, 2, NULL), WB_OUT_OF_RANGE);
+    assert_int_equal(wb_autotile_edit(tiler, &canvas, strokes, 2, nullptr), WB_OUT_OF_RANGE);
     for (size_t failing = 1; failing <= 2; failing++) {
         book.failing = book.allocations + failing;
-        assert_int_equal(wb_autotile_edit(tiler, &canvas, strokes, 1, NULL), WB_OUT_OF_MEMORY);
+        assert_int_equal(wb_autotile_edit(tiler, &canvas, strokes, 1, nullptr), WB_OUT_OF_MEMORY);
     }
     assert_memory_equal(cells, "\1\1\0\1", 4);
     assert_memory_equal(frames, "\5\13\0\2", 4);
     /* A stroke that misses the map needs no room, however large both are. */
     const wb_stroke missing = {-30000, -9000, -30000, 9000, 2000, 1};
     assert_int_equal(wb_autotile_edit(tiler, &(wb_canvas){cells, frames, 4096, .height = 4096},
-                                      &missing, 1, NULL),
+                                      &missing, 1, nullptr),
                      WB_OK);
     assert_true(book.bytes_held < 200000);
     wb_autotile_destroy(tiler);
@@ -225,5 +223,5 @@ int main(void) {
         cmocka_unit_test(edits_report_just_what_changed),
         cmocka_unit_test(a_failed_call_changes_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,16 +3,15 @@
 
 #include <worldbench/bubbles.h>
 
-enum { GUARD = 0xDB };
+constexpr int GUARD = 0xDB;
 
 static wb_bubbles *solver_for(const wb_kernel *kernel, int threads, ledger *book) {
     wb_options options = wb_default_options();
     options.descriptor = kernel;
     options.threads = threads;
     options.allocator = counted_allocator(book);
-    wb_bubbles *solver = NULL;
-    wb_bubbles_create(&options, &solver);
-    return solver;
+    wb_bubbles *solver = nullptr;
+    return wb_bubbles_create(&options, &solver) == WB_OK ? solver : nullptr;
 }
 
 /* Boards and fates are digits, row after row. */
@@ -25,10 +24,10 @@ static void assert_fates(const char *board, uint32_t width, wb_stagger stagger, 
     const wb_boards boards = {cells, width, (uint32_t)count / width, 1, .stagger = stagger};
     const kernel_set set = kernels_of("bubbles", 0);
     for (size_t k = 0; k < set.count; k++) {
-        ledger book = {0};
+        ledger book = {};
         wb_bubbles *solver = solver_for(set.kernels[k], 1, &book);
-        uint8_t fates[33] = {0};
-        assert_int_equal(wb_bubbles_shoot(solver, &boards, &shot, 1, fates, NULL), WB_OK);
+        uint8_t fates[33] = {};
+        assert_int_equal(wb_bubbles_shoot(solver, &boards, &shot, 1, fates, nullptr), WB_OK);
         for (size_t i = 0; i < count; i++)
             fates[i] += '0';
         assert_string_equal((char *)fates, right);
@@ -36,9 +35,8 @@ static void assert_fates(const char *board, uint32_t width, wb_stagger stagger, 
     }
 }
 
-static void worked_examples(void **state) {
-    (void)state;
-    const wb_shot none = {0};
+static void worked_examples(void **) {
+    const wb_shot none = {};
     /* clang-format off */
     assert_fates("010" "100" "000", 3, WB_STAGGER_ODD_ROWS, none, "000" "000" "000");
     assert_fates("010" "100" "000", 3, WB_STAGGER_EVEN_ROWS, none, "000" "100" "000");
@@ -62,7 +60,7 @@ static uint8_t *answer(const trial *t, wb_bubbles *solver, bool with_fates, size
     const size_t tally_bytes = t->answers * sizeof(wb_bubble_tally);
     *bytes = tally_bytes + (with_fates ? t->answers * t->boards.width * t->boards.height : 0);
     void *out = memset(malloc(*bytes), GUARD, *bytes);
-    uint8_t *fates = with_fates ? (uint8_t *)out + tally_bytes : NULL;
+    uint8_t *fates = with_fates ? (uint8_t *)out + tally_bytes : nullptr;
     assert_int_equal(t->shots
                          ? wb_bubbles_shoot(solver, &t->boards, t->shots, t->answers, fates, out)
                          : wb_bubbles_anchor(solver, &t->boards, fates, out),
@@ -126,9 +124,9 @@ static void try_random_boards(const team *all, uint32_t width, uint32_t height, 
     uint8_t *cells = random_bytes((count - 1) * board_stride + (height - 1) * stride + width,
                                   45 + test_random(seed) % 50, 1 + test_random(seed) % 3, seed);
     uint8_t *anchors =
-        test_random(seed) % 3 ? NULL : random_bytes((size_t)width * height, 2, 2, seed);
+        test_random(seed) % 3 ? nullptr : random_bytes((size_t)width * height, 2, 2, seed);
     trial t = {{cells, width, height, count, stride, board_stride, test_random(seed) % 2, anchors},
-               NULL,
+               nullptr,
                count};
     assert_agreement(all, &t, true);
 
@@ -164,7 +162,7 @@ static void boards_of_every_shape(void **state) {
 }
 
 static void a_long_chain_is_followed_to_its_cut(void **state) {
-    enum { SIDE = 523 };
+    constexpr int SIDE = 523;
     static uint8_t cells[SIDE * SIDE];
     for (int upright = 0; upright < 2; upright++) {
         for (size_t across = 0; across < SIDE; across++)
@@ -173,7 +171,7 @@ static void a_long_chain_is_followed_to_its_cut(void **state) {
                     along && (across % 2 == 0 || along == (across % 4 == 1 ? SIDE - 1 : 1));
         cells[0] = 1;
         cells[400 * SIDE + 400] = 0;
-        trial t = {{cells, SIDE, SIDE, .count = 1}, NULL, 1};
+        trial t = {{cells, SIDE, SIDE, .count = 1}, nullptr, 1};
         assert_agreement(*state, &t, true);
         t.shots = &(wb_shot){{400, 400}, 1};
         assert_agreement(*state, &t, true);
@@ -186,21 +184,21 @@ static void calls_are_validated(void **state) {
     wb_boards boards = {cells, 2, 1, .count = 3};
     wb_bubble_tally tallies[3] = {{7, 7}};
     const wb_shot on_a_bubble[] = {{{1, 0}, 1}, {{0, 0}, 1}};
-    assert_int_equal(wb_bubbles_shoot(solver, &boards, on_a_bubble, 2, NULL, tallies),
+    assert_int_equal(wb_bubbles_shoot(solver, &boards, on_a_bubble, 2, nullptr, tallies),
                      WB_INVALID_ARGUMENT);
     boards.count = 1;
-    assert_int_equal(wb_bubbles_shoot(solver, &boards, on_a_bubble, 2, NULL, tallies),
+    assert_int_equal(wb_bubbles_shoot(solver, &boards, on_a_bubble, 2, nullptr, tallies),
                      WB_OUT_OF_RANGE);
-    assert_int_equal(wb_bubbles_shoot(solver, &boards, &(wb_shot){{2, 0}, 1}, 1, NULL, tallies),
+    assert_int_equal(wb_bubbles_shoot(solver, &boards, &(wb_shot){{2, 0}, 1}, 1, nullptr, tallies),
                      WB_OUT_OF_RANGE);
     assert_int_equal(tallies[0].popped, 7);
     boards.stagger = WB_STAGGER_ODD_COLUMNS;
-    assert_int_equal(wb_bubbles_anchor(solver, &boards, NULL, tallies), WB_INVALID_ARGUMENT);
+    assert_int_equal(wb_bubbles_anchor(solver, &boards, nullptr, tallies), WB_INVALID_ARGUMENT);
     assert_int_equal(
-        wb_bubbles_anchor(solver, &(wb_boards){cells, 65536, 65536, .count = 1}, NULL, NULL),
+        wb_bubbles_anchor(solver, &(wb_boards){cells, 65536, 65536, .count = 1}, nullptr, nullptr),
         WB_TOO_LARGE);
-    assert_int_equal(wb_bubbles_anchor(solver, &(wb_boards){.width = 9, .count = 1}, NULL, tallies),
-                     WB_OK);
+    assert_int_equal(
+        wb_bubbles_anchor(solver, &(wb_boards){.width = 9, .count = 1}, nullptr, tallies), WB_OK);
     assert_int_equal(tallies[0].popped, 0);
 }
 
@@ -215,11 +213,11 @@ static void each_allocation_may_fail_and_a_second_call_makes_none(void **state) 
             ledger book = {.failing = failing};
             wb_bubbles *solver = solver_for(set->kernels[k], 1, &book);
             const wb_status status =
-                solver ? wb_bubbles_anchor(solver, &boards, NULL, NULL) : WB_OUT_OF_MEMORY;
+                solver ? wb_bubbles_anchor(solver, &boards, nullptr, nullptr) : WB_OUT_OF_MEMORY;
             const size_t allocations = book.allocations;
             reached = allocations >= failing;
             assert_int_equal(status, reached ? WB_OUT_OF_MEMORY : WB_OK);
-            assert_true(!solver || wb_bubbles_anchor(solver, &boards, NULL, NULL) == WB_OK);
+            assert_true(!solver || wb_bubbles_anchor(solver, &boards, nullptr, nullptr) == WB_OK);
             assert_true(reached || book.allocations == allocations);
             wb_bubbles_destroy(solver);
             assert_int_equal(book.bytes_held, 0);

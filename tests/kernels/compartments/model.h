@@ -6,7 +6,9 @@
 
 #include <worldbench/compartments.h>
 
-enum { MODEL_GASES = 3, MODEL_IDS = 1 << 16, MODEL_EVENTS = 1 << 12 };
+constexpr int MODEL_GASES = 3;
+constexpr int MODEL_IDS = 1 << 16;
+constexpr int MODEL_EVENTS = 1 << 12;
 
 typedef struct model {
     sample now;

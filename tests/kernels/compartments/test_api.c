@@ -10,7 +10,7 @@ static wb_compartments *map_of(const char *tiles, uint32_t width) {
         open[i] = tiles[i] == '.';
     wb_compartments *map;
     const wb_grid grid = {open, width, (uint32_t)count / width, 0, WB_CELL_BYTES};
-    assert_int_equal(wb_compartments_build(NULL, &grid, &map), WB_OK);
+    assert_int_equal(wb_compartments_build(nullptr, &grid, &map), WB_OK);
     return map;
 }
 
@@ -19,8 +19,7 @@ static void assert_one_event(wb_compartment_events found, wb_compartment_event r
     assert_memory_equal(found.events, &right, sizeof right);
 }
 
-static void gas_follows_a_door(void **state) {
-    (void)state;
+static void gas_follows_a_door(void **) {
     wb_compartments *map = map_of("..#...", 6);
     const wb_cell door = {2, 0};
     wb_compartment_events events;
@@ -45,12 +44,11 @@ static void gas_follows_a_door(void **state) {
     assert_int_equal(wb_compartments_add_gas(map, 3, 0, 1), WB_NOT_FOUND);
     assert_int_equal(wb_compartments_add_gas(map, 0, 0, 1), WB_NOT_FOUND);
     assert_int_equal(wb_compartments_add_gas(map, 2, 4, 1), WB_OUT_OF_RANGE);
-    assert_int_equal(wb_compartments_tiles(map, 2, (wb_cell[2]){0}, 2), WB_NO_ROOM);
+    assert_int_equal(wb_compartments_tiles(map, 2, (wb_cell[2]){}, 2), WB_NO_ROOM);
     wb_compartments_destroy(map);
 }
 
-static void moving_a_door_in_one_batch_is_no_event(void **state) {
-    (void)state;
+static void moving_a_door_in_one_batch_is_no_event(void **) {
     wb_compartments *map = map_of("..."
                                   ".#.",
                                   3);
@@ -82,41 +80,38 @@ static void assert_unchanged(wb_compartments *map, saved before) {
     free(after.bytes);
 }
 
-static void a_refused_edit_changes_nothing(void **state) {
-    (void)state;
+static void a_refused_edit_changes_nothing(void **) {
     wb_compartments *map = map_of("..#...", 6);
     const saved before = save(map);
     const wb_blocker_change refused[] = {{{6, 0}, 1},  {{0, 1}, 1},   {{UINT32_MAX, 0}, 0},
                                          {{0, 0}, -1}, {{2, 0}, 255}, {{2, 0}, INT32_MIN}};
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         const wb_blocker_change batch[] = {{{4, 0}, 2}, refused[i]};
-        assert_int_equal(wb_compartments_edit(map, batch, 2, NULL), WB_OUT_OF_RANGE);
-        assert_int_equal(wb_compartments_edit(map, refused + i, 1, NULL), WB_OUT_OF_RANGE);
+        assert_int_equal(wb_compartments_edit(map, batch, 2, nullptr), WB_OUT_OF_RANGE);
+        assert_int_equal(wb_compartments_edit(map, refused + i, 1, nullptr), WB_OUT_OF_RANGE);
         assert_unchanged(map, before);
     }
     free(before.bytes);
     wb_compartments_destroy(map);
 }
 
-static void damaged_saves_are_refused(void **state) {
-    (void)state;
+static void damaged_saves_are_refused(void **) {
     wb_compartments *map = map_of("..#..."
                                   "#.###.",
                                   6);
     const saved s = save(map);
     wb_compartments_destroy(map);
     for (size_t i = 0; i < s.size; i++) {
-        assert_int_equal(wb_compartments_restore(NULL, s.bytes, i, &map), WB_DAMAGED);
+        assert_int_equal(wb_compartments_restore(nullptr, s.bytes, i, &map), WB_DAMAGED);
         s.bytes[i] ^= 0x41;
-        assert_int_equal(wb_compartments_restore(NULL, s.bytes, s.size, &map), WB_DAMAGED);
+        assert_int_equal(wb_compartments_restore(nullptr, s.bytes, s.size, &map), WB_DAMAGED);
         assert_null(map);
         s.bytes[i] ^= 0x41;
     }
     free(s.bytes);
 }
 
-static void options_and_grids_are_validated(void **state) {
-    (void)state;
+static void options_and_grids_are_validated(void **) {
     wb_compartments *map;
     wb_compartments_options options = wb_compartments_default_options();
     const wb_grid bits = {(const uint8_t[]){0x0B, 0xFF, 0x08}, 4, 2, 2, WB_CELL_BITS};
@@ -128,11 +123,11 @@ static void options_and_grids_are_validated(void **state) {
     wb_compartments_destroy(map);
 
     assert_int_equal(wb_compartments_build(&options, &(wb_grid){.width = 5}, &map), WB_OK);
-    assert_int_equal(wb_compartments_add_blocker(map, (wb_cell){0, 0}, NULL), WB_OUT_OF_RANGE);
+    assert_int_equal(wb_compartments_add_blocker(map, (wb_cell){0, 0}, nullptr), WB_OUT_OF_RANGE);
     assert_false(wb_compartments_connected(map, (wb_cell){0, 0}, (wb_cell){0, 0}));
     const saved empty = save(map);
     wb_compartments_destroy(map);
-    assert_int_equal(wb_compartments_restore(NULL, empty.bytes, empty.size, &map), WB_OK);
+    assert_int_equal(wb_compartments_restore(nullptr, empty.bytes, empty.size, &map), WB_OK);
     assert_int_equal(wb_compartments_width(map), 5);
     wb_compartments_destroy(map);
     free(empty.bytes);
@@ -150,7 +145,7 @@ static void options_and_grids_are_validated(void **state) {
     assert_null(map);
 }
 
-enum { SIDE = 130 };
+constexpr int SIDE = 130;
 
 /* Turns open floor into a checkerboard, which needs more of everything. Returns whether the failing
  * allocation was reached. */
@@ -172,11 +167,11 @@ static bool survives_failure(const wb_kernel *kernel, size_t failing) {
         const size_t built = book.allocations;
         const saved before = save(map);
         book.failing = failing + book.allocations - built;
-        status = wb_compartments_edit(map, changes, COUNT_OF(changes), NULL);
+        status = wb_compartments_edit(map, changes, COUNT_OF(changes), nullptr);
         reached = book.allocations >= book.failing;
         if (status != WB_OK) {
             assert_unchanged(map, before);
-            assert_int_equal(wb_compartments_edit(map, changes, 2, NULL), WB_OK);
+            assert_int_equal(wb_compartments_edit(map, changes, 2, nullptr), WB_OK);
         }
         assert_int_equal(wb_compartments_count(map), status == WB_OK ? SIDE * SIDE / 2 : 1);
         free(before.bytes);
@@ -187,8 +182,7 @@ static bool survives_failure(const wb_kernel *kernel, size_t failing) {
     return reached;
 }
 
-static void a_failed_allocation_changes_nothing(void **state) {
-    (void)state;
+static void a_failed_allocation_changes_nothing(void **) {
     const kernel_set set = kernels_of("compartments", WB_COMPARTMENTS_ALL);
     for (size_t k = 0; k < set.count; k++) {
         size_t failing = 1;
@@ -198,11 +192,12 @@ static void a_failed_allocation_changes_nothing(void **state) {
     }
 }
 
-static void ten_million_edits_do_not_grow_memory(void **state) {
-    (void)state;
-    enum { WIDTH = 300, HEIGHT = 70, EDITS = 10000000 };
+static void ten_million_edits_do_not_grow_memory(void **) {
+    constexpr int WIDTH = 300;
+    constexpr int HEIGHT = 70;
+    constexpr int EDITS = 10000000;
     static const uint8_t blocked[WIDTH * HEIGHT];
-    ledger book = {0};
+    ledger book = {};
     wb_compartments_options options = wb_compartments_default_options();
     options.common.allocator = counted_allocator(&book);
     wb_compartments *map;
@@ -237,5 +232,5 @@ int main(void) {
         cmocka_unit_test(a_failed_allocation_changes_nothing),
         cmocka_unit_test(ten_million_edits_do_not_grow_memory),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

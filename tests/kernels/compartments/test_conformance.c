@@ -4,7 +4,7 @@
 
 #include <worldbench/compartments_kernel.h>
 
-enum { MOST_CHANGES = 48 };
+constexpr int MOST_CHANGES = 48;
 
 static const wb_adjacency adjacencies[] = {
     {WB_CONNECT_4, 0, 0},
@@ -93,7 +93,7 @@ static void assert_tiles(wb_compartments *map, const model *m, wb_compartment_id
 }
 
 static void assert_queries(const wb_compartments *map, const model *m, uint64_t *seed) {
-    enum { PAIRS = 150 };
+    constexpr int PAIRS = 150;
     wb_cell tiles[2 * PAIRS];
     wb_compartment_id right[2 * PAIRS];
     for (size_t i = 0; i < 2 * PAIRS; i++) {
@@ -159,7 +159,7 @@ static void follow_the_model(uint32_t width, uint32_t height, wb_adjacency adjac
     uint8_t *blockers = memcpy(malloc(tiles), m->blockers, tiles);
     const kernel_set set = kernels_of("compartments", WB_COMPARTMENTS_ALL);
     wb_compartments *maps[MOST_KERNELS];
-    ledger book = {0};
+    ledger book = {};
     for (size_t k = 0; k < set.count; k++)
         maps[k] = build(set.kernels[k], m, &book);
     for (size_t step = 0; step < steps; step++) {
@@ -184,8 +184,7 @@ static void follow_the_model(uint32_t width, uint32_t height, wb_adjacency adjac
     model_free(m);
 }
 
-static void every_kernel_follows_the_contract(void **state) {
-    (void)state;
+static void every_kernel_follows_the_contract(void **) {
     static const uint32_t shapes[][3] = {{1, 1, 40},    {3, 2, 300},    {7, 9, 1500},
                                          {1, 300, 200}, {1100, 2, 200}, {64, 64, 100},
                                          {131, 67, 200}};
@@ -197,7 +196,7 @@ static void every_kernel_follows_the_contract(void **state) {
 
 /* The model is too slow for maps with many levels of blocks. */
 static void follow_local(uint32_t width, uint32_t height, wb_adjacency adjacency, uint64_t *seed) {
-    enum { STEPS = 6000 };
+    constexpr int STEPS = 6000;
     uint8_t *blockers = random_blockers((size_t)width * height, adjacency, seed);
     const wb_grid grid = {blockers, width, height, 0, WB_CELL_BYTES};
     wb_compartments *maps[2];
@@ -226,8 +225,7 @@ static void follow_local(uint32_t width, uint32_t height, wb_adjacency adjacency
     free(blockers);
 }
 
-static void a_tall_tower_agrees_with_local(void **state) {
-    (void)state;
+static void a_tall_tower_agrees_with_local(void **) {
     uint64_t seed = 2;
     for (size_t a = 0; a < COUNT_OF(adjacencies); a++) {
         follow_local(270, 270, adjacencies[a], &seed);
@@ -241,5 +239,5 @@ int main(void) {
         cmocka_unit_test(every_kernel_follows_the_contract),
         cmocka_unit_test(a_tall_tower_agrees_with_local),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -63,8 +63,7 @@ static void check_bytes(uint64_t *seed) {
             assert_int_equal(wb_bytes_from_right(loaded, 200)[i],
                              i + 1 < WB_BYTES ? loaded[i + 1] : 200);
             assert_int_equal(wb_bytes_of_bits(expected, first)[i], loaded[i] != 0);
-            assert_int_equal(wb_bytes_equal(loaded, (wb_bytes){0} + 128) >> i & 1,
-                             loaded[i] == 128);
+            assert_int_equal(wb_bytes_equal(loaded, (wb_bytes){} + 128) >> i & 1, loaded[i] == 128);
             assert_int_equal(found[i], indices[i] < 16 ? bytes[1 + indices[i]] : 0);
         }
     }
@@ -95,7 +94,7 @@ static void check_numbers(uint64_t *seed) {
 
 static void check_stores(void) {
     for (unsigned count = 0; count <= WB_LANES; count++) {
-        _Alignas(64) uint32_t out[4 + WB_LANES + 1] = {0};
+        alignas(64) uint32_t out[4 + WB_LANES + 1] = {};
         if (count < WB_LANES)
             wb_lanes_store_first(out + 4, wb_lanes_from(7), count);
         else

@@ -12,7 +12,9 @@
 #include <worldbench/neighbors.h>
 #include <worldbench/raycast.h>
 
-enum { SIDE = 130, CELLS = SIDE * SIDE, POINTS = 600 };
+constexpr int SIDE = 130;
+constexpr int CELLS = SIDE * SIDE;
+constexpr int POINTS = 600;
 
 static size_t refusals;
 static uint8_t cells[CELLS];
@@ -51,9 +53,10 @@ static uint64_t label(wb_options common) {
         wb_grid grid = noise();
         grid.format = mode == 3 ? WB_CELL_BITS : WB_CELL_BYTES;
         wb_labeler *labeler;
-        wb_label_result result = {0};
+        wb_label_result result = {};
         TRY(wb_label_create(&(wb_label_options){common, ways[mode % 3], mode % 2}, &labeler));
-        TRY(labeler ? wb_label_run(labeler, &grid, mode == 3 ? NULL : numbers, 0, &result) : WB_OK);
+        TRY(labeler ? wb_label_run(labeler, &grid, mode == 3 ? nullptr : numbers, 0, &result)
+                    : WB_OK);
         sum = 7 * sum + result.count;
         wb_label_destroy(labeler);
     }
@@ -69,9 +72,9 @@ static uint64_t compartments(wb_options common) {
     wb_blocker_change wall[70];
     for (uint32_t x = 0; x < 70; x++) {
         wall[x] = (wb_blocker_change){{x, 9}, 3};
-        TRY(wb_compartments_add_blocker(map, (wb_cell){x, x % 20}, NULL));
+        TRY(wb_compartments_add_blocker(map, (wb_cell){x, x % 20}, nullptr));
     }
-    TRY(wb_compartments_edit(map, wall, 70, &(wb_compartment_events){0}));
+    TRY(wb_compartments_edit(map, wall, 70, &(wb_compartment_events){}));
     static wb_compartment_id ids[CELLS];
     static wb_cell tiles[CELLS];
     TRY(wb_compartments_list(map, ids, CELLS));
@@ -91,7 +94,7 @@ static uint64_t compartments(wb_options common) {
 
 static uint64_t bubbles(wb_options common) {
     wb_bubbles *solver;
-    wb_bubble_tally tallies[4][20] = {0};
+    wb_bubble_tally tallies[4][20] = {};
     wb_shot shots[20];
     for (uint32_t i = 0; i < COUNT_OF(shots); i++)
         shots[i] = (wb_shot){{i % 9, 5}, 1};
@@ -102,7 +105,7 @@ static uint64_t bubbles(wb_options common) {
         for (size_t i = 0; i < COUNT_OF(shots); i++)
             cells[(large ? 0 : i * 9 * 12) + 5 * (size_t)boards.width + shots[i].cell.x] = 0;
         TRY(wb_bubbles_anchor(solver, &boards, (uint8_t *)numbers, tallies[large]));
-        TRY(wb_bubbles_shoot(solver, &boards, shots, large ? 2 : 20, NULL, tallies[2 + large]));
+        TRY(wb_bubbles_shoot(solver, &boards, shots, large ? 2 : 20, nullptr, tallies[2 + large]));
     }
     wb_bubbles_destroy(solver);
     return digest(tallies, sizeof tallies);
@@ -112,12 +115,12 @@ static uint64_t autotile(wb_options common) {
     wb_autotiler *tiler;
     wb_grid grid = noise();
     uint8_t *frames = (uint8_t *)numbers;
-    TRY(wb_autotile_create(&(wb_autotile_options){common, WB_BLOB47, WB_OFF_MAP_WRAPS, NULL},
+    TRY(wb_autotile_create(&(wb_autotile_options){common, WB_BLOB47, WB_OFF_MAP_WRAPS, nullptr},
                            &tiler));
     TRY(wb_autotile_run(tiler, &(wb_grid){cells, SIDE, SIDE, 0, WB_CELL_BITS}, frames, 0));
     TRY(wb_autotile_run(tiler, &grid, frames, 0));
     TRY(wb_autotile_edit(tiler, &(wb_canvas){cells, frames, SIDE, .height = SIDE},
-                         &(wb_stroke){0, 0, 90, 40, 5, 1}, 1, &(wb_frame_changes){0}));
+                         &(wb_stroke){0, 0, 90, 40, 5, 1}, 1, &(wb_frame_changes){}));
     wb_autotile_destroy(tiler);
     return digest(frames, CELLS);
 }
@@ -133,7 +136,7 @@ static uint64_t neighbors(wb_options common) {
         at[i] = (wb_vec2){(float)test_normal(&seed) * (i % 2 ? 9 : 0.01F),
                           (float)test_normal(&seed) * (i % 2 ? 9 : 0.01F)};
     wb_neighbors *index;
-    const wb_queries queries = {at, POINTS, NULL, 1, noise().cells};
+    const wb_queries queries = {at, POINTS, nullptr, 1, noise().cells};
     size_t counts[3];
     TRY(wb_neighbors_create(&common, &index));
     TRY(wb_neighbors_build(index, &(wb_units){at, POINTS, 0, cells}, 1, 0.1F));
@@ -251,7 +254,7 @@ static void each_allocation_may_fail(void **state) {
         for (size_t failing = 0, needed = 0; failing <= needed; failing++) {
             ledger book = {.failing = failing};
             refusals = 0;
-            const uint64_t found = t->run((wb_options){NULL, set.kernels[k], wb_isa_default(), 2,
+            const uint64_t found = t->run((wb_options){nullptr, set.kernels[k], wb_isa_default(), 2,
                                                        .allocator = counted_allocator(&book)});
             right = failing ? right : found;
             needed = failing ? needed : book.allocations;
@@ -273,5 +276,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(label), TRIAL(compartments), TRIAL(bubbles), TRIAL(autotile), TRIAL(neighbors),
         TRIAL(hull),  TRIAL(decompose),    TRIAL(volumes), TRIAL(raycast),  TRIAL(portals)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,5 +20,5 @@ EACH_ISA
 int main(void) {
 #define X(name) cmocka_unit_test(name),
     const struct CMUnitTest tests[] = {EACH_ISA};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -5,7 +5,7 @@
 #include <worldbench/hull.h>
 #include <worldbench/volumes.h>
 
-enum { MOST = 700 };
+constexpr int MOST = 700;
 
 typedef struct plan {
     uint32_t count;
@@ -19,9 +19,8 @@ static wb_decomposer *decomposer_for(const wb_kernel *kernel, ledger *book) {
     options.descriptor = kernel;
     options.threads = 3;
     options.allocator = counted_allocator(book);
-    wb_decomposer *decomposer = NULL;
-    wb_decompose_create(&options, &decomposer);
-    return decomposer;
+    wb_decomposer *decomposer = nullptr;
+    return wb_decompose_create(&options, &decomposer) == WB_OK ? decomposer : nullptr;
 }
 
 static wb_point2 point_of(const plan *p, uint32_t i) {
@@ -121,7 +120,7 @@ static uint32_t assert_all_cut(const plan *p) {
     for (size_t k = 0; k < set.count; k++) {
         if (p->count > ((const wb_decompose_functions *)set.kernels[k]->functions)->most_points)
             continue;
-        ledger book = {0};
+        ledger book = {};
         wb_decomposer *decomposer = decomposer_for(set.kernels[k], &book);
         const wb_pieces *pieces = run(decomposer, p);
         assert_partition(p, pieces);
@@ -146,8 +145,7 @@ static void assert_from_every_start(plan p, uint32_t fewest) {
     }
 }
 
-static void known_plans_from_every_start_in_either_winding(void **state) {
-    (void)state;
+static void known_plans_from_every_start_in_either_winding(void **) {
     assert_from_every_start(PLAN({0, 0}, {4, 0}, {0, 3}), 1);
     /* An L, with repeated and collinear points, closed by its first. */
     assert_from_every_start(PLAN({0, 0}, {1, 0}, {2, 0}, {4, 0}, {4, 0}, {4, 2}, {2, 2}, {2, 2},
@@ -212,7 +210,7 @@ static bool has_straight_corner(const plan *p) {
  * attempt with all pairs of edges. */
 static void grow_plan(plan *p, uint32_t count, uint32_t side, uint64_t *seed) {
     wb_decomposer *decomposer;
-    assert_int_equal(wb_decompose_create(NULL, &decomposer), WB_OK);
+    assert_int_equal(wb_decompose_create(nullptr, &decomposer), WB_OK);
     *p = PLAN({0, 0}, {side, 0}, {0, side});
     for (uint32_t attempt = 0; p->count < count && attempt < 30 * count; attempt++) {
         static plan grown;
@@ -231,8 +229,7 @@ static void grow_plan(plan *p, uint32_t count, uint32_t side, uint64_t *seed) {
     wb_decompose_destroy(decomposer);
 }
 
-static void random_plans_are_cut_and_optimal_is_the_fewest(void **state) {
-    (void)state;
+static void random_plans_are_cut_and_optimal_is_the_fewest(void **) {
     uint64_t seed = 1;
     for (uint32_t trial = 0; trial < 600; trial++) {
         static plan p;
@@ -251,11 +248,10 @@ static void random_plans_are_cut_and_optimal_is_the_fewest(void **state) {
     }
 }
 
-static void what_is_no_plan_says_why(void **state) {
-    (void)state;
+static void what_is_no_plan_says_why(void **) {
     wb_decomposer *d;
-    assert_int_equal(wb_decompose_create(NULL, &d), WB_OK);
-    assert_int_equal(run(d, &(plan){0})->status, WB_PLAN_FLAT);
+    assert_int_equal(wb_decompose_create(nullptr, &d), WB_OK);
+    assert_int_equal(run(d, &(plan){})->status, WB_PLAN_FLAT);
     assert_int_equal(run(d, &PLAN({1, 1}, {1, 1}, {1, 1}))->status, WB_PLAN_FLAT);
     assert_int_equal(run(d, &PLAN({0, 0}, {0.1, 0.2}, {0.3, 0.6}))->status, WB_PLAN_FLAT);
     assert_int_equal(run(d, &PLAN({0, 0}, {1, NAN}, {0, 1}))->status, WB_PLAN_INVALID);
@@ -265,7 +261,7 @@ static void what_is_no_plan_says_why(void **state) {
     assert_memory_equal(bow->crossing, ((uint32_t[]){0, 2, 3, 4}), sizeof bow->crossing);
     const wb_pieces *pieces;
     assert_int_equal(
-        wb_decompose_run(d, &(wb_plans){&(wb_point2){0}, &(uint32_t){WB_MAX_PLAN_POINTS + 1}, 1},
+        wb_decompose_run(d, &(wb_plans){&(wb_point2){}, &(uint32_t){WB_MAX_PLAN_POINTS + 1}, 1},
                          &pieces),
         WB_TOO_LARGE);
     wb_decompose_destroy(d);
@@ -274,7 +270,7 @@ static void what_is_no_plan_says_why(void **state) {
 static double volume_of(const wb_volumes *volumes) {
     wb_hull *hull;
     const wb_solid *solids;
-    assert_int_equal(wb_hull_create(NULL, &hull), WB_OK);
+    assert_int_equal(wb_hull_create(nullptr, &hull), WB_OK);
     assert_int_equal(wb_hull_of_planes(hull, volumes, &solids), WB_OK);
     double volume = 0;
     for (size_t i = 0; i < volumes->count; i++)
@@ -284,11 +280,10 @@ static double volume_of(const wb_volumes *volumes) {
 }
 
 /* Turning leaves its cuts straight only within rounding, and its last point just off its first. */
-static void a_turned_plan_keeps_its_pieces_and_volume(void **state) {
-    (void)state;
+static void a_turned_plan_keeps_its_pieces_and_volume(void **) {
     const plan tee = PLAN({0, 0}, {9, 0}, {9, 2}, {6, 2}, {6, 7}, {4, 7}, {4, 2}, {0, 2}, {0, 0});
     wb_decomposer *d;
-    assert_int_equal(wb_decompose_create(NULL, &d), WB_OK);
+    assert_int_equal(wb_decompose_create(nullptr, &d), WB_OK);
     for (int angle = 0; angle < 720; angle++) {
         plan p = tee;
         for (wb_point2 *at = p.points; at < p.points + p.count; at++)
@@ -308,12 +303,11 @@ static void a_turned_plan_keeps_its_pieces_and_volume(void **state) {
 }
 
 /* The cut along the stem's side is in line with a wall, and a bent one is nearly so. */
-static void no_crack_opens_along_a_cut(void **state) {
-    (void)state;
+static void no_crack_opens_along_a_cut(void **) {
     wb_decomposer *d;
     wb_volume_index *index;
-    assert_int_equal(wb_decompose_create(NULL, &d), WB_OK);
-    assert_int_equal(wb_volumes_create(NULL, &index), WB_OK);
+    assert_int_equal(wb_decompose_create(nullptr, &d), WB_OK);
+    assert_int_equal(wb_volumes_create(nullptr, &index), WB_OK);
     for (int angle = 0; angle < 300; angle++) {
         plan p =
             PLAN({0, 0}, {9, 0}, {9, 2}, {6, 2}, {6, 7}, {4, 7}, {4, 2}, {0, 2 - angle % 3 * 1e-3});
@@ -325,7 +319,7 @@ static void no_crack_opens_along_a_cut(void **state) {
         assert_int_equal(
             wb_decompose_extrude(d, &(wb_plans){p.points, &p.count, 1}, run(d, &p), 0, 1, &volumes),
             WB_OK);
-        assert_int_equal(wb_volumes_build(index, &volumes, NULL), WB_OK);
+        assert_int_equal(wb_volumes_build(index, &volumes, nullptr), WB_OK);
         for (int i = 5; i < 95; i++) {
             const wb_vec3 at = {(float)(p.points[3].x + (p.points[6].x - p.points[3].x) * i / 100),
                                 (float)(p.points[3].y + (p.points[6].y - p.points[3].y) * i / 100),
@@ -337,8 +331,7 @@ static void no_crack_opens_along_a_cut(void **state) {
     wb_decompose_destroy(d);
 }
 
-static void a_batch_is_cut_and_extruded_on_threads(void **state) {
-    (void)state;
+static void a_batch_is_cut_and_extruded_on_threads(void **) {
     uint64_t seed = 2;
     static plan each[24];
     wb_point2 points[MOST];
@@ -356,7 +349,7 @@ static void a_batch_is_cut_and_extruded_on_threads(void **state) {
         ledger book = {.failing = failing};
         wb_decomposer *d = decomposer_for(
             wb_find_kernel(wb_builtin_kernels(), "decompose", "auto", WB_ISA_AVX512), &book);
-        const wb_pieces *pieces = NULL;
+        const wb_pieces *pieces = nullptr;
         wb_volumes volumes;
         wb_status status = d ? wb_decompose_run(d, &plans, &pieces) : WB_OUT_OF_MEMORY;
         status =
@@ -381,5 +374,5 @@ int main(void) {
         cmocka_unit_test(what_is_no_plan_says_why),
         cmocka_unit_test(a_batch_is_cut_and_extruded_on_threads),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

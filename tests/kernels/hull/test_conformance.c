@@ -3,7 +3,7 @@
 
 #include <worldbench/hull.h>
 
-enum { MOST = 400 };
+constexpr int MOST = 400;
 
 typedef struct shape {
     wb_solid_status status;
@@ -16,9 +16,8 @@ static wb_hull *hull_for(const wb_kernel *kernel, ledger *book) {
     options.common.descriptor = kernel;
     options.common.threads = 3;
     options.common.allocator = counted_allocator(book);
-    wb_hull *hull = NULL;
-    wb_hull_create(&options, &hull);
-    return hull;
+    wb_hull *hull = nullptr;
+    return wb_hull_create(&options, &hull) == WB_OK ? hull : nullptr;
 }
 
 static double share(uint64_t *seed) {
@@ -58,7 +57,7 @@ static void assert_shape(const wb_point3 *points, const wb_plane *planes, uint32
                          shape right) {
     const kernel_set set = kernels_of("hull", 0);
     for (size_t k = 0; k < set.count; k++) {
-        ledger book = {0};
+        ledger book = {};
         wb_hull *hull = hull_for(set.kernels[k], &book);
         const wb_solid *s = solve(hull, points, planes, count);
         if (s->status != right.status || s->corner_count != right.corners ||
@@ -78,11 +77,10 @@ static void assert_shape(const wb_point3 *points, const wb_plane *planes, uint32
 
 #define BOX_BUT_TOP                                                                                \
     {{-1, 0, 0}, 0}, {{2, 0, 0}, 8}, {{0, -1, 0}, 0}, {{0, 1, 0}, 3}, {{0, 0, -1}, 0}
-#define PLANES(...) NULL, (wb_plane[]){__VA_ARGS__}, COUNT_OF(((wb_plane[]){__VA_ARGS__}))
-#define POINTS(...) (wb_point3[]){__VA_ARGS__}, NULL, COUNT_OF(((wb_point3[]){__VA_ARGS__}))
+#define PLANES(...) nullptr, (wb_plane[]){__VA_ARGS__}, COUNT_OF(((wb_plane[]){__VA_ARGS__}))
+#define POINTS(...) (wb_point3[]){__VA_ARGS__}, nullptr, COUNT_OF(((wb_point3[]){__VA_ARGS__}))
 
-static void known_solids(void **state) {
-    (void)state;
+static void known_solids(void **) {
     assert_shape(PLANES(BOX_BUT_TOP, {{0, 0, 1}, 2}), (shape){WB_SOLID, 8, 6, 24, 12});
     for (int top = 2; top > 0; top--)
         assert_shape(POINTS({4, 3, 2}, {0, 0, 0}, {4, 0, 0}, {0, 3, 0}, {4, 3, 0}, {0, 0, top},
@@ -107,8 +105,7 @@ static void known_solids(void **state) {
                  (shape){WB_SOLID, 4, 4, 36, 18});
 }
 
-static void what_is_no_solid_says_why(void **state) {
-    (void)state;
+static void what_is_no_solid_says_why(void **) {
     const shape empty = {.status = WB_SOLID_EMPTY};
     const shape flat = {.status = WB_SOLID_FLAT};
     const shape unbounded = {.status = WB_SOLID_UNBOUNDED};
@@ -127,16 +124,15 @@ static void what_is_no_solid_says_why(void **state) {
     assert_shape(PLANES(BOX_BUT_TOP, {{1, 1, 1}, 0}), flat);
     assert_shape(PLANES(BOX_BUT_TOP, {{0, 0, 0}, 1}), (shape){.status = WB_SOLID_INVALID});
     assert_shape(POINTS({0, 0, NAN}), (shape){.status = WB_SOLID_INVALID});
-    assert_shape(NULL, NULL, 0, empty);
+    assert_shape(nullptr, nullptr, 0, empty);
     assert_shape(POINTS({1, 2, 3}, {1, 2, 3}, {1, 2, 3}, {1, 2, 3}), flat);
     assert_shape(POINTS({0, 0, 0}, {1, 1, 1}, {2, 2, 2}, {3, 3, 3}, {4, 4, 4}), flat);
     assert_shape(POINTS({0, 0, 0}, {0.1, 0, 0.1}, {0, 0.2, 0.2}, {0.1, 0.2, 0.3}), flat);
     assert_shape(POINTS({0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0.3, 0.3, 1e-8}), flat);
 }
 
-static void small_integers_are_exact(void **state) {
-    (void)state;
-    ledger book = {0};
+static void small_integers_are_exact(void **) {
+    ledger book = {};
     wb_hull *hull =
         hull_for(wb_find_kernel(wb_builtin_kernels(), "hull", "auto", WB_ISA_AVX512), &book);
     /* Its thickness is 1e-9 of its size. */
@@ -175,7 +171,7 @@ static wb_point3 lattice_point(uint64_t *seed) {
 }
 
 static shape shape_of(const wb_point3 *points, const wb_plane *planes, uint32_t count) {
-    ledger book = {0};
+    ledger book = {};
     wb_hull *hull =
         hull_for(wb_find_kernel(wb_builtin_kernels(), "hull", "reference", WB_ISA_BASELINE), &book);
     const wb_solid *s = solve(hull, points, planes, count);
@@ -186,8 +182,7 @@ static shape shape_of(const wb_point3 *points, const wb_plane *planes, uint32_t 
 
 /* A small lattice is full of repeats, and of coplanar and collinear inputs. Turning it leaves them
  * so only within rounding, and must change nothing. */
-static void lattices_keep_their_shape_when_turned(void **state) {
-    (void)state;
+static void lattices_keep_their_shape_when_turned(void **) {
     uint64_t seed = 1;
     for (int trial = 0; trial < 1500; trial++) {
         wb_point3 points[30];
@@ -199,10 +194,10 @@ static void lattices_keep_their_shape_when_turned(void **state) {
                 wb_dot(points[i], points[i]) > 0 ? points[i] : (wb_point3){1, 0, 0},
                 trial % 4 ? 2 + (double)(test_random(&seed) % 2) : test_random(&seed) % 3};
         }
-        const shape of_points = shape_of(points, NULL, count);
-        const shape of_planes = shape_of(NULL, planes, count);
-        assert_shape(points, NULL, count, of_points);
-        assert_shape(NULL, planes, count, of_planes);
+        const shape of_points = shape_of(points, nullptr, count);
+        const shape of_planes = shape_of(nullptr, planes, count);
+        assert_shape(points, nullptr, count, of_points);
+        assert_shape(nullptr, planes, count, of_planes);
         const frame f = random_frame(&seed);
         for (uint32_t i = 0; i < count; i++) {
             const double stretch = 2 + share(&seed);
@@ -211,15 +206,14 @@ static void lattices_keep_their_shape_when_turned(void **state) {
                                 wb_times(random_point(&seed), trial % 2 * 1e-11));
             planes[i] = (wb_plane){normal, planes[i].offset * stretch + wb_dot(normal, f.shift)};
         }
-        assert_shape(points, NULL, count, of_points);
-        assert_shape(NULL, planes, count, of_planes);
+        assert_shape(points, nullptr, count, of_points);
+        assert_shape(nullptr, planes, count, of_planes);
     }
 }
 
 /* So many that `auto` starts by clipping, and hands over to Quickhull. */
-static void every_input_on_a_sphere_counts(void **state) {
-    (void)state;
-    enum { COUNT = 800 };
+static void every_input_on_a_sphere_counts(void **) {
+    constexpr int COUNT = 800;
     static wb_point3 points[COUNT];
     static wb_plane planes[COUNT];
     for (int i = 0; i < COUNT; i++) {
@@ -227,11 +221,11 @@ static void every_input_on_a_sphere_counts(void **state) {
         points[i] = (wb_point3){sqrt(1 - z * z) * cos(2.4 * i), sqrt(1 - z * z) * sin(2.4 * i), z};
         planes[i] = (wb_plane){points[i], 1};
     }
-    ledger book = {0};
+    ledger book = {};
     wb_hull *hull =
         hull_for(wb_find_kernel(wb_builtin_kernels(), "hull", "auto", WB_ISA_AVX512), &book);
     for (int of_planes = 0; of_planes < 2; of_planes++) {
-        const wb_solid *s = solve(hull, points, of_planes ? planes : NULL, COUNT);
+        const wb_solid *s = solve(hull, points, of_planes ? planes : nullptr, COUNT);
         assert_int_equal(of_planes ? s->face_count : s->corner_count, COUNT);
         assert_closed_and_convex(s, 1e-4);
     }
@@ -239,8 +233,7 @@ static void every_input_on_a_sphere_counts(void **state) {
 }
 
 /* Noise of about the tolerance leaves the counts open, but never the mesh. */
-static void any_noise_gives_a_closed_mesh(void **state) {
-    (void)state;
+static void any_noise_gives_a_closed_mesh(void **) {
     const kernel_set set = kernels_of("hull", 0);
     uint64_t seed = 2;
     for (int trial = 0; trial < 400; trial++) {
@@ -252,12 +245,12 @@ static void any_noise_gives_a_closed_mesh(void **state) {
             points[i] = wb_plus(lattice_point(&seed), wb_times(random_point(&seed), noise));
             planes[i] = (wb_plane){wb_plus(points[i], (wb_point3){0.5, 0.5, 0.5}), 1};
         }
-        double volumes[2] = {0};
+        double volumes[2] = {};
         for (size_t k = 1; k < set.count; k++) {
-            ledger book = {0};
+            ledger book = {};
             wb_hull *hull = hull_for(set.kernels[k], &book);
             for (int of_planes = 0; of_planes < 2; of_planes++) {
-                const wb_solid *s = solve(hull, points, of_planes ? planes : NULL, count);
+                const wb_solid *s = solve(hull, points, of_planes ? planes : nullptr, count);
                 assert_int_equal(s->status, WB_SOLID);
                 assert_closed_and_convex(s, 2e-3);
                 assert_true(k == 1 || fabs(s->volume / volumes[of_planes] - 1) < 1e-4);
@@ -268,8 +261,7 @@ static void any_noise_gives_a_closed_mesh(void **state) {
     }
 }
 
-static void a_batch_is_its_solids_on_any_threads(void **state) {
-    (void)state;
+static void a_batch_is_its_solids_on_any_threads(void **) {
     uint64_t seed = 3;
     wb_point3 points[MOST];
     uint32_t ends[40];
@@ -282,7 +274,7 @@ static void a_batch_is_its_solids_on_any_threads(void **state) {
     for (size_t failing = 1; reached; failing++) {
         ledger book = {.failing = failing};
         wb_hull *hull = hull_for(kernel, &book);
-        const wb_solid *solids = NULL;
+        const wb_solid *solids = nullptr;
         const wb_status status =
             hull ? wb_hull_of_points(hull, &(wb_clouds){points, ends, COUNT_OF(ends)}, &solids)
                  : WB_OUT_OF_MEMORY;
@@ -293,7 +285,7 @@ static void a_batch_is_its_solids_on_any_threads(void **state) {
             if (s->status == WB_SOLID)
                 assert_closed_and_convex(s, 1e-9);
             assert_shape(
-                points + wb_start_of(ends, i), NULL, ends[i] - wb_start_of(ends, i),
+                points + wb_start_of(ends, i), nullptr, ends[i] - wb_start_of(ends, i),
                 (shape){s->status, s->corner_count, s->face_count, s->volume, s->floor_area});
         }
         wb_hull_destroy(hull);
@@ -301,11 +293,10 @@ static void a_batch_is_its_solids_on_any_threads(void **state) {
     }
 }
 
-static void a_brush_is_clipped_again_after_each_edit(void **state) {
-    (void)state;
+static void a_brush_is_clipped_again_after_each_edit(void **) {
     wb_hull *hull;
     const wb_solid *s;
-    assert_int_equal(wb_hull_create(NULL, &hull), WB_OK);
+    assert_int_equal(wb_hull_create(nullptr, &hull), WB_OK);
     assert_int_equal(wb_hull_set_brush(hull, (wb_plane[]){BOX_BUT_TOP}, 5, &s), WB_OK);
     assert_int_equal(s->status, WB_SOLID_UNBOUNDED);
     assert_int_equal(wb_hull_add_plane(hull, (wb_plane){{0, 0, 1}, 2}, &s), WB_OK);
@@ -334,5 +325,5 @@ int main(void) {
         cmocka_unit_test(a_batch_is_its_solids_on_any_threads),
         cmocka_unit_test(a_brush_is_clipped_again_after_each_edit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -16,8 +16,7 @@ static wb_status run_once(wb_adjacency adjacency, wb_grid grid, size_t label_str
     return status;
 }
 
-static void grids_are_validated(void **state) {
-    (void)state;
+static void grids_are_validated(void **) {
     static const uint8_t cells[16] = {1};
     const wb_adjacency four = {.connectivity = WB_CONNECT_4};
     const struct {
@@ -28,11 +27,11 @@ static void grids_are_validated(void **state) {
         uint32_t count;
     } cases[] = {
         {four, {cells, 4, 4, 0, WB_CELL_BYTES}, 0, WB_OK, 1},
-        {four, {NULL, 0, 5, 0, WB_CELL_BYTES}, 0, WB_OK, 0},
-        {four, {NULL, 5, 0, 0, WB_CELL_BYTES}, 0, WB_OK, 0},
+        {four, {nullptr, 0, 5, 0, WB_CELL_BYTES}, 0, WB_OK, 0},
+        {four, {nullptr, 5, 0, 0, WB_CELL_BYTES}, 0, WB_OK, 0},
         {four, {cells, 65536, 65536, 0, WB_CELL_BYTES}, 0, WB_TOO_LARGE, 0},
         {four, {cells, 32768, 32769, 0, WB_CELL_BYTES}, 0, WB_TOO_LARGE, 0},
-        {four, {NULL, 4, 4, 0, WB_CELL_BYTES}, 0, WB_INVALID_ARGUMENT, 0},
+        {four, {nullptr, 4, 4, 0, WB_CELL_BYTES}, 0, WB_INVALID_ARGUMENT, 0},
         {four, {cells, 4, 4, 3, WB_CELL_BYTES}, 0, WB_INVALID_ARGUMENT, 0},
         {four, {cells, 9, 1, 1, WB_CELL_BITS}, 0, WB_INVALID_ARGUMENT, 0},
         {four, {cells, 4, 4, 0, WB_CELL_BYTES}, 3, WB_INVALID_ARGUMENT, 0},
@@ -55,8 +54,7 @@ static void assert_refused(const wb_label_options *options, wb_status expected) 
     assert_null(labeler);
 }
 
-static void options_are_validated(void **state) {
-    (void)state;
+static void options_are_validated(void **) {
     wb_label_options options = wb_label_default_options();
     options.common.kernel = "fastest";
     assert_refused(&options, WB_UNKNOWN_KERNEL);
@@ -68,11 +66,10 @@ static void options_are_validated(void **state) {
     options = wb_label_default_options();
     options.adjacency.connectivity = (wb_connectivity)5;
     assert_refused(&options, WB_INVALID_ARGUMENT);
-    assert_refused(&(wb_label_options){0}, WB_INVALID_ARGUMENT);
+    assert_refused(&(wb_label_options){}, WB_INVALID_ARGUMENT);
 }
 
-static void environment_caps_the_instruction_set(void **state) {
-    (void)state;
+static void environment_caps_the_instruction_set(void **) {
     setenv("WORLDBENCH_ISA", "baseline", 1);
     wb_isa capped = wb_default_options().isa;
     unsetenv("WORLDBENCH_ISA");
@@ -95,12 +92,12 @@ static bool survives_failure(const wb_kernel *kernel, const sample *s, size_t fa
     wb_label_result result;
     wb_status status = wb_label_create(&options, &labeler);
     if (status == WB_OK)
-        status = wb_label_run(labeler, &grid, NULL, 0, &result);
+        status = wb_label_run(labeler, &grid, nullptr, 0, &result);
     bool reached = book.allocations >= failing;
     assert_int_equal(status, reached ? WB_OUT_OF_MEMORY : WB_OK);
     if (labeler) {
         size_t before = book.allocations;
-        assert_int_equal(wb_label_run(labeler, &grid, NULL, 0, &result), WB_OK);
+        assert_int_equal(wb_label_run(labeler, &grid, nullptr, 0, &result), WB_OK);
         assert_int_equal(result.count, s->count);
         if (!reached)
             assert_int_equal(book.allocations, before);
@@ -110,8 +107,7 @@ static bool survives_failure(const wb_kernel *kernel, const sample *s, size_t fa
     return reached;
 }
 
-static void each_allocation_may_fail_and_a_second_call_makes_none(void **state) {
-    (void)state;
+static void each_allocation_may_fail_and_a_second_call_makes_none(void **) {
     uint64_t seed = 4;
     sample s = sample_new(300, 140, (wb_adjacency){.connectivity = WB_CONNECT_4});
     sample_fill_noise(&s, 70, 1, &seed);
@@ -133,5 +129,5 @@ int main(void) {
         cmocka_unit_test(environment_caps_the_instruction_set),
         cmocka_unit_test(each_allocation_may_fail_and_a_second_call_makes_none),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

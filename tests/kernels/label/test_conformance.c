@@ -8,7 +8,8 @@
 #include <string.h>
 #include <worldbench/kernel.h>
 
-enum { MOST_THREADS = 7, GUARD = 0x5A };
+constexpr int MOST_THREADS = 7;
+constexpr int GUARD = 0x5A;
 
 static const wb_adjacency FOUR = {.connectivity = WB_CONNECT_4};
 static const wb_adjacency EIGHT = {.connectivity = WB_CONNECT_8};
@@ -31,9 +32,8 @@ static wb_labeler *new_labeler(const wb_kernel *kernel, int threads, wb_adjacenc
     options.common.threads = threads;
     options.adjacency = adjacency;
     options.stats = stats;
-    wb_labeler *labeler = NULL;
-    wb_label_create(&options, &labeler);
-    return labeler;
+    wb_labeler *labeler = nullptr;
+    return wb_label_create(&options, &labeler) == WB_OK ? labeler : nullptr;
 }
 
 /* Ends right after the last cell, so that a sanitizer sees any read past it. Gaps are open. */
@@ -63,7 +63,7 @@ static const char *fault_in_labels(const sample *s, const uint32_t *block, size_
         if (memcmp(block + gap, s->labels + y * s->width, s->width * sizeof *block) != 0)
             return "wrong labels";
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool same_region(const wb_region *a, const wb_region *b) {
@@ -81,8 +81,8 @@ static const char *fault_in_run(wb_labeler *labeler, const sample *s, call how, 
     memset(labels, GUARD, stride * s->height * sizeof *labels);
 
     wb_label_result result;
-    const char *fault = NULL;
-    if (wb_label_run(labeler, &grid, how.without_labels ? NULL : labels + how.gap,
+    const char *fault = nullptr;
+    if (wb_label_run(labeler, &grid, how.without_labels ? nullptr : labels + how.gap,
                      how.gap ? stride : 0, &result) != WB_OK)
         fault = "refused";
     else if (result.count != s->count)
@@ -161,8 +161,7 @@ static void check_noise(wb_adjacency adjacency, uint64_t *seed) {
     check_every_kernel(samples, count);
 }
 
-static void every_adjacency_on_noise(void **state) {
-    (void)state;
+static void every_adjacency_on_noise(void **) {
     uint64_t seed = 1;
     for (wb_wrap wrap = WB_WRAP_NONE; wrap <= WB_WRAP_XY; wrap++) {
         check_noise((wb_adjacency){.connectivity = WB_CONNECT_4, .wrap = wrap}, &seed);
@@ -187,15 +186,13 @@ static void check_pattern(const char *rows, uint32_t width, uint32_t height, wb_
     check_every_kernel(&s, 1);
 }
 
-static void long_columns(void **state) {
-    (void)state;
+static void long_columns(void **) {
     check_pattern("1/0/1", 1, 300, FOUR, 101);
     check_pattern("1/0/1", 1, 300, (wb_adjacency){WB_CONNECT_8, .wrap = WB_WRAP_X}, 101);
     check_pattern("1/0/1", 1, 300, (wb_adjacency){WB_CONNECT_HEX, .wrap = WB_WRAP_XY}, 100);
 }
 
-static void faults_known_from_other_libraries(void **state) {
-    (void)state;
+static void faults_known_from_other_libraries(void **) {
     for (int diagonal = 0; diagonal < 2; diagonal++) {
         wb_adjacency adjacency = diagonal ? EIGHT : FOUR;
         check_pattern("10101", 5, 1, adjacency, 3);
@@ -210,8 +207,7 @@ static void faults_known_from_other_libraries(void **state) {
     }
 }
 
-static void hexes_lean_as_documented(void **state) {
-    (void)state;
+static void hexes_lean_as_documented(void **) {
     for (wb_stagger stagger = 0; stagger <= WB_STAGGER_EVEN_COLUMNS; stagger++) {
         bool odd = stagger == WB_STAGGER_ODD_ROWS || stagger == WB_STAGGER_ODD_COLUMNS;
         wb_adjacency hex = {WB_CONNECT_HEX, stagger, WB_WRAP_NONE};
@@ -220,8 +216,7 @@ static void hexes_lean_as_documented(void **state) {
     }
 }
 
-static void diagonal_contact_at_a_tile_corner(void **state) {
-    (void)state;
+static void diagonal_contact_at_a_tile_corner(void **) {
     /* Cell (512, 128) starts a tile, a word and, with two threads, a strip. */
     const size_t corner = 128 * 600 + 512;
     sample samples[2] = {sample_new(600, 256, EIGHT), sample_new(600, 256, EIGHT)};
@@ -235,15 +230,14 @@ static void diagonal_contact_at_a_tile_corner(void **state) {
 }
 
 /* Large enough for `auto` to use every thread, and for streaming stores. */
-static void large_grid_with_auto(void **state) {
-    (void)state;
+static void large_grid_with_auto(void **) {
     uint64_t seed = 2;
     sample s = solved_noise(4100, 3075, FOUR, 58, 3, &seed);
     wb_kernel_list list = wb_builtin_kernels();
     for (size_t i = 0; i < list.count; i++) {
         if (is_tested(list.kernels[i]) && strcmp(list.kernels[i]->name, "auto") == 0) {
             wb_labeler *labeler = new_labeler(list.kernels[i], MOST_THREADS, FOUR, true);
-            assert_null(fault_in_run(labeler, &s, (call){0}, true));
+            assert_null(fault_in_run(labeler, &s, (call){}, true));
             assert_null(fault_in_run(labeler, &s, (call){.gap = 1}, true));
             wb_label_destroy(labeler);
         }
@@ -254,29 +248,28 @@ static void large_grid_with_auto(void **state) {
 static void *label_with_every_kernel(void *argument) {
     const sample *s = argument;
     wb_kernel_list list = wb_builtin_kernels();
-    const char *fault = NULL;
+    const char *fault = nullptr;
     for (size_t i = 0; i < 3 * list.count && !fault; i++) {
         if (is_tested(list.kernels[i % list.count])) {
             wb_labeler *labeler = new_labeler(list.kernels[i % list.count], 2, s->adjacency, true);
-            fault = fault_in_run(labeler, s, (call){0}, true);
+            fault = fault_in_run(labeler, s, (call){}, true);
             wb_label_destroy(labeler);
         }
     }
     return (void *)fault;
 }
 
-static void concurrent_callers(void **state) {
-    (void)state;
+static void concurrent_callers(void **) {
     uint64_t seed = 3;
     sample samples[4];
     pthread_t callers[COUNT_OF(samples)];
     for (uint32_t i = 0; i < COUNT_OF(samples); i++)
         samples[i] = solved_noise(200 + i, 150, i % 2 ? EIGHT : FOUR, 50, 1, &seed);
     for (size_t i = 0; i < COUNT_OF(samples); i++)
-        assert_int_equal(pthread_create(&callers[i], NULL, label_with_every_kernel, &samples[i]),
+        assert_int_equal(pthread_create(&callers[i], nullptr, label_with_every_kernel, &samples[i]),
                          0);
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        void *fault = NULL;
+        void *fault = nullptr;
         pthread_join(callers[i], &fault);
         sample_free(&samples[i]);
         assert_null(fault);
@@ -295,5 +288,5 @@ int main(void) {
         cmocka_unit_test(large_grid_with_auto),
         cmocka_unit_test(concurrent_callers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,9 +6,8 @@ static wb_neighbors *index_for(const wb_kernel *kernel, ledger *book) {
     wb_options options = wb_default_options();
     options.descriptor = kernel;
     options.allocator = counted_allocator(book);
-    wb_neighbors *index = NULL;
-    wb_neighbors_create(&options, &index);
-    return index;
+    wb_neighbors *index = nullptr;
+    return wb_neighbors_create(&options, &index) == WB_OK ? index : nullptr;
 }
 
 static size_t pair_count(wb_neighbors *index) {
@@ -29,7 +28,7 @@ static void try_refusals(wb_neighbors *index) {
         wb_vec2 at;
         float health;
     } units[] = {{{0, 0}, NAN}, {{1, 0}, NAN}, {{9, 0}, NAN}};
-    const wb_units all = {&units->at, 3, sizeof *units, NULL};
+    const wb_units all = {&units->at, 3, sizeof *units, nullptr};
     const float wrong[] = {NAN, -NAN, INFINITY, -INFINITY};
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         units[2].at = i % 2 ? (wb_vec2){wrong[i], 0} : (wb_vec2){0, wrong[i]};
@@ -55,7 +54,7 @@ static void try_refusals(wb_neighbors *index) {
     uint32_t ids[3];
     wb_span spans[2];
     const wb_vec2 points[] = {{0, 0}, {INFINITY, 0}};
-    assert_int_equal(wb_neighbors_pairs(index, 1.1F, NULL, 0, &count), WB_OUT_OF_RANGE);
+    assert_int_equal(wb_neighbors_pairs(index, 1.1F, nullptr, 0, &count), WB_OUT_OF_RANGE);
     assert_blames(
         index, wb_neighbors_within(index, &(wb_queries){points, .count = 2}, spans, ids, 3, &count),
         WB_NOT_FINITE, 1);
@@ -68,17 +67,17 @@ static void try_refusals(wb_neighbors *index) {
     assert_int_equal(wb_neighbors_nearest(index, &(wb_queries){.radius = 1}, ids),
                      WB_INVALID_ARGUMENT);
 
-    assert_int_equal(wb_neighbors_build(index, &(wb_units){0}, 1, 0), WB_OK);
+    assert_int_equal(wb_neighbors_build(index, &(wb_units){}, 1, 0), WB_OK);
     assert_int_equal(
-        wb_neighbors_nearest(index, &(wb_queries){points, 1, NULL, 1, (uint8_t[]){0}}, ids), WB_OK);
+        wb_neighbors_nearest(index, &(wb_queries){points, 1, nullptr, 1, (uint8_t[]){0}}, ids),
+        WB_OK);
     assert_int_equal(ids[0], WB_NO_UNIT);
 }
 
-static void refusals_name_the_culprit(void **state) {
-    (void)state;
+static void refusals_name_the_culprit(void **) {
     const kernel_set set = kernels_of("neighbors", 0);
     for (size_t k = 0; k < set.count; k++) {
-        ledger book = {0};
+        ledger book = {};
         wb_neighbors *index = index_for(set.kernels[k], &book);
         try_refusals(index);
         wb_neighbors_destroy(index);
@@ -93,8 +92,7 @@ static wb_vec2 far_apart(size_t unit, uint64_t *seed) {
     return (wb_vec2){(float)(unit % 20) * 1e8F, (float)(unit % 7) * 1e6F + 3 * signed_share(seed)};
 }
 
-static void memory_follows_the_units_and_is_kept(void **state) {
-    (void)state;
+static void memory_follows_the_units_and_is_kept(void **) {
     uint64_t seed = 1;
     trial close = trial_new(1000, close_together, 1, 0.1F, &seed);
     trial far = trial_new(1000, far_apart, 1, 0.1F, &seed);
@@ -127,11 +125,10 @@ static wb_neighbors *default_index(ledger *book) {
                      book);
 }
 
-static void an_army_can_dwindle_and_grow_again(void **state) {
-    (void)state;
+static void an_army_can_dwindle_and_grow_again(void **) {
     static const size_t counts[] = {300, 16, 17, 1, 300};
     uint64_t seed = 2;
-    ledger book = {0};
+    ledger book = {};
     wb_neighbors *index = default_index(&book);
     size_t allocations = 0;
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -145,9 +142,8 @@ static void an_army_can_dwindle_and_grow_again(void **state) {
     wb_neighbors_destroy(index);
 }
 
-static void a_far_search_survives_a_lack_of_memory(void **state) {
-    (void)state;
-    enum { COUNT = 4000 };
+static void a_far_search_survives_a_lack_of_memory(void **) {
+    constexpr int COUNT = 4000;
     static wb_vec2 at[COUNT];
     static uint8_t teams[COUNT];
     static uint32_t ids[COUNT];
@@ -155,7 +151,7 @@ static void a_far_search_survives_a_lack_of_memory(void **state) {
         at[i] = (wb_vec2){(float)i / 4, 0};
         teams[i] = i >= COUNT / 2;
     }
-    ledger book = {0};
+    ledger book = {};
     wb_neighbors *index = default_index(&book);
     const wb_queries all = {.radius = INFINITY};
     assert_int_equal(wb_neighbors_build(index, &(wb_units){at, COUNT, 0, teams}, 1, 0), WB_OK);
@@ -174,5 +170,5 @@ int main(void) {
         cmocka_unit_test(an_army_can_dwindle_and_grow_again),
         cmocka_unit_test(a_far_search_survives_a_lack_of_memory),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

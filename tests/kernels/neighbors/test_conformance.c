@@ -9,8 +9,7 @@ static wb_vec2 in_square(float half, uint64_t *seed) {
     return (wb_vec2){x, half * signed_share(seed)};
 }
 
-static wb_vec2 round_the_origin(size_t unit, uint64_t *seed) {
-    (void)unit;
+static wb_vec2 round_the_origin(size_t, uint64_t *seed) {
     return in_square(5, seed);
 }
 
@@ -45,14 +44,11 @@ static wb_vec2 of_any_size(size_t unit, uint64_t *seed) {
     return in_square(sizes[unit % COUNT_OF(sizes)], seed);
 }
 
-static wb_vec2 on_a_line(size_t unit, uint64_t *seed) {
-    (void)unit;
+static wb_vec2 on_a_line(size_t, uint64_t *seed) {
     return (wb_vec2){-3, 40 * signed_share(seed)};
 }
 
-static wb_vec2 in_one_spot(size_t unit, uint64_t *seed) {
-    (void)unit;
-    (void)seed;
+static wb_vec2 in_one_spot(size_t, uint64_t *) {
     return (wb_vec2){2.5F, -0.0F};
 }
 
@@ -77,7 +73,7 @@ static void try_kernels(const trial *t, size_t every, const char *only) {
         const wb_kernel *kernel = set.kernels[k];
         if (only ? !strstr(only, kernel->name) : t->count > 20 && strcmp(kernel->name, "auto") == 0)
             continue;
-        ledger book = {0};
+        ledger book = {};
         wb_options options = wb_default_options();
         options.descriptor = kernel;
         options.allocator = counted_allocator(&book);
@@ -95,8 +91,7 @@ static void try_kernels(const trial *t, size_t every, const char *only) {
     }
 }
 
-static void awkward_places_and_radii(void **state) {
-    (void)state;
+static void awkward_places_and_radii(void **) {
     static placer *const placers[] = {round_the_origin, on_a_lattice,     a_stride_apart,
                                       near_a_billion,   at_coarse_places, of_any_size,
                                       on_a_line,        in_one_spot,      in_a_pile};
@@ -109,14 +104,13 @@ static void awkward_places_and_radii(void **state) {
             const float radius = radii[r / 2];
             trial t =
                 trial_new(count, placers[p], radius, r % 2 ? fmaxf(radius / 2, 0.5F) : 0, &seed);
-            try_kernels(&t, 1, NULL);
+            try_kernels(&t, 1, nullptr);
             trial_free(&t);
         }
     }
 }
 
-static void many_units_give_one_order_on_any_threads(void **state) {
-    (void)state;
+static void many_units_give_one_order_on_any_threads(void **) {
     uint64_t seed = 2;
     for (int i = 0; i < 2; i++) {
         trial t = trial_new(26000, i ? on_islands : widely_with_a_pile, 0.7F, i ? 0.2F : 0, &seed);
@@ -136,8 +130,7 @@ static wb_vec2 in_two_piles(size_t unit, uint64_t *seed) {
     return (wb_vec2){at.x + (unit % 2 ? 0.3F : 0), at.y};
 }
 
-static void enemies_beyond_many_friends(void **state) {
-    (void)state;
+static void enemies_beyond_many_friends(void **) {
     static placer *const placers[] = {in_two_camps, in_two_piles, of_any_size, in_one_spot};
     uint64_t seed = 3;
     for (size_t p = 0; p < COUNT_OF(placers); p++) {
@@ -156,5 +149,5 @@ int main(void) {
         cmocka_unit_test(many_units_give_one_order_on_any_threads),
         cmocka_unit_test(enemies_beyond_many_friends),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

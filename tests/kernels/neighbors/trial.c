@@ -77,7 +77,7 @@ static void assert_set(const trial *t, uint8_t *times, wb_vec2 at, float radius,
 static void try_pairs(const trial *t, wb_neighbors *index, size_t every, uint64_t *hash) {
     size_t needed;
     size_t count;
-    const wb_status status = wb_neighbors_pairs(index, t->radius, NULL, 0, &needed);
+    const wb_status status = wb_neighbors_pairs(index, t->radius, nullptr, 0, &needed);
     assert_int_equal(status, needed ? WB_NO_ROOM : WB_OK);
     wb_pair *pairs = malloc(needed * sizeof *pairs + !needed);
     if (needed) {
@@ -106,7 +106,8 @@ static void try_within(const trial *t, wb_neighbors *index, const wb_vec2 *point
     const wb_queries queries = {points, t->count, .radii = t->radii};
     wb_span *spans = malloc(t->count * sizeof *spans);
     size_t count;
-    wb_neighbors_within(index, &queries, spans, NULL, 0, &count);
+    const wb_status sized = wb_neighbors_within(index, &queries, spans, nullptr, 0, &count);
+    assert_int_equal(sized, count ? WB_NO_ROOM : WB_OK);
     uint32_t *ids = malloc(count * sizeof *ids + !count);
     assert_int_equal(wb_neighbors_within(index, &queries, spans, ids, count, &count), WB_OK);
     mix(hash, spans, 2 * t->count);
@@ -124,7 +125,7 @@ static void try_within(const trial *t, wb_neighbors *index, const wb_vec2 *point
 
 static void try_nearest(const trial *t, wb_neighbors *index, const wb_vec2 *points, size_t every,
                         uint64_t *hash) {
-    const wb_queries queries = {points, t->count, points ? t->radii : NULL, t->range, t->teams};
+    const wb_queries queries = {points, t->count, points ? t->radii : nullptr, t->range, t->teams};
     uint32_t *ids = malloc(t->count * sizeof *ids);
     assert_int_equal(wb_neighbors_nearest(index, &queries, ids), WB_OK);
     mix(hash, ids, t->count);
@@ -169,8 +170,8 @@ uint64_t trial_run(const trial *t, wb_neighbors *index, size_t every) {
         assert_int_equal(wb_neighbors_move(index, t->now, 0), WB_OK);
     try_pairs(t, index, every, &hash);
     for (int of_units = 0; of_units < 2; of_units++) {
-        try_within(t, index, of_units ? NULL : t->points, every, &hash);
-        try_nearest(t, index, of_units ? NULL : t->points, every, &hash);
+        try_within(t, index, of_units ? nullptr : t->points, every, &hash);
+        try_nearest(t, index, of_units ? nullptr : t->points, every, &hash);
     }
     return hash;
 }

@@ -65,15 +65,14 @@ wb_portal_finder *finder_for(const wb_kernel *kernel, ledger *book) {
     options.threads = 3;
     options.allocator = counted_allocator(book);
     wb_portal_finder *finder;
-    wb_portals_create(&options, &finder);
-    return finder;
+    return wb_portals_create(&options, &finder) == WB_OK ? finder : nullptr;
 }
 
 void assert_resolves_soups(const wb_kernel *kernel, uint64_t count) {
     static soup s;
     static uint32_t ids[2][MOST_PIXELS];
-    ledger book = {0};
-    wb_portal_finder *finders[] = {finder_for(NULL, &book), finder_for(kernel, &book)};
+    ledger book = {};
+    wb_portal_finder *finders[] = {finder_for(nullptr, &book), finder_for(kernel, &book)};
     size_t moved = 0;
     for (uint64_t seed = 0; seed < count; seed++) {
         soup_make(&s, seed);

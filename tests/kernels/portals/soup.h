@@ -6,7 +6,8 @@
 
 #include <worldbench/portals.h>
 
-enum { MOST_PORTALS = 200, MOST_PIXELS = 160 * 100 };
+constexpr int MOST_PORTALS = 200;
+constexpr int MOST_PIXELS = 160 * 100;
 
 typedef struct soup {
     wb_portal portals[MOST_PORTALS];

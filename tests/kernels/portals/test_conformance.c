@@ -1,7 +1,8 @@
 /* Every kernel on views whose answers are known, and against the reference on random ones. */
 #include "kernels/portals/soup.h"
 
-enum { SIDE = 64, MIDDLE = SIDE * SIDE / 2 + SIDE / 2 };
+constexpr int SIDE = 64;
+constexpr int MIDDLE = SIDE * SIDE / 2 + SIDE / 2;
 static const wb_point3 EAST = {1, 0, 0}, UP = {0, 0, 1};
 
 /* A square across the x axis, crossed eastwards if `half` is positive. */
@@ -25,7 +26,7 @@ static const uint32_t *resolve(const wb_portal *portals, size_t count, wb_view v
         depths[i] = depth;
     const kernel_set set = kernels_of("portals", 0);
     for (size_t k = 0; k < set.count; k++) {
-        wb_portal_finder *f = finder_for(set.kernels[k], &(ledger){0});
+        wb_portal_finder *f = finder_for(set.kernels[k], &(ledger){});
         assert_int_equal(wb_portals_build(f, portals, count), WB_OK);
         assert_int_equal(wb_portals_frame(f, &view, &(wb_portal_images){depths, .ids = ids[k > 0]}),
                          WB_OK);
@@ -42,8 +43,7 @@ static size_t count_of(const uint32_t *ids, uint32_t id) {
     return count;
 }
 
-static void only_open_portals_that_face_the_eye_before_the_depth_count(void **state) {
-    (void)state;
+static void only_open_portals_that_face_the_eye_before_the_depth_count(void **) {
     wb_portal gates[] = {gate(4, 1, 2, 3), gate(2, 1, 1, 2), gate(1, -9, 1, 7), gate(2, 1, 1, 8)};
     const uint32_t *ids = resolve(gates, 4, looking(0, EAST, 1), 0);
     assert_int_equal(count_of(ids, 3), 16 * 16);
@@ -55,8 +55,7 @@ static void only_open_portals_that_face_the_eye_before_the_depth_count(void **st
     assert_int_equal(resolve(gates, 4, looking(0, EAST, 1), 0)[MIDDLE], 8);
 }
 
-static void a_mask_blocks_its_cells(void **state) {
-    (void)state;
+static void a_mask_blocks_its_cells(void **) {
     wb_portal window = gate(1, 1, 1, 2);
     window.mask = UINT64_C(1) << (8 * 6 + 2);
     const uint32_t *ids = resolve(&window, 1, looking(0, EAST, 1), 0);
@@ -65,8 +64,7 @@ static void a_mask_blocks_its_cells(void **state) {
     assert_int_equal(ids[15 * SIDE + 23], 1);
 }
 
-static void in_a_doorway_either_start_gives_the_same_view(void **state) {
-    (void)state;
+static void in_a_doorway_either_start_gives_the_same_view(void **) {
     const wb_portal door[] = {gate(5, 1, 1, 2), gate(5, -1, 2, 1)};
     for (int nudge = -1; nudge <= 1; nudge++) {
         for (uint32_t start = 1; start <= 2; start++) {
@@ -84,8 +82,7 @@ static void in_a_doorway_either_start_gives_the_same_view(void **state) {
 }
 
 /* Four rooms meet along the z axis, with 1 to the south-west and 4 to the north-east. */
-static void an_eye_on_an_edge_or_a_corner_crosses_all_there(void **state) {
-    (void)state;
+static void an_eye_on_an_edge_or_a_corner_crosses_all_there(void **) {
     wb_portal walls[] = {gate(0, 5, 1, 2), gate(0, 5, 3, 4), gate(0, 5, 2, 4), gate(0, 5, 1, 3)};
     for (int i = 0; i < 16; i++) {
         wb_vec3 *c = &walls[i / 4].corners[i % 4];
@@ -102,8 +99,7 @@ static void an_eye_on_an_edge_or_a_corner_crosses_all_there(void **state) {
     }
 }
 
-static void a_portal_across_the_plane_of_the_eye_shows_only_ahead(void **state) {
-    (void)state;
+static void a_portal_across_the_plane_of_the_eye_shows_only_ahead(void **) {
     const wb_portal wall = gate(1, 1000, 1, 2);
     const uint32_t *ids = resolve(&wall, 1, looking(0, (wb_point3){0, 1, 0}, 1), 0);
     assert_int_equal(count_of(ids, 2), SIDE * SIDE / 2);
@@ -111,8 +107,7 @@ static void a_portal_across_the_plane_of_the_eye_shows_only_ahead(void **state) 
 }
 
 /* OpenGL's usual matrix with its near plane at 10, plain and mirrored, and then the sun's. */
-static void any_matrix_serves_and_the_near_plane_clips_nothing(void **state) {
-    (void)state;
+static void any_matrix_serves_and_the_near_plane_clips_nothing(void **) {
     const wb_portal gates[] = {gate(2, 1, 1, 2), gate(40, 100, 2, 3)};
     for (int side = -1; side <= 1; side += 2) {
         const wb_view view = {
@@ -125,25 +120,23 @@ static void any_matrix_serves_and_the_near_plane_clips_nothing(void **state) {
     assert_int_equal(count_of(resolve(gates, 2, sun, 39), 2), 16 * 16);
 }
 
-static void cycles_end(void **state) {
-    (void)state;
+static void cycles_end(void **) {
     const wb_portal ring[] = {gate(1, 9, 1, 2), gate(1, 9, 2, 1), gate(2, 9, 2, 2),
                               gate(3, 9, 2, 1), gate(4, 9, 1, 5)};
     assert_int_equal(resolve(ring, 2, looking(0, EAST, 1), 0)[MIDDLE], 2);
     assert_int_equal(resolve(ring, 5, looking(0, EAST, 1), 0)[MIDDLE], 5);
 }
 
-static void the_walk_narrows_and_follows_the_doors(void **state) {
-    (void)state;
+static void the_walk_narrows_and_follows_the_doors(void **) {
     wb_portal gates[] = {gate(4, 1, 1, 2), gate(8, 1, 2, 3), gate(8, 1, 2, 4), gate(1, 1, 5, 6)};
     for (int i = 0; i < 4; i++)
         gates[2].corners[i].y += 5;
     wb_portal_finder *f;
     const wb_view view = looking(0, EAST, 1);
     wb_visible seen;
-    assert_int_equal(wb_portals_create(NULL, &f), WB_OK);
+    assert_int_equal(wb_portals_create(nullptr, &f), WB_OK);
     assert_int_equal(wb_portals_build(f, gates, 4), WB_OK);
-    assert_int_equal(wb_portals_bin(f, NULL), WB_INVALID_ARGUMENT);
+    assert_int_equal(wb_portals_bin(f, nullptr), WB_INVALID_ARGUMENT);
     assert_int_equal(wb_portals_walk(f, &view, &seen), WB_OK);
     assert_int_equal(seen.volume_count, 3);
     assert_memory_equal(seen.volumes, ((uint32_t[]){1, 2, 3}), 12);
@@ -152,7 +145,7 @@ static void the_walk_narrows_and_follows_the_doors(void **state) {
     assert_int_equal(wb_portals_walk(f, &view, &seen), WB_OK);
     assert_int_equal(seen.volume_count, 1);
     assert_int_equal(wb_portals_set_open(f, 4, true), WB_NOT_FOUND);
-    assert_int_equal(wb_portals_walk(f, &(wb_view){.width = 1, .height = 1}, NULL),
+    assert_int_equal(wb_portals_walk(f, &(wb_view){.width = 1, .height = 1}, nullptr),
                      WB_INVALID_ARGUMENT);
     gates[3].corners[2].z = NAN;
     assert_int_equal(wb_portals_build(f, gates, 4), WB_NOT_FINITE);
@@ -160,12 +153,12 @@ static void the_walk_narrows_and_follows_the_doors(void **state) {
 }
 
 /* The last frame has so many items that its tiles grow, and is large enough to be streamed. */
-static void lists_outgrow_their_buffer_between_frames(void **state) {
-    (void)state;
-    enum { GATES = 5000, LARGE = 1024 };
+static void lists_outgrow_their_buffer_between_frames(void **) {
+    constexpr int GATES = 5000;
+    constexpr int LARGE = 1024;
     static wb_portal gates[GATES];
     static float depths[LARGE * LARGE];
-    static _Alignas(64) uint32_t ids[LARGE * LARGE];
+    static alignas(64) uint32_t ids[LARGE * LARGE];
     for (uint32_t i = 0; i < GATES; i++)
         gates[i] = gate((float)i + 1, 1e5F, i, i + 1);
     for (size_t i = 0; i < COUNT_OF(depths); i++)
@@ -198,8 +191,7 @@ static void lists_outgrow_their_buffer_between_frames(void **state) {
     }
 }
 
-static void every_kernel_equals_the_reference(void **state) {
-    (void)state;
+static void every_kernel_equals_the_reference(void **) {
     const kernel_set set = kernels_of("portals", 0);
     for (size_t k = 1; k < set.count; k++)
         if (strcmp(set.kernels[k]->name, "auto") != 0)
@@ -219,5 +211,5 @@ int main(void) {
         cmocka_unit_test(lists_outgrow_their_buffer_between_frames),
         cmocka_unit_test(every_kernel_equals_the_reference),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

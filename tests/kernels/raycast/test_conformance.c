@@ -3,7 +3,7 @@
 
 #include <worldbench/raycast.h>
 
-enum { RAYS = 1500 };
+constexpr int RAYS = 1500;
 
 static wb_status make_caster(const wb_kernel *kernel, const wb_volumes *volumes, ledger *book,
                              wb_raycaster **caster) {
@@ -17,7 +17,7 @@ static wb_status make_caster(const wb_kernel *kernel, const wb_volumes *volumes,
 
 static void cast_with(const wb_kernel *kernel, const wb_volumes *volumes, const wb_ray *rays,
                       size_t count, float snap, wb_hit *hits) {
-    ledger book = {0};
+    ledger book = {};
     wb_raycaster *caster;
     assert_int_equal(make_caster(kernel, volumes, &book, &caster), WB_OK);
     /* The first tenth go one by one. */
@@ -56,10 +56,9 @@ static void assert_hit(wb_vec3 origin, wb_vec3 direction, float end, float snap,
 #define V(...) ((wb_vec3){__VA_ARGS__})
 #define HIT(volume, side, t, x, y, z, leaves, snap)                                                \
     ((wb_hit){volume, side, t, {x, y, z}, leaves, snap, 0})
-static const wb_hit MISS = {0};
+static const wb_hit MISS = {};
 
-static void from_inside_and_outside(void **state) {
-    (void)state;
+static void from_inside_and_outside(void **) {
     assert_hit(V(-2, 1, 1), V(2, 0, 0), INFINITY, 0, HIT(1, 0, 1, 0, 1, 1, false, 0));
     assert_hit(V(6, 1, 1), V(-1, 0, 0), 2, 0, HIT(2, 0, 2, 4, 1, 1, true, 0));
     assert_hit(V(6, 1, 1), V(-1, 0, 0), 1.9F, 0, MISS);
@@ -68,8 +67,7 @@ static void from_inside_and_outside(void **state) {
     assert_hit(V(1, NAN, 1), V(1, 0, 0), INFINITY, 0, MISS);
 }
 
-static void along_faces_through_edges_and_from_walls(void **state) {
-    (void)state;
+static void along_faces_through_edges_and_from_walls(void **) {
     assert_hit(V(4, -1, 1), V(0, 1, 0), 5, 0, HIT(2, 2, 1, 4, 0, 1, false, 0));
     assert_hit(V(-1, 1, 4), V(1, 0, 0), INFINITY, 0, MISS);
     assert_hit(V(-1, 1, 3), V(1, 0, 1), INFINITY, 0, HIT(1, 0, 1, 0, 1, 4, false, 0));
@@ -79,8 +77,7 @@ static void along_faces_through_edges_and_from_walls(void **state) {
     assert_hit(V(0, 1, 1), V(-1, 0, 0), INFINITY, 0, MISS);
 }
 
-static void hits_snap_to_corners_before_edges(void **state) {
-    (void)state;
+static void hits_snap_to_corners_before_edges(void **) {
     assert_hit(V(0.25F, 3.5F, 9), V(0, 0, -1), INFINITY, 0.6F,
                HIT(1, 5, 5, 0, 4, 4, false, WB_ON_CORNER));
     assert_hit(V(0.25F, 3.5F, 9), V(0, 0, -1), INFINITY, 0.55F,
@@ -89,8 +86,7 @@ static void hits_snap_to_corners_before_edges(void **state) {
                HIT(1, 5, 5, 0.25F, 3.5F, 4, false, WB_ON_FACE));
 }
 
-static void every_kernel_agrees_with_the_reference(void **state) {
-    (void)state;
+static void every_kernel_agrees_with_the_reference(void **) {
     uint64_t seed = 1;
     size_t hit_count = 0;
     for (int trial = 0; trial < 3 * TOWN_STYLES; trial++) {
@@ -121,8 +117,7 @@ static void every_kernel_agrees_with_the_reference(void **state) {
     assert_true(hit_count > RAYS * TOWN_STYLES);
 }
 
-static void each_allocation_may_fail(void **state) {
-    (void)state;
+static void each_allocation_may_fail(void **) {
     static town t;
     uint64_t seed = 2;
     town_make(&t, 40, 3, &seed);
@@ -130,11 +125,12 @@ static void each_allocation_may_fail(void **state) {
     for (size_t failing = 1; reached; failing++) {
         ledger book = {.failing = failing};
         wb_raycaster *caster;
-        const wb_status status = make_caster(NULL, &t.volumes, &book, &caster);
+        const wb_status status = make_caster(nullptr, &t.volumes, &book, &caster);
         reached = book.allocations >= failing;
         assert_int_equal(status, reached ? WB_OUT_OF_MEMORY : WB_OK);
         wb_hit hit = MISS;
-        wb_raycast_cast(caster, &(wb_ray){{0, 0, 0}, 0, {1, 1, 1}, INFINITY}, 1, 0, &hit);
+        const wb_ray ray = {{0, 0, 0}, 0, {1, 1, 1}, INFINITY};
+        assert_true(wb_raycast_cast(caster, &ray, 1, 0, &hit) == WB_OK || reached);
         assert_true(!reached || hit.volume == WB_OUTSIDE);
         wb_raycast_destroy(caster);
         assert_int_equal(book.bytes_held, 0);
@@ -149,5 +145,5 @@ int main(void) {
         cmocka_unit_test(every_kernel_agrees_with_the_reference),
         cmocka_unit_test(each_allocation_may_fail),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

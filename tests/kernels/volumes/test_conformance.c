@@ -1,7 +1,8 @@
 /* Every kernel, the buffers and streaming, against the words of the header. */
 #include "kernels/volumes/town.h"
 
-enum { POINTS = 1203, SECTIONS = 8 };
+constexpr int POINTS = 1203;
+constexpr int SECTIONS = 8;
 
 static town t;
 static wb_vec3 points[POINTS];
@@ -101,8 +102,7 @@ static const uint32_t *owners(unsigned sections) {
     return right;
 }
 
-static void every_kernel_agrees_with_the_header(void **state) {
-    (void)state;
+static void every_kernel_agrees_with_the_header(void **) {
     const kernel_set set = kernels_of("volumes", 0);
     uint64_t seed = 1;
     for (int trial = 0; trial < 4 * TOWN_STYLES; trial++) {
@@ -110,7 +110,7 @@ static void every_kernel_agrees_with_the_header(void **state) {
                    &seed);
         const uint32_t *right = owners(~0U);
         for (size_t k = 0; k < set.count; k++) {
-            ledger book = {0};
+            ledger book = {};
             const wb_volumes_options options = options_for(set.kernels[k], &book);
             wb_volume_index *index;
             assert_int_equal(wb_volumes_create(&options, &index), WB_OK);
@@ -126,8 +126,7 @@ static void every_kernel_agrees_with_the_header(void **state) {
     }
 }
 
-static void eight_rooms_at_a_corner_share_three_planes(void **state) {
-    (void)state;
+static void eight_rooms_at_a_corner_share_three_planes(void **) {
     wb_plane planes[48];
     uint32_t ends[8];
     for (uint32_t i = 0; i < 8; i++) {
@@ -142,7 +141,7 @@ static void eight_rooms_at_a_corner_share_three_planes(void **state) {
     wb_volume_index *index;
     wb_volume_buffers b;
     assert_int_equal(wb_volumes_create(&options, &index), WB_OK);
-    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, ends, 8}, NULL), WB_OK);
+    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, ends, 8}, nullptr), WB_OK);
     assert_int_equal(wb_volumes_buffers(index, &b), WB_OK);
     uint32_t depth = 0;
     for (uint32_t link = b.dense[(2 * b.extent[1] + 2) * b.extent[0] + 2]; link & WB_NODE_BIT;
@@ -157,11 +156,12 @@ static void eight_rooms_at_a_corner_share_three_planes(void **state) {
     for (uint32_t i = 0; i < COUNT_OF(many); i++)
         assert_int_equal(ids[i], i % 8 + 1);
 
-    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, (uint32_t[]){5}, 1}, NULL),
+    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, (uint32_t[]){5}, 1}, nullptr),
                      WB_UNBOUNDED);
     assert_int_equal(wb_volumes_find_one(index, many[0]), WB_OUTSIDE);
     planes[0].offset = NAN;
-    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, ends, 8}, NULL), WB_NOT_FINITE);
+    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, ends, 8}, nullptr),
+                     WB_NOT_FINITE);
     wb_volumes_destroy(index);
 }
 
@@ -177,8 +177,10 @@ static wb_status make_section(wb_volume_index *index, uint32_t number, wb_sectio
 
 /* A step that runs out of memory is tried again. */
 static void finish(wb_volume_index *index) {
-    for (bool is_done = false; !is_done;)
-        wb_volumes_step(index, &is_done);
+    for (bool is_done = false; !is_done;) {
+        const wb_status status = wb_volumes_step(index, &is_done);
+        assert_true(status == WB_OK || status == WB_OUT_OF_MEMORY);
+    }
 }
 
 static void clear_away(wb_volume_index *index, wb_section **sections) {
@@ -190,13 +192,12 @@ static void clear_away(wb_volume_index *index, wb_section **sections) {
     wb_volumes_destroy(index);
 }
 
-static void streaming_ends_as_a_fresh_build(void **state) {
-    (void)state;
+static void streaming_ends_as_a_fresh_build(void **) {
     uint64_t seed = 2;
     for (int trial = 0; trial < 2 * TOWN_STYLES; trial++) {
         make_world(12 * SECTIONS, trial % TOWN_STYLES, &seed);
-        ledger book = {0};
-        wb_volumes_options options = options_for(NULL, &book);
+        ledger book = {};
+        wb_volumes_options options = options_for(nullptr, &book);
         options.cells_per_step = 3;
         options.cell_size = trial % TOWN_STYLES == 2 ? 4096 : 0;
         options.bounds = trial % 2 ? (wb_box){{-4, -4, -4}, {9, 9, 9}} : options.bounds;
@@ -206,10 +207,10 @@ static void streaming_ends_as_a_fresh_build(void **state) {
         assert_int_equal(
             wb_volumes_build(index, &(wb_volumes){t.planes, t.ends, 12 * built}, t.priorities),
             WB_OK);
-        wb_section *sections[SECTIONS] = {0};
+        wb_section *sections[SECTIONS] = {};
         for (uint32_t i = built; i < SECTIONS; i++)
             assert_int_equal(make_section(index, i, &sections[i]), WB_OK);
-        assert_int_equal(wb_volumes_build(index, &t.volumes, NULL), WB_INVALID_ARGUMENT);
+        assert_int_equal(wb_volumes_build(index, &t.volumes, nullptr), WB_INVALID_ARGUMENT);
         unsigned wanted = built;
         for (int change = 1; change <= 40; change++) {
             const uint32_t i = built + test_random(&seed) % (SECTIONS - built);
@@ -229,13 +230,12 @@ static void streaming_ends_as_a_fresh_build(void **state) {
     }
 }
 
-static void streaming_reuses_its_memory(void **state) {
-    (void)state;
+static void streaming_reuses_its_memory(void **) {
     uint64_t seed = 3;
     make_world(MOST_VOLUMES, 1, &seed);
     wb_volume_index *index;
     wb_section *sections[SECTIONS];
-    assert_int_equal(wb_volumes_create(NULL, &index), WB_OK);
+    assert_int_equal(wb_volumes_create(nullptr, &index), WB_OK);
     for (uint32_t i = 0; i < SECTIONS; i++)
         assert_int_equal(make_section(index, i, &sections[i]), WB_OK);
     wb_volume_buffers after[6];
@@ -250,17 +250,16 @@ static void streaming_reuses_its_memory(void **state) {
     clear_away(index, sections);
 }
 
-static void each_allocation_may_fail(void **state) {
-    (void)state;
+static void each_allocation_may_fail(void **) {
     uint64_t seed = 4;
     make_world(4 * SECTIONS, 3, &seed);
     const uint32_t *right = owners(3);
     bool reached = true;
     for (size_t failing = 1; reached; failing++) {
         ledger book = {.failing = failing};
-        const wb_volumes_options options = options_for(NULL, &book);
+        const wb_volumes_options options = options_for(nullptr, &book);
         wb_volume_index *index;
-        wb_section *sections[SECTIONS] = {0};
+        wb_section *sections[SECTIONS] = {};
         wb_status status = wb_volumes_create(&options, &index);
         status = status ? status
                         : wb_volumes_build(index, &(wb_volumes){t.planes, t.ends, 4}, t.priorities);
@@ -286,5 +285,5 @@ int main(void) {
         cmocka_unit_test(streaming_reuses_its_memory),
         cmocka_unit_test(each_allocation_may_fail),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

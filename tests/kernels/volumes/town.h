@@ -6,7 +6,9 @@
 
 #include <worldbench/volumes.h>
 
-enum { MOST_VOLUMES = 400, MOST_PLANES = 12000, TOWN_STYLES = 6 };
+constexpr int MOST_VOLUMES = 400;
+constexpr int MOST_PLANES = 12000;
+constexpr int TOWN_STYLES = 6;
 
 typedef struct town {
     wb_volumes volumes;
