@@ -11,10 +11,25 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   list(APPEND WB_ISAS neon)
 endif()
 
+# The answers depend on IEEE arithmetic, so these undo whatever a parent project allowed. They are
+# one group, or CMake would drop any that the parent also gave.
+set(ieee -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  list(APPEND ieee -mfpmath=sse)
+endif()
+
 # Whatever is timed gets these, plain kernels and peer wrappers too. Aligned loops keep a kernel's
 # speed from changing with its address.
-set(WB_TIMED_FLAGS -ffp-contract=off -fno-math-errno -fno-trapping-math
-                   -falign-loops=64 -falign-functions=64)
+set(WB_TIMED_FLAGS ${ieee} -falign-loops=64 -falign-functions=64)
+list(JOIN WB_TIMED_FLAGS " " WB_TIMED_FLAGS)
+set(WB_TIMED_OPTIONS "SHELL:${WB_TIMED_FLAGS}")
+
+# Starts each file of the library on a page of `target`, which links it statically.
+function(wb_link_page_aligned target)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/page_aligned.ld)
+  target_link_options(${target} PRIVATE "LINKER:-T,${script}")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+endfunction()
 
 # Makes `target` see core/simd.h as the instruction set `isa`.
 function(wb_compile_for_isa target isa)
@@ -39,10 +54,26 @@ macro(wb_kernel symbol)
   endif()
 endmacro()
 
-function(wb_write_registry template path)
+# Writes FUNCTION.c, which lists the kernels whose symbols match `pattern`, and adds it to the library.
+function(wb_write_kernel_list function pattern)
+  list(FILTER WB_KERNEL_SYMBOLS INCLUDE REGEX ${pattern})
+  set(declarations "")
+  set(addresses "")
   foreach(symbol ${WB_KERNEL_SYMBOLS})
-    string(APPEND WB_KERNEL_DECLARATIONS "extern const wb_kernel ${symbol};\n")
-    string(APPEND WB_KERNEL_ADDRESSES "    &${symbol},\n")
+    string(APPEND declarations "extern const wb_kernel ${symbol};\n")
+    string(APPEND addresses "    &${symbol},\n")
   endforeach()
-  configure_file(${template} ${path} @ONLY)
+  configure_file(core/registry.c.in ${function}.c @ONLY)
+  set(WB_PLAIN_SOURCES ${WB_PLAIN_SOURCES} ${function}.c PARENT_SCOPE)
+endfunction()
+
+# Writes the list of all kernels, and one for each spec. A kernel's symbol starts with wb_SPEC_.
+function(wb_write_kernel_lists)
+  wb_write_kernel_list(wb_builtin_kernels ^wb_)
+  list(TRANSFORM WB_KERNEL_SYMBOLS REPLACE "^(wb_[a-z]+_).*" "\\1" OUTPUT_VARIABLE prefixes)
+  list(REMOVE_DUPLICATES prefixes)
+  foreach(prefix ${prefixes})
+    wb_write_kernel_list(${prefix}kernels ^${prefix})
+  endforeach()
+  return(PROPAGATE WB_PLAIN_SOURCES)
 endfunction()

@@ -1,5 +1,6 @@
 #include "bundle.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -33,7 +34,10 @@ void *block_new(size_t bytes, GError **error) {
 array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error) {
     g_assert(b->count < BUNDLE_MAX_ARRAYS);
     array added = {nullptr, rows, columns, item_bytes};
-    added.data = block_new(array_bytes(&added), error);
+    size_t bytes;
+    if (ckd_mul(&bytes, rows, columns) || ckd_mul(&bytes, bytes, item_bytes))
+        bytes = SIZE_MAX;
+    added.data = block_new(bytes, error);
     if (!added.data)
         return nullptr;
     b->arrays[b->count] = added;

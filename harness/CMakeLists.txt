@@ -1,6 +1,11 @@
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET GLOBAL gmodule-no-export-2.0 hwloc>=2.5 inih)
 find_package(benchmark 1.6 REQUIRED)
 
+# The compiler is often newer than the system's C++ library, so the program and the peers take what
+# they need of the compiler's own. It stays hidden from the system's libraries that they load.
+if(NOT WB_SANITIZE)
+  add_link_options("$<$<LINK_LANGUAGE:CXX>:-static-libstdc++;LINKER:--exclude-libs,libstdc++.a>")
+endif()
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${WB_TIMED_FLAGS})
@@ -47,7 +52,7 @@ add_library(wb_harness STATIC
   specs/portals/adapter.c specs/portals/checker.c specs/portals/solve.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(wb_harness PRIVATE ${WB_TIMED_FLAGS})
+target_compile_options(wb_harness PRIVATE ${WB_TIMED_OPTIONS})
 target_link_libraries(wb_harness PUBLIC wb_datasets PkgConfig::HARNESS
                                  PRIVATE ${CSV_LIBRARY} benchmark::benchmark OpenMP::OpenMP_C)
 
@@ -58,6 +63,8 @@ add_executable(worldbench_program
 target_link_libraries(worldbench_program PRIVATE wb_harness)
 # Plug-ins call the program's copy of the library.
 target_link_options(worldbench_program PRIVATE "LINKER:--export-dynamic-symbol=wb_*")
+set_property(TARGET worldbench_program PROPERTY LINK_LIBRARY_OVERRIDE_worldbench WHOLE_ARCHIVE)
+wb_link_page_aligned(worldbench_program)
 set_target_properties(worldbench_program PROPERTIES OUTPUT_NAME worldbench EXPORT_NAME program
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 

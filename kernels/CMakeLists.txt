@@ -1,7 +1,7 @@
 set(WB_PLAIN_SOURCES
     core/batch.c core/grid.c core/instance.c
     core/isa.c core/options.c core/parallel.c core/scratch.c core/sort.c core/status.c
-    core/topology.c label/label.c label/regions.c label/two_pass.c
+    core/topology.c core/version.c label/label.c label/regions.c label/two_pass.c
     compartments/edit.c compartments/flat.c compartments/gas.c compartments/ledger.c
     compartments/lists.c compartments/map.c compartments/query.c compartments/settle.c
     compartments/snapshot.c compartments/stacks.c compartments/chunked/cut.c
@@ -98,10 +98,10 @@ set_source_files_properties(label/bitrun/measure.c PROPERTIES COMPILE_OPTIONS -f
 set_source_files_properties(volumes/forest/find.c raycast/bvh.c raycast/inside.c
                             PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
-wb_write_registry(core/registry.c.in registry.c)
+wb_write_kernel_lists()
 wb_write_simd_tables(simd_tables.c)
 
-add_library(worldbench_plain OBJECT ${WB_PLAIN_SOURCES} registry.c simd_tables.c)
+add_library(worldbench_plain OBJECT ${WB_PLAIN_SOURCES} simd_tables.c)
 set(parts worldbench_plain)
 foreach(isa ${WB_ISAS})
   add_library(worldbench_${isa} OBJECT ${WB_SIMD_SOURCES})
@@ -115,11 +115,12 @@ endforeach()
 foreach(part ${parts})
   target_include_directories(${part} PRIVATE . include)
   # A project that names no build type would get kernels many times slower.
-  target_compile_options(${part} PRIVATE ${WB_TIMED_FLAGS} $<$<CONFIG:>:-O3>)
-  if(WB_HARNESS)
-    target_compile_options(${part} PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/core/page_aligned.h)
-  endif()
-  set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${part} PRIVATE ${WB_TIMED_OPTIONS} $<$<CONFIG:>:-O3>)
+  target_compile_options(${part} PRIVATE
+    "$<$<C_COMPILER_ID:GNU>:-fno-allow-store-data-races;-fno-single-precision-constant>")
+  # Files are compiled apart even in a unity build, since their private names repeat.
+  set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+                        UNITY_BUILD OFF)
   list(APPEND objects $<TARGET_OBJECTS:${part}>)
 endforeach()
 
@@ -127,7 +128,7 @@ add_library(worldbench STATIC ${objects})
 add_library(worldbench::worldbench ALIAS worldbench)
 set(libraries worldbench)
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
-if(has_shared_libraries)
+if(has_shared_libraries AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
   add_library(worldbench_shared SHARED ${objects})
   set_target_properties(worldbench_shared PROPERTIES OUTPUT_NAME worldbench EXPORT_NAME shared
                         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -147,5 +148,5 @@ endif()
 # A plug-in calls the program's own copy of the library, and is compiled as our kernels are.
 add_library(worldbench_plugin INTERFACE)
 target_sources(worldbench_plugin INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${headers})
-target_compile_options(worldbench_plugin INTERFACE ${WB_TIMED_FLAGS})
+target_compile_options(worldbench_plugin INTERFACE ${WB_TIMED_OPTIONS})
 set_target_properties(worldbench_plugin PROPERTIES EXPORT_NAME plugin)

@@ -2,19 +2,21 @@
 add_library(workspace STATIC support/grids.c support/made_up_results.c support/workspace.c)
 target_link_libraries(workspace PUBLIC wb_harness PkgConfig::CMOCKA)
 target_compile_definitions(workspace PUBLIC "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
-                           "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
+                           "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"" "C_COMPILER=\"${CMAKE_C_COMPILER}\"")
 
 foreach(plugin faulty faulty_compartments future_abi misspelt)
   add_library(${plugin} MODULE harness/plugins/${plugin}.c)
   target_include_directories(${plugin} PRIVATE ../kernels ../kernels/include)
   set_target_properties(${plugin} PROPERTIES PREFIX "")
 endforeach()
+# It calls private functions, which the program does not export.
+target_link_libraries(faulty_compartments PRIVATE worldbench)
 
 foreach(test datasets/dmm datasets/generators datasets/readers datasets/table datasets/text_grids
              datasets/tiled harness/autotile harness/bubbles
              harness/commands harness/compare harness/compartments harness/decompose
              harness/gate harness/gpu harness/history harness/hull harness/install harness/long_runs
-             harness/label_checker harness/neighbors harness/plan harness/portals harness/report
+             harness/label_checker harness/linking harness/neighbors harness/plan harness/portals harness/report
              harness/report_formats harness/run harness/sequential harness/shards harness/statistics
              harness/terminal harness/topology harness/volumes)
   cmake_path(GET test FILENAME name)
@@ -23,7 +25,6 @@ foreach(test datasets/dmm datasets/generators datasets/readers datasets/table da
   target_link_libraries(test_${name} PRIVATE workspace)
 endforeach()
 target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
-target_compile_definitions(test_install PRIVATE "C_COMPILER=\"${CMAKE_C_COMPILER}\"")
 target_sources(test_gpu PRIVATE kernels/portals/soup.c)
 set_target_properties(test_gpu PROPERTIES ENABLE_EXPORTS ON)
 
@@ -56,5 +57,6 @@ foreach(variant same:0:1 relinked:0:4224 slower3:3:1 slower5:5:1 slower20:20:1)
   target_compile_definitions(${name} PRIVATE EXTRA_PERCENT=${percent} PADDING_BYTES=${padding})
   target_link_libraries(${name} PRIVATE worldbench)
   target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
+  wb_link_page_aligned(${name})
   set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY calibration)
 endforeach()

@@ -63,7 +63,7 @@ static ptrdiff_t grow(const footprint *f, size_t corners, random_stream *stream)
 /* Rows and columns are 4 to 12 wide. A cavern's corners move by under 2. */
 static void rooms(wb_point2 *points, size_t count, bool is_shaken, random_stream *stream) {
     const ptrdiff_t side = 3 * (ptrdiff_t)sqrt((double)count) + 8;
-    g_autofree uint8_t *cells = g_malloc0((size_t)(side * side));
+    g_autofree uint8_t *cells = g_malloc0_n((size_t)side, (size_t)side);
     g_autofree double *lines = g_new(double, 2 * (size_t)side);
     for (size_t i = 0; i < 2 * (size_t)side; i++)
         lines[i] = (double)(8 * (i >> 1) + random_below(stream, 5));

@@ -15,7 +15,7 @@ void canvas_start(canvas *c, size_t longest_side, bool y_is_up) {
     c->scale = ((double)longest_side - 2 * c->margin - 1) / MAX(wb_size_of(size), 1e-300);
     c->width = (size_t)(size.x * c->scale + 2 * c->margin + 1);
     c->height = (size_t)(size.y * c->scale + 2 * c->margin + 1);
-    c->pixels = g_malloc0(3 * c->width * c->height);
+    c->pixels = g_malloc0_n(c->height, 3 * c->width);
 }
 
 static wb_point2 in_pixels(const canvas *c, wb_point2 at) {

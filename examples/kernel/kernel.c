@@ -36,7 +36,8 @@ static void spread(flood *f) {
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
     const wb_grid *grid = &job->grid;
     /* Scratch is kept from call to call. For threads, there is wb_parallel_for. */
-    flood f = {job, wb_scratch(context, 0, sizeof(wb_cell) * grid->width * grid->height), 0, 1};
+    const uint64_t cells = (uint64_t)grid->width * grid->height;
+    flood f = {job, wb_scratch_array(context, 0, cells, sizeof(wb_cell)), 0, 1};
     if (!f.waiting)
         return WB_OUT_OF_MEMORY;
     for (uint32_t y = 0; y < grid->height; y++)

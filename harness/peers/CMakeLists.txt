@@ -19,7 +19,7 @@ if(STB_INCLUDE)
   foreach(log2 RANGE 6 14)
     add_library(stb_${log2} OBJECT stb/sized.c)
     target_compile_definitions(stb_${log2} PRIVATE STB_LOG2=${log2})
-    target_compile_options(stb_${log2} PRIVATE ${WB_TIMED_FLAGS})
+    target_compile_options(stb_${log2} PRIVATE ${WB_TIMED_OPTIONS})
     target_include_directories(stb_${log2} PRIVATE ${PROJECT_SOURCE_DIR}/kernels
                                                    ${PROJECT_SOURCE_DIR}/kernels/include)
     target_include_directories(stb_${log2} SYSTEM PRIVATE ${STB_INCLUDE})

@@ -21,7 +21,7 @@ using Polygon = CGAL::Polygon_2<Kernel>;
 // The pieces come back as points, whose numbers are found again in a hash table.
 class Numbers {
   public:
-    explicit Numbers(const wb_outline *outline)
+    explicit Numbers(const wb_polygon *outline)
         : points(outline->points), slots(static_cast<uint32_t *>(outline->scratch)) {
         while (mask < 2 * outline->count)
             mask = 2 * mask + 1;
@@ -47,7 +47,7 @@ class Numbers {
 
 // Takes each piece as CGAL makes it, so that none is stored twice.
 template <typename Partition>
-uint32_t run(const wb_outline *outline, uint32_t *loops, uint32_t *ends, Partition partition) {
+uint32_t run(const wb_polygon *outline, uint32_t *loops, uint32_t *ends, Partition partition) {
     static Polygon polygon;
     polygon.clear();
     for (uint32_t i = 0; i < outline->count; i++)
@@ -66,14 +66,14 @@ uint32_t run(const wb_outline *outline, uint32_t *loops, uint32_t *ends, Partiti
     return count;
 }
 
-uint32_t greene(const wb_outline *outline, uint32_t *loops, uint32_t *ends) {
+uint32_t greene(const wb_polygon *outline, uint32_t *loops, uint32_t *ends) {
     return run(outline, loops, ends, [](const Polygon &polygon, auto pieces) {
         CGAL::greene_approx_convex_partition_2(polygon.vertices_begin(), polygon.vertices_end(),
                                                pieces);
     });
 }
 
-uint32_t bisector(const wb_outline *outline, uint32_t *loops, uint32_t *ends) {
+uint32_t bisector(const wb_polygon *outline, uint32_t *loops, uint32_t *ends) {
     return run(outline, loops, ends, [](const Polygon &polygon, auto pieces) {
         CGAL::Small_side_angle_bisector_decomposition_2<Kernel>()(polygon, pieces);
     });

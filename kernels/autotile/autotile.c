@@ -1,6 +1,8 @@
 /* The typed API of `autotile`, but for edits. */
 #include "autotile/tiler.h"
 
+WB_DECLARE_KERNELS(autotile);
+
 wb_autotile_options wb_autotile_default_options(void) {
     return (wb_autotile_options){.common = wb_default_options(), .scheme = WB_EDGE16};
 }
@@ -36,7 +38,7 @@ wb_status wb_autotile_create(const wb_autotile_options *options, wb_autotiler **
         return WB_INVALID_ARGUMENT;
     wb_status status;
     wb_autotiler *made = *tiler =
-        wb_instance_create(&chosen.common, "autotile", sizeof *made, &status);
+        wb_instance_create(&chosen.common, wb_autotile_kernels(), sizeof *made, &status);
     if (made) {
         made->kernel = *(const wb_autotile_functions *)made->instance.kernel->functions;
         fill_tileset(&made->tileset, &chosen);

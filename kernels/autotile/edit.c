@@ -161,7 +161,8 @@ static wb_status reserve(wb_autotiler *tiler, editor *e, const wb_stroke *stroke
         rows = WB_MAX(rows, down);
         /* Each step adds at most a row and a column to the square round the brush. */
         const size_t side = 2 * (size_t)s->radius + 3;
-        cells += WB_MIN(side * (side + 2 * (size_t)steps_of(s)), (down + 2) * (across + 2));
+        cells += WB_MIN(wb_size_product(side, side + 2 * (uint64_t)steps_of(s)),
+                        wb_size_product(down + 2, across + 2));
         cells = WB_MIN(cells, (size_t)grid->width * grid->height);
     }
     wb_context *work = &tiler->instance.work;

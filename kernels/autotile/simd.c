@@ -153,9 +153,11 @@ WB_INLINE void tile_scheme(const tiling *t, size_t top, size_t bottom, bool is_c
         tile_rows(t, top, bottom, (style){WB_BLOB47, is_custom, BAND});
 }
 
-/* Rows that are wider than a vector. */
+/* Rows that are wider than a vector. Where a look-up is slow, only plain `edge16` comes here. */
 static void tile_wide(const tiling *t, size_t top, size_t bottom) {
-    if (t->job->tileset->is_custom)
+    if (!WB_BYTES_LOOK_UP_AT_ONCE)
+        tile_rows(t, top, bottom, (style){WB_EDGE16, false, 1});
+    else if (t->job->tileset->is_custom)
         tile_scheme(t, top, bottom, true);
     else
         tile_scheme(t, top, bottom, false);

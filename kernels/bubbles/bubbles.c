@@ -4,6 +4,8 @@
 #include <string.h>
 #include <worldbench/bubbles_kernel.h>
 
+WB_DECLARE_KERNELS(bubbles);
+
 struct wb_bubbles {
     wb_instance instance;
     wb_bubbles_functions kernel;
@@ -15,7 +17,8 @@ wb_status wb_bubbles_create(const wb_options *options, wb_bubbles **solver) {
         return WB_INVALID_ARGUMENT;
     const wb_options chosen = options ? *options : wb_default_options();
     wb_status status;
-    wb_bubbles *made = *solver = wb_instance_create(&chosen, "bubbles", sizeof *made, &status);
+    wb_bubbles *made = *solver =
+        wb_instance_create(&chosen, wb_bubbles_kernels(), sizeof *made, &status);
     if (!made)
         return status;
     made->kernel = *(const wb_bubbles_functions *)made->instance.kernel->functions;

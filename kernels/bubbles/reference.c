@@ -72,7 +72,7 @@ static wb_status run(wb_context *context, const wb_bubbles_job *job) {
     const size_t cells = (size_t)boards->width * boards->height;
     board b = {.colours = wb_scratch(context, COLOURS, cells),
                .marks = wb_scratch(context, MARKS, cells),
-               .found = wb_scratch(context, FOUND, cells * sizeof *b.found)};
+               .found = wb_scratch_array(context, FOUND, cells, sizeof *b.found)};
     if (!b.colours || !b.marks || !b.found)
         return WB_OUT_OF_MEMORY;
     wb_topology_init(&b.topology, (wb_adjacency){WB_CONNECT_HEX, boards->stagger, WB_WRAP_NONE},

@@ -91,9 +91,10 @@ static wb_bubble_tally play(bubble_map *map, size_t board, wb_shot shot) {
 static wb_status run(wb_context *context, const wb_bubbles_job *job) {
     const size_t cells = (size_t)job->boards.width * job->boards.height;
     bubble_map map = {&job->boards, .bucket_bits = 64 - (unsigned)__builtin_clzll(cells)};
-    map.bubbles = wb_scratch(context, BUBBLES, cells * sizeof(bubble));
-    map.buckets = wb_scratch(context, BUCKETS, sizeof(bubble *) << map.bucket_bits);
-    map.stack = wb_scratch(context, STACK, cells * sizeof(bubble *));
+    map.bubbles = wb_scratch_array(context, BUBBLES, cells, sizeof(bubble));
+    map.buckets =
+        wb_scratch_array(context, BUCKETS, UINT64_C(1) << map.bucket_bits, sizeof(bubble *));
+    map.stack = wb_scratch_array(context, STACK, cells, sizeof(bubble *));
     if (!map.bubbles || !map.buckets || !map.stack)
         return WB_OUT_OF_MEMORY;
     for (size_t i = 0; i < job->boards.count; i++) {

@@ -97,7 +97,7 @@ static wb_status run(wb_context *context, const wb_bubbles_job *job) {
     board b = {boards, .step = (size_t)boards->width + 1};
     const size_t bytes = row_start(&b, (size_t)boards->height + 1);
     b.cells = wb_scratch(context, CELLS, bytes);
-    uint32_t *stack = wb_scratch(context, STACK, (cells + 1) * sizeof *stack);
+    uint32_t *stack = wb_scratch_array(context, STACK, cells + 1, sizeof *stack);
     if (!b.cells || !stack)
         return WB_OUT_OF_MEMORY;
     memset(b.cells, 0, bytes);

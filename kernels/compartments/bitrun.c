@@ -32,7 +32,7 @@ static wb_status build(wb_context *context, const wb_compartments_job *job, void
     const size_t tiles = (size_t)open->width * open->height;
     relabeler *r = wb_scratch(context, STATE, sizeof *r);
     uint8_t *cells = wb_scratch(context, CELLS, tiles);
-    uint32_t *labels = wb_scratch(context, LABELS, tiles * sizeof *labels);
+    uint32_t *labels = wb_scratch_array(context, LABELS, tiles, sizeof *labels);
     if (!r || !cells || !labels)
         return WB_OUT_OF_MEMORY;
     *r = (relabeler){nullptr, {cells, open->width, open->height, 0, WB_CELL_BYTES}, cells, labels};
@@ -45,7 +45,7 @@ static wb_status build(wb_context *context, const wb_compartments_job *job, void
     return status == WB_OK ? edit(r, &(wb_flips){}) : status;
 }
 
-static wb_slot find(const void *state, wb_cell tile) {
+static wb_ledger_slot find(const void *state, wb_cell tile) {
     const relabeler *r = state;
     return r->labels[(size_t)tile.y * r->grid.width + tile.x];
 }

@@ -114,7 +114,7 @@ static wb_status edit_many(wb_compartments *map, const wb_blocker_change *change
     }
     const wb_status status = flip(map, &flips, events);
     for (size_t i = 0; status == WB_OK && i < distinct; i++)
-        set_blockers(map, order[i].key, order[i].value);
+        set_blockers(map, (size_t)order[i].key, order[i].value);
     return status;
 }
 

@@ -26,8 +26,9 @@ wb_status wb_flat_build(wb_context *context, const wb_compartments_job *job, voi
     /* One blocked column serves both sides. */
     const size_t stride = width + 1;
     wb_flat *flat = wb_scratch(context, STATE, sizeof *flat);
-    wb_slot *slots = wb_scratch(context, SLOTS, ((height + 2) * stride + 1) * sizeof *slots);
-    wb_cell *queue = wb_scratch(context, QUEUE, width * height * sizeof *queue);
+    wb_ledger_slot *slots =
+        wb_scratch_array(context, SLOTS, ((height + 2) * stride + 1), sizeof *slots);
+    wb_cell *queue = wb_scratch_array(context, QUEUE, width * height, sizeof *queue);
     if (!flat || !slots || !queue)
         return WB_OUT_OF_MEMORY;
     *flat = (wb_flat){context, job->ledger, .stride = stride, slots + stride + 1, queue};
@@ -41,20 +42,20 @@ wb_status wb_flat_build(wb_context *context, const wb_compartments_job *job, voi
     return label_first(flat, job);
 }
 
-wb_slot wb_flat_find(const void *state, wb_cell tile) {
+wb_ledger_slot wb_flat_find(const void *state, wb_cell tile) {
     return *wb_flat_at(state, tile);
 }
 
-void wb_flat_find_row(const void *state, wb_cell first, size_t count, wb_slot *slots) {
+void wb_flat_find_row(const void *state, wb_cell first, size_t count, wb_ledger_slot *slots) {
     memcpy(slots, wb_flat_at(state, first), count * sizeof *slots);
 }
 
 bool wb_flat_connected(const void *state, wb_cell one, wb_cell other) {
-    const wb_slot slot = *wb_flat_at(state, one);
+    const wb_ledger_slot slot = *wb_flat_at(state, one);
     return (slot == *wb_flat_at(state, other)) & (slot != 0);
 }
 
-static wb_slot slot_anywhere(const wb_flat *flat, wb_cell tile) {
+static wb_ledger_slot slot_anywhere(const wb_flat *flat, wb_cell tile) {
     const bool inside =
         tile.x < (uint32_t)flat->topology.width && tile.y < (uint32_t)flat->topology.height;
     return inside ? *wb_flat_at(flat, tile) : 0;
@@ -63,13 +64,13 @@ static wb_slot slot_anywhere(const wb_flat *flat, wb_cell tile) {
 void wb_flat_connected_each(const void *state, const wb_cell *tiles, size_t pairs,
                             bool *connected) {
     for (size_t i = 0; i < pairs; i++) {
-        const wb_slot slot = slot_anywhere(state, tiles[2 * i]);
+        const wb_ledger_slot slot = slot_anywhere(state, tiles[2 * i]);
         connected[i] = (slot == slot_anywhere(state, tiles[2 * i + 1])) & (slot != 0);
     }
 }
 
-uint32_t wb_flat_flood(wb_flat *flat, wb_cell seed, wb_slot slot) {
-    const wb_slot old = *wb_flat_at(flat, seed);
+uint32_t wb_flat_flood(wb_flat *flat, wb_cell seed, wb_ledger_slot slot) {
+    const wb_ledger_slot old = *wb_flat_at(flat, seed);
     *wb_flat_at(flat, seed) = slot;
     flat->queue[0] = seed;
     uint32_t count = 1;
@@ -87,9 +88,9 @@ uint32_t wb_flat_flood(wb_flat *flat, wb_cell seed, wb_slot slot) {
 }
 
 static void open_tile(wb_flat *flat, wb_cell tile) {
-    wb_slot largest = 0;
+    wb_ledger_slot largest = 0;
     for (int k = 0; k < flat->topology.degree; k++) {
-        const wb_slot slot = *wb_flat_at(flat, wb_step(&flat->topology, tile, k));
+        const wb_ledger_slot slot = *wb_flat_at(flat, wb_step(&flat->topology, tile, k));
         if (slot && slot != largest &&
             wb_ledger_area(flat->ledger, slot) > wb_ledger_area(flat->ledger, largest))
             largest = slot;
@@ -98,7 +99,7 @@ static void open_tile(wb_flat *flat, wb_cell tile) {
         largest = wb_ledger_create(flat->ledger);
     for (int k = 0; k < flat->topology.degree; k++) {
         const wb_cell neighbor = wb_step(&flat->topology, tile, k);
-        const wb_slot slot = *wb_flat_at(flat, neighbor);
+        const wb_ledger_slot slot = *wb_flat_at(flat, neighbor);
         if (slot && slot != largest) {
             wb_flat_flood(flat, neighbor, largest);
             wb_ledger_merge(flat->ledger, largest, slot);
@@ -113,8 +114,8 @@ void wb_flat_open(wb_flat *flat, const wb_flips *flips) {
         open_tile(flat, flips->opened[i]);
 }
 
-wb_slot wb_flat_block(wb_flat *flat, wb_cell tile) {
-    const wb_slot slot = *wb_flat_at(flat, tile);
+wb_ledger_slot wb_flat_block(wb_flat *flat, wb_cell tile) {
+    const wb_ledger_slot slot = *wb_flat_at(flat, tile);
     *wb_flat_at(flat, tile) = 0;
     wb_ledger_shrink(flat->ledger, slot, tile);
     return slot;

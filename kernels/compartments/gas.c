@@ -8,7 +8,7 @@ static wb_status find_gas(const wb_compartments *map, wb_compartment_id id, uint
         return WB_INVALID_ARGUMENT;
     if (gas >= map->ledger.gases)
         return WB_OUT_OF_RANGE;
-    const wb_slot slot = wb_ledger_slot_of(&map->ledger, id);
+    const wb_ledger_slot slot = wb_ledger_slot_of(&map->ledger, id);
     *held = wb_ledger_gas(&map->ledger, slot) + gas;
     return slot ? WB_OK : WB_NOT_FOUND;
 }

@@ -8,26 +8,26 @@
 enum { RECORDS, GAS, BUCKETS, PIECES, ORDER, EVENTS };
 
 /* Ids in a row fall in buckets in a row, and each lap starts somewhere else. */
-static wb_slot *bucket_of(const wb_ledger *ledger, wb_compartment_id id) {
+static wb_ledger_slot *bucket_of(const wb_ledger *ledger, wb_compartment_id id) {
     const uint64_t lap = (id >> ledger->bucket_bits) * 0x9E3779B97F4A7C15 >> 32;
     return &ledger->buckets[(id + lap) & wb_low_bits(ledger->bucket_bits)];
 }
 
-static void file_under_id(wb_ledger *ledger, wb_slot slot) {
+static void file_under_id(wb_ledger *ledger, wb_ledger_slot slot) {
     wb_record *record = &ledger->records[slot];
     if (!record->id)
         return;
-    wb_slot *bucket = bucket_of(ledger, record->id);
+    wb_ledger_slot *bucket = bucket_of(ledger, record->id);
     record->next = *bucket;
     *bucket = slot;
 }
 
-void wb_ledger_rename(wb_ledger *ledger, wb_slot slot, wb_compartment_id id) {
+void wb_ledger_rename(wb_ledger *ledger, wb_ledger_slot slot, wb_compartment_id id) {
     wb_record *record = &ledger->records[slot];
     if (record->id == id)
         return;
     if (record->id) {
-        wb_slot *link = bucket_of(ledger, record->id);
+        wb_ledger_slot *link = bucket_of(ledger, record->id);
         while (*link != slot)
             link = &ledger->records[*link].next;
         *link = record->next;
@@ -36,8 +36,8 @@ void wb_ledger_rename(wb_ledger *ledger, wb_slot slot, wb_compartment_id id) {
     file_under_id(ledger, slot);
 }
 
-wb_slot wb_ledger_slot_of(const wb_ledger *ledger, wb_compartment_id id) {
-    wb_slot slot = *bucket_of(ledger, id);
+wb_ledger_slot wb_ledger_slot_of(const wb_ledger *ledger, wb_compartment_id id) {
+    wb_ledger_slot slot = *bucket_of(ledger, id);
     while (slot && ledger->records[slot].id != id)
         slot = ledger->records[slot].next;
     return slot;
@@ -47,13 +47,13 @@ static bool grow_slots(wb_ledger *ledger, size_t capacity) {
     wb_context *memory = &ledger->memory;
     const unsigned bits = 63 - (unsigned)__builtin_clzll(capacity);
     if (capacity > UINT32_MAX || !WB_KEEP(memory, RECORDS, ledger->records, capacity) ||
-        !WB_KEEP(memory, GAS, ledger->gas, capacity * ledger->gases) ||
+        !WB_KEEP(memory, GAS, ledger->gas, wb_size_product(capacity, ledger->gases)) ||
         !WB_KEEP(memory, BUCKETS, ledger->buckets, (size_t)1 << bits))
         return false;
     ledger->capacity = capacity;
     ledger->bucket_bits = bits;
     memset(ledger->buckets, 0, sizeof *ledger->buckets << bits);
-    for (wb_slot slot = 1; slot <= ledger->last_slot; slot++)
+    for (wb_ledger_slot slot = 1; slot <= ledger->last_slot; slot++)
         file_under_id(ledger, slot);
     return true;
 }
@@ -72,8 +72,8 @@ bool wb_ledger_make_room(wb_ledger *ledger, size_t flips) {
     return true;
 }
 
-wb_slot wb_ledger_found(wb_ledger *ledger, uint32_t area, wb_cell tile) {
-    const wb_slot slot = ledger->last_slot + 1;
+wb_ledger_slot wb_ledger_found(wb_ledger *ledger, uint32_t area, wb_cell tile) {
+    const wb_ledger_slot slot = ledger->last_slot + 1;
     if (!WB_KEEP(&ledger->memory, RECORDS, ledger->records, (size_t)slot + 1))
         return 0;
     ledger->records[slot] =
@@ -86,11 +86,11 @@ bool wb_ledger_open(wb_ledger *ledger) {
         return false;
     ledger->next_id = (wb_compartment_id)ledger->count + 1;
     ledger->records[0] = (wb_record){};
-    memset(ledger->gas, 0, ledger->next_id * ledger->gases * sizeof *ledger->gas);
+    memset(ledger->gas, 0, (size_t)ledger->next_id * ledger->gases * sizeof *ledger->gas);
     return true;
 }
 
-WB_INLINE wb_piece *touch(wb_ledger *ledger, wb_slot slot) {
+WB_INLINE wb_piece *touch(wb_ledger *ledger, wb_ledger_slot slot) {
     wb_record *record = &ledger->records[slot];
     if (!record->piece) {
         record->piece = ++ledger->piece_count;
@@ -101,7 +101,7 @@ WB_INLINE wb_piece *touch(wb_ledger *ledger, wb_slot slot) {
 }
 
 static wb_piece *new_piece(wb_ledger *ledger, uint32_t area) {
-    const wb_slot slot = ledger->free_slots ? ledger->free_slots : ++ledger->last_slot;
+    const wb_ledger_slot slot = ledger->free_slots ? ledger->free_slots : ++ledger->last_slot;
     if (ledger->free_slots)
         ledger->free_slots = ledger->records[slot].next;
     ledger->records[slot] = (wb_record){.area = area};
@@ -109,7 +109,7 @@ static wb_piece *new_piece(wb_ledger *ledger, uint32_t area) {
     return touch(ledger, slot);
 }
 
-void wb_ledger_shrink(wb_ledger *ledger, wb_slot slot, wb_cell tile) {
+void wb_ledger_shrink(wb_ledger *ledger, wb_ledger_slot slot, wb_cell tile) {
     touch(ledger, slot)->survivors--;
     wb_record *record = &ledger->records[slot];
     record->area--;
@@ -117,7 +117,7 @@ void wb_ledger_shrink(wb_ledger *ledger, wb_slot slot, wb_cell tile) {
     ledger->eventful |= record->witness == tile.y * ledger->width + tile.x;
 }
 
-wb_slot wb_ledger_split(wb_ledger *ledger, wb_slot slot, uint32_t area) {
+wb_ledger_slot wb_ledger_split(wb_ledger *ledger, wb_ledger_slot slot, uint32_t area) {
     wb_piece *whole = touch(ledger, slot);
     whole->survivors -= area;
     ledger->records[slot].area -= area;
@@ -127,16 +127,16 @@ wb_slot wb_ledger_split(wb_ledger *ledger, wb_slot slot, uint32_t area) {
     return part->slot;
 }
 
-wb_slot wb_ledger_create(wb_ledger *ledger) {
+wb_ledger_slot wb_ledger_create(wb_ledger *ledger) {
     return new_piece(ledger, 0)->slot;
 }
 
-void wb_ledger_grow(wb_ledger *ledger, wb_slot slot) {
+void wb_ledger_grow(wb_ledger *ledger, wb_ledger_slot slot) {
     touch(ledger, slot);
     ledger->records[slot].area++;
 }
 
-void wb_ledger_merge(wb_ledger *ledger, wb_slot kept, wb_slot emptied) {
+void wb_ledger_merge(wb_ledger *ledger, wb_ledger_slot kept, wb_ledger_slot emptied) {
     touch(ledger, kept);
     touch(ledger, emptied)->joined = ledger->records[kept].piece;
     ledger->records[kept].area += ledger->records[emptied].area;
@@ -144,6 +144,6 @@ void wb_ledger_merge(wb_ledger *ledger, wb_slot kept, wb_slot emptied) {
     ledger->eventful = true;
 }
 
-uint32_t wb_ledger_area(const wb_ledger *ledger, wb_slot slot) {
+uint32_t wb_ledger_area(const wb_ledger *ledger, wb_ledger_slot slot) {
     return ledger->records[slot].area;
 }

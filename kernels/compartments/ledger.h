@@ -9,19 +9,19 @@
 typedef struct wb_record {
     wb_compartment_id id; /* 0 if the slot is free */
     uint32_t area;
-    uint32_t witness; /* the raster index of one of its tiles */
-    wb_slot next;     /* in its bucket, or among the free slots */
-    uint32_t piece;   /* 0 unless the edit has touched it */
+    uint32_t witness;    /* the raster index of one of its tiles */
+    wb_ledger_slot next; /* in its bucket, or among the free slots */
+    uint32_t piece;      /* 0 unless the edit has touched it */
 } wb_record;
 
 /* A slot that the edit has touched. They count from 1. */
 typedef struct wb_piece {
     wb_compartment_id id; /* of the old compartment; 0 if created */
-    wb_slot slot;
-    wb_slot origin;     /* where that compartment's gas is */
-    uint32_t survivors; /* its tiles that were open before */
-    uint32_t joined;    /* the piece that it was merged into, or itself */
-    uint32_t rank;      /* the first tile near the edit, of a piece that is still itself */
+    wb_ledger_slot slot;
+    wb_ledger_slot origin; /* where that compartment's gas is */
+    uint32_t survivors;    /* its tiles that were open before */
+    uint32_t joined;       /* the piece that it was merged into, or itself */
+    uint32_t rank;         /* the first tile near the edit, of a piece that is still itself */
 } wb_piece;
 
 struct wb_ledger {
@@ -33,8 +33,8 @@ struct wb_ledger {
     wb_record *records;
     uint64_t *gas;
     size_t capacity; /* in slots, with slot 0 */
-    wb_slot last_slot, free_slots;
-    wb_slot *buckets; /* by id */
+    wb_ledger_slot last_slot, free_slots;
+    wb_ledger_slot *buckets; /* by id */
     unsigned bucket_bits;
 
     size_t flips_reserved; /* what the arrays below have room for */
@@ -61,12 +61,12 @@ static inline bool wb_ledger_begin(wb_ledger *ledger, size_t flips) {
 }
 
 /* 0 if there is none. */
-wb_slot wb_ledger_slot_of(const wb_ledger *ledger, wb_compartment_id id);
+wb_ledger_slot wb_ledger_slot_of(const wb_ledger *ledger, wb_compartment_id id);
 
 /* Gives the slot this id in place of any that it has. With 0 it has none. */
-void wb_ledger_rename(wb_ledger *ledger, wb_slot slot, wb_compartment_id id);
+void wb_ledger_rename(wb_ledger *ledger, wb_ledger_slot slot, wb_compartment_id id);
 
-static inline uint64_t *wb_ledger_gas(const wb_ledger *ledger, wb_slot slot) {
+static inline uint64_t *wb_ledger_gas(const wb_ledger *ledger, wb_ledger_slot slot) {
     return ledger->gas + (size_t)slot * ledger->gases;
 }
 

@@ -18,7 +18,7 @@ wb_status wb_compartments_list(wb_compartments *map, wb_compartment_id *ids, siz
     if (!WB_KEEP(&map->instance.work, WB_WORK_ORDER, order, 2 * (size_t)ledger->count))
         return WB_OUT_OF_MEMORY;
     size_t count = 0;
-    for (wb_slot slot = 1; slot <= ledger->last_slot; slot++)
+    for (wb_ledger_slot slot = 1; slot <= ledger->last_slot; slot++)
         if (ledger->records[slot].id)
             order[count++] = (wb_keyed){ledger->records[slot].id, slot};
     wb_sort(order, count);
@@ -36,7 +36,7 @@ static uint8_t *seen_bits(wb_compartments *map) {
     return seen ? memset(seen, 0, bytes) : nullptr;
 }
 
-static wb_status flood_tiles(wb_compartments *map, wb_slot slot, wb_cell *tiles) {
+static wb_status flood_tiles(wb_compartments *map, wb_ledger_slot slot, wb_cell *tiles) {
     const wb_record *record = &map->ledger.records[slot];
     uint8_t *seen = seen_bits(map);
     wb_keyed *order = nullptr;
@@ -69,7 +69,7 @@ wb_status wb_compartments_tiles(wb_compartments *map, wb_compartment_id id, wb_c
                                 size_t capacity) {
     if (!map || (capacity && !tiles))
         return WB_INVALID_ARGUMENT;
-    const wb_slot slot = wb_ledger_slot_of(&map->ledger, id);
+    const wb_ledger_slot slot = wb_ledger_slot_of(&map->ledger, id);
     const size_t area = wb_ledger_area(&map->ledger, slot);
     if (area == 0)
         return WB_NOT_FOUND;

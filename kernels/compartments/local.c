@@ -7,7 +7,7 @@
 typedef struct search {
     wb_cell *tiles;
     ptrdiff_t direction, next, end;
-    wb_slot mark, other_mark;
+    wb_ledger_slot mark, other_mark;
 } search;
 
 static search search_from(wb_flat *flat, wb_cell seed, uint32_t side) {
@@ -25,12 +25,12 @@ static search search_from(wb_flat *flat, wb_cell seed, uint32_t side) {
 }
 
 /* Spreads from one tile. Returns whether it met the other search. */
-WB_INLINE bool advance(wb_flat *flat, search *s, wb_slot slot) {
+WB_INLINE bool advance(wb_flat *flat, search *s, wb_ledger_slot slot) {
     const wb_cell from = s->tiles[s->next];
     s->next += s->direction;
     for (int k = 0; k < flat->topology.degree; k++) {
         const wb_cell tile = wb_step(&flat->topology, from, k);
-        wb_slot *found = wb_flat_at(flat, tile);
+        wb_ledger_slot *found = wb_flat_at(flat, tile);
         if (*found == s->other_mark)
             return true;
         if (*found == slot) {
@@ -42,7 +42,7 @@ WB_INLINE bool advance(wb_flat *flat, search *s, wb_slot slot) {
     return false;
 }
 
-static void finish(wb_flat *flat, const search *s, wb_slot slot, bool cut_off) {
+static void finish(wb_flat *flat, const search *s, wb_ledger_slot slot, bool cut_off) {
     if (cut_off)
         slot = wb_ledger_split(flat->ledger, slot, (uint32_t)(s->end * s->direction));
     for (ptrdiff_t i = 0; i != s->end; i += s->direction)
@@ -50,7 +50,7 @@ static void finish(wb_flat *flat, const search *s, wb_slot slot, bool cut_off) {
 }
 
 /* Splits off one side unless the two connect. Returns a seed that still has the slot. */
-static wb_cell separate(wb_flat *flat, wb_cell first, wb_cell second, wb_slot slot) {
+static wb_cell separate(wb_flat *flat, wb_cell first, wb_cell second, wb_ledger_slot slot) {
     search one = search_from(flat, first, 0);
     search other = search_from(flat, second, 1);
     bool met = false;
@@ -63,7 +63,7 @@ static wb_cell separate(wb_flat *flat, wb_cell first, wb_cell second, wb_slot sl
 }
 
 static void close_tile(wb_flat *flat, wb_cell tile) {
-    const wb_slot slot = wb_flat_block(flat, tile);
+    const wb_ledger_slot slot = wb_flat_block(flat, tile);
     unsigned ring = 0;
 #pragma GCC unroll 8
     for (unsigned bit = 0; bit < 8; bit++)

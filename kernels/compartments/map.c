@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+WB_DECLARE_KERNELS(compartments);
+
 wb_compartments_options wb_compartments_default_options(void) {
     return (wb_compartments_options){
         .common = wb_default_options(),
@@ -27,8 +29,9 @@ static wb_status create(const wb_compartments_options *options, wb_grid *grid,
     if (status == WB_OK)
         status = options->gases > WB_MAX_GASES ? WB_INVALID_ARGUMENT : wb_grid_prepare(grid);
     wb_compartments *map =
-        status == WB_OK ? wb_instance_create(&options->common, "compartments", sizeof *map, &status)
-                        : nullptr;
+        status == WB_OK
+            ? wb_instance_create(&options->common, wb_compartments_kernels(), sizeof *map, &status)
+            : nullptr;
     if (!map)
         return status;
     const wb_kernel *kernel = map->instance.kernel;
@@ -71,7 +74,7 @@ static bool stack_row(wb_compartments *map, const uint8_t *counts, size_t first)
 static wb_status take_blockers(wb_compartments *map, wb_grid *grid) {
     const size_t row_bytes = wb_grid_row_bytes(grid);
     const bool bits = grid->format == WB_CELL_BITS;
-    uint8_t *open = wb_scratch(&map->instance.work, WB_WORK_TILES, row_bytes * grid->height);
+    uint8_t *open = wb_scratch_array(&map->instance.work, WB_WORK_TILES, grid->height, row_bytes);
     for (size_t y = 0; open && y < grid->height; y++) {
         const uint8_t *counts = wb_grid_row(grid, y);
         for (size_t x = 0; x < row_bytes; x++)

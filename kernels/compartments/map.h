@@ -41,7 +41,7 @@ static inline wb_cell wb_map_tile(const wb_compartments *map, uint64_t index) {
     return (wb_cell){(uint32_t)index % map->width, (uint32_t)index / map->width};
 }
 
-static inline wb_slot wb_map_slot(const wb_compartments *map, wb_cell tile) {
+static inline wb_ledger_slot wb_map_slot(const wb_compartments *map, wb_cell tile) {
     return wb_map_holds(map, tile) ? map->kernel.find(map->state, tile) : 0;
 }
 
@@ -49,7 +49,7 @@ static inline wb_slot wb_map_slot(const wb_compartments *map, wb_cell tile) {
 typedef struct wb_map_scan {
     wb_cell first;
     uint32_t count;
-    wb_slot slots[WB_ROW_PART];
+    wb_ledger_slot slots[WB_ROW_PART];
 } wb_map_scan;
 
 /* query.c: moves to the next part of a row. */

@@ -24,7 +24,7 @@ uint32_t wb_compartments_blockers(const wb_compartments *map, wb_cell tile) {
     return wb_map_slot(map, tile) ? 0 : 1 + wb_stacked(&map->stacks, wb_map_index(map, tile));
 }
 
-static wb_compartment_id id_of(const wb_compartments *map, wb_slot slot) {
+static wb_compartment_id id_of(const wb_compartments *map, wb_ledger_slot slot) {
     return map->keeps_ledger ? map->ledger.records[slot].id : slot;
 }
 
@@ -39,7 +39,7 @@ void wb_compartments_at_each(const wb_compartments *map, const wb_cell *tiles, s
 }
 
 [[gnu::noinline]] static bool share_a_slot(const wb_compartments *map, wb_cell one, wb_cell other) {
-    const wb_slot slot = wb_map_slot(map, one);
+    const wb_ledger_slot slot = wb_map_slot(map, one);
     return (slot == wb_map_slot(map, other)) & (slot != 0);
 }
 

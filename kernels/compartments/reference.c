@@ -7,19 +7,19 @@
 constexpr int OLD_SLOTS = WB_FLAT_BUFFERS;
 
 /* The slot for a region whose `area` tiles are in the queue, given the slots that they had. */
-static wb_slot account_for(const wb_flat *flat, const wb_flat *old, uint32_t area) {
-    const wb_slot slot = *wb_flat_at(old, flat->queue[0]);
+static wb_ledger_slot account_for(const wb_flat *flat, const wb_flat *old, uint32_t area) {
+    const wb_ledger_slot slot = *wb_flat_at(old, flat->queue[0]);
     if (area < wb_ledger_area(flat->ledger, slot))
         return wb_ledger_split(flat->ledger, slot, area);
     for (uint32_t i = 1; i < area; i++) {
-        const wb_slot other = *wb_flat_at(old, flat->queue[i]);
+        const wb_ledger_slot other = *wb_flat_at(old, flat->queue[i]);
         if (other != slot && wb_ledger_area(flat->ledger, other))
             wb_ledger_merge(flat->ledger, slot, other);
     }
     return slot;
 }
 
-static void relabel(wb_flat *flat, wb_slot *old_slots, size_t count) {
+static void relabel(wb_flat *flat, wb_ledger_slot *old_slots, size_t count) {
     wb_flat old = *flat;
     old.slots = memcpy(old_slots, flat->slots, count * sizeof *old_slots);
     for (size_t i = 0; i < count; i++)
@@ -29,7 +29,7 @@ static void relabel(wb_flat *flat, wb_slot *old_slots, size_t count) {
             if (*wb_flat_at(flat, tile) != WB_FLAT_MARK(0))
                 continue;
             const uint32_t area = wb_flat_flood(flat, tile, WB_FLAT_MARK(1));
-            const wb_slot slot = account_for(flat, &old, area);
+            const wb_ledger_slot slot = account_for(flat, &old, area);
             for (uint32_t i = 0; i < area; i++)
                 *wb_flat_at(flat, flat->queue[i]) = slot;
         }
@@ -39,7 +39,8 @@ static void relabel(wb_flat *flat, wb_slot *old_slots, size_t count) {
 static wb_status edit(void *state, const wb_flips *flips) {
     wb_flat *flat = state;
     const size_t count = flat->stride * (size_t)flat->topology.height;
-    wb_slot *old_slots = wb_scratch(flat->context, OLD_SLOTS, count * sizeof *old_slots);
+    wb_ledger_slot *old_slots =
+        wb_scratch_array(flat->context, OLD_SLOTS, count, sizeof *old_slots);
     if (!old_slots)
         return WB_OUT_OF_MEMORY;
     for (size_t i = 0; i < flips->closed_count; i++)
@@ -47,7 +48,7 @@ static wb_status edit(void *state, const wb_flips *flips) {
     if (flips->closed_count)
         relabel(flat, old_slots, count);
     for (size_t i = 0; i < flips->opened_count; i++) {
-        const wb_slot slot = wb_ledger_create(flat->ledger);
+        const wb_ledger_slot slot = wb_ledger_create(flat->ledger);
         wb_ledger_grow(flat->ledger, slot);
         *wb_flat_at(flat, flips->opened[i]) = slot;
     }

@@ -4,7 +4,7 @@
 #include "compartments/flat.h"
 
 static void close_tile(wb_flat *flat, wb_cell tile) {
-    const wb_slot slot = wb_flat_block(flat, tile);
+    const wb_ledger_slot slot = wb_flat_block(flat, tile);
     uint32_t unseen = wb_ledger_area(flat->ledger, slot);
     for (int k = 0; k < flat->topology.degree && unseen; k++) {
         const wb_cell seed = wb_step(&flat->topology, tile, k);
@@ -12,7 +12,7 @@ static void close_tile(wb_flat *flat, wb_cell tile) {
             continue;
         const uint32_t area = wb_flat_flood(flat, seed, WB_FLAT_MARK(0));
         unseen -= area;
-        const wb_slot own = unseen ? wb_ledger_split(flat->ledger, slot, area) : slot;
+        const wb_ledger_slot own = unseen ? wb_ledger_split(flat->ledger, slot, area) : slot;
         for (uint32_t i = 0; i < area; i++)
             *wb_flat_at(flat, flat->queue[i]) = own;
     }

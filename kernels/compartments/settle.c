@@ -103,7 +103,7 @@ static void divide(wb_ledger *ledger, const wb_keyed *group, size_t count) {
 /* Rule 2, for the pieces of one new compartment by rising id. */
 static void combine(wb_ledger *ledger, const wb_keyed *group, size_t count) {
     const wb_piece *keeper = first_largest(ledger, group, count);
-    const wb_slot slot = ledger->pieces[keeper->joined].slot;
+    const wb_ledger_slot slot = ledger->pieces[keeper->joined].slot;
     const wb_compartment_id id = keeper->survivors ? keeper->id : ledger->next_id++;
     const uint64_t *kept = wb_ledger_gas(ledger, keeper->slot);
     uint64_t amounts[WB_MAX_GASES] = {};
@@ -154,7 +154,7 @@ void wb_ledger_settle(wb_ledger *ledger) {
     apply(ledger, count, true, combine);
 
     for (uint32_t i = 1; i <= ledger->piece_count; i++) {
-        const wb_slot slot = pieces[i].slot;
+        const wb_ledger_slot slot = pieces[i].slot;
         if (ledger->records[slot].area)
             continue;
         wb_ledger_rename(ledger, slot, 0);

@@ -32,15 +32,16 @@ static uint64_t checksum(const uint8_t *bytes, size_t size) {
 }
 
 static size_t table_start(const header *h) {
-    return sizeof *h + wb_ceil_div(h->width * h->height, WORD) * WORD;
+    const size_t tiles = wb_size_product(h->width, h->height);
+    return wb_size_sum(tiles, sizeof *h + -tiles % WORD);
 }
 
 static size_t entry_bytes(const header *h) {
-    return (2 + h->gases) * WORD;
+    return (size_t)(2 + h->gases) * WORD;
 }
 
 static size_t checksum_start(const header *h) {
-    return table_start(h) + h->count * entry_bytes(h);
+    return wb_size_sum(table_start(h), wb_size_product(h->count, entry_bytes(h)));
 }
 
 static header header_of(const wb_compartments *map) {
@@ -57,10 +58,10 @@ static header header_of(const wb_compartments *map) {
 
 size_t wb_compartments_saved_bytes(const wb_compartments *map) {
     const header h = header_of(map);
-    return checksum_start(&h) + WORD;
+    return wb_size_sum(checksum_start(&h), WORD);
 }
 
-static void write_entry(const wb_ledger *ledger, wb_slot slot, uint8_t *entry) {
+static void write_entry(const wb_ledger *ledger, wb_ledger_slot slot, uint8_t *entry) {
     const uint64_t words[] = {ledger->records[slot].id, ledger->records[slot].area};
     memcpy(entry, words, sizeof words);
     memcpy(entry + sizeof words, wb_ledger_gas(ledger, slot), ledger->gases * sizeof(uint64_t));
@@ -86,7 +87,7 @@ wb_status wb_compartments_save(wb_compartments *map, void *bytes, size_t capacit
     for (wb_map_scan scan = {}; wb_map_scan_next(map, &scan);) {
         const size_t first = wb_map_index(map, scan.first);
         for (uint32_t i = 0; i < scan.count; i++) {
-            const wb_slot slot = scan.slots[i];
+            const wb_ledger_slot slot = scan.slots[i];
             blockers[first + i] = (uint8_t)((slot == 0) + wb_stacked(&map->stacks, first + i));
             if (written[slot])
                 continue;
@@ -108,7 +109,7 @@ static bool read_header(const uint8_t *bytes, size_t size, header *h) {
     return h->magic == MAGIC && h->width <= WB_MAX_CELLS && h->height <= WB_MAX_CELLS &&
            h->connectivity <= WB_CONNECT_8 && h->stagger <= WB_STAGGER_EVEN_COLUMNS &&
            h->gases <= WB_MAX_GASES && h->count <= WB_MAX_CELLS && h->next_id > h->count &&
-           h->next_id <= INT64_MAX && checksum_start(h) + WORD <= size &&
+           h->next_id <= INT64_MAX && checksum_start(h) <= size - WORD &&
            word_at(bytes, checksum_start(h) / WORD) == checksum(bytes, checksum_start(h));
 }
 
@@ -117,10 +118,10 @@ static bool read_entries(wb_compartments *map, const header *h, const uint8_t *e
     wb_ledger *ledger = &map->ledger;
     if (ledger->count != h->count)
         return false;
-    for (wb_slot slot = 1; slot <= h->count; slot++)
+    for (wb_ledger_slot slot = 1; slot <= h->count; slot++)
         wb_ledger_rename(ledger, slot, 0);
     ledger->next_id = h->next_id;
-    for (wb_slot slot = 1; slot <= h->count; slot++, entry += entry_bytes(h)) {
+    for (wb_ledger_slot slot = 1; slot <= h->count; slot++, entry += entry_bytes(h)) {
         const wb_compartment_id id = word_at(entry, 0);
         if (id == 0 || id >= h->next_id || wb_ledger_slot_of(ledger, id) ||
             word_at(entry, 1) != wb_ledger_area(ledger, slot))

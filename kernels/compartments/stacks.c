@@ -9,7 +9,8 @@ static size_t page_count(const wb_stacks *stacks) {
 
 uint8_t *wb_stack_make(wb_stacks *stacks, size_t tile) {
     if (!stacks->pages)
-        stacks->pages = wb_zeroed(&stacks->allocator, page_count(stacks) * sizeof *stacks->pages);
+        stacks->pages = wb_zeroed(&stacks->allocator,
+                                  wb_size_product(page_count(stacks), sizeof *stacks->pages));
     if (stacks->pages && !stacks->pages[tile / WB_STACK_PAGE])
         stacks->pages[tile / WB_STACK_PAGE] = wb_zeroed(&stacks->allocator, WB_STACK_PAGE);
     return wb_stack_of(stacks, tile);

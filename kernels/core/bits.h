@@ -6,6 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "worldbench needs IEEE arithmetic: compile it with -fno-fast-math -ffp-contract=off"
+#endif
+
 #define WB_INLINE static inline __attribute__((always_inline))
 #define WB_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define WB_MAX(a, b) ((a) > (b) ? (a) : (b))

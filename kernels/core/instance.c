@@ -4,15 +4,16 @@
 
 #include <string.h>
 
-static wb_status choose_kernel(const wb_options *options, const char *spec,
+static wb_status choose_kernel(const wb_options *options, wb_kernel_list builtin,
                                const wb_kernel **kernel) {
     if (options->threads < 1 || options->threads > WB_MAX_THREADS ||
         (unsigned)options->isa >= WB_ISA_COUNT || !options->allocator.allocate ||
         !options->allocator.release || !(options->kernel || options->descriptor))
         return WB_INVALID_ARGUMENT;
+    const char *spec = builtin.kernels[0]->spec;
     *kernel = options->descriptor;
     if (!*kernel) {
-        *kernel = wb_find_kernel(wb_builtin_kernels(), spec, options->kernel, options->isa);
+        *kernel = wb_find_kernel(builtin, spec, options->kernel, options->isa);
         /* A floor gives no answer, so nobody gets one by name. */
         if (!*kernel || (*kernel)->role == WB_ROLE_FLOOR)
             return WB_UNKNOWN_KERNEL;
@@ -22,10 +23,10 @@ static wb_status choose_kernel(const wb_options *options, const char *spec,
     return wb_isa_available((*kernel)->isa) ? WB_OK : WB_UNSUPPORTED;
 }
 
-void *wb_instance_create(const wb_options *options, const char *spec, size_t bytes,
+void *wb_instance_create(const wb_options *options, wb_kernel_list builtin, size_t bytes,
                          wb_status *status) {
     const wb_kernel *kernel;
-    *status = choose_kernel(options, spec, &kernel);
+    *status = choose_kernel(options, builtin, &kernel);
     if (*status != WB_OK)
         return nullptr;
     wb_instance *instance = wb_zeroed(&options->allocator, bytes);

@@ -11,9 +11,13 @@ typedef struct wb_instance {
     size_t bytes;       /* of the whole object */
 } wb_instance;
 
-/* Validates the options, finds the kernel, and makes an object of `bytes` whose first member is the
- * instance and whose others are zero. Returns NULL unless *status is WB_OK. */
-void *wb_instance_create(const wb_options *options, const char *spec, size_t bytes,
+/* The kernels of one spec, as CMake lists them. A spec names only its own list, so that a program
+ * links only the specs that it calls. */
+#define WB_DECLARE_KERNELS(spec) wb_kernel_list wb_##spec##_kernels(void)
+
+/* Validates the options, finds the kernel among the spec's, and makes an object of `bytes` whose
+ * first member is the instance and whose others are zero. Returns NULL unless *status is WB_OK. */
+void *wb_instance_create(const wb_options *options, wb_kernel_list builtin, size_t bytes,
                          wb_status *status);
 
 /* Frees both contexts' buffers, and the object. */

@@ -38,6 +38,10 @@ void *wb_scratch(wb_context *context, int index, size_t bytes) {
     return buffer->data;
 }
 
+void *wb_scratch_array(wb_context *context, int index, uint64_t count, size_t size) {
+    return wb_scratch(context, index, wb_size_product(count, size));
+}
+
 void *wb_scratch_extend(wb_context *context, int index, size_t bytes) {
     wb_buffer *buffer = &context->buffers[index];
     if (buffer->data && bytes <= buffer->bytes)

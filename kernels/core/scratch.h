@@ -1,6 +1,8 @@
 #ifndef WB_CORE_SCRATCH_H
 #define WB_CORE_SCRATCH_H
 
+#include "core/sizes.h"
+
 #include <worldbench/kernel.h>
 
 void wb_scratch_release(wb_context *context, int index);
@@ -9,13 +11,13 @@ void wb_scratch_release_all(wb_context *context);
 /* Room for `count` elements in a buffer that fills as it goes. Cheap enough for an inner loop. */
 static inline void *wb_scratch_fit(wb_context *context, int index, size_t count, size_t size) {
     const wb_buffer *buffer = &context->buffers[index];
-    return count * size <= buffer->bytes ? buffer->data
-                                         : wb_scratch_extend(context, index, count * size);
+    const size_t bytes = wb_size_product(count, size);
+    return bytes <= buffer->bytes ? buffer->data : wb_scratch_extend(context, index, bytes);
 }
 
 /* Points `pointer` at such a buffer, or is false and leaves it alone. */
 #define WB_KEEP(context, index, pointer, count)                                                    \
-    (wb_scratch_reserve(context, index, (count) * sizeof(typeof(*(pointer)))) &&                   \
+    (wb_scratch_reserve(context, index, wb_size_product(count, sizeof(typeof(*(pointer))))) &&     \
      ((pointer) = (context)->buffers[index].data, true))
 
 static inline bool wb_scratch_reserve(wb_context *context, int index, size_t bytes) {

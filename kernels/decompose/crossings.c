@@ -25,7 +25,7 @@ WB_INLINE bool edges_meet(const wb_point2 *p, const wb_point2 *q) {
            boxes_meet(p, q);
 }
 
-static bool find_reversal(const wb_outline *o, uint32_t *edges) {
+static bool find_reversal(const wb_polygon *o, uint32_t *edges) {
     for (uint32_t i = 0; i < o->count; i++) {
         const wb_point2 *p = o->points + i;
         if (wb_turn(p[-1], p[0], p[1]) == 0 &&
@@ -53,7 +53,7 @@ static void fill_masks(const slabs *boxes, uint32_t count, uint32_t slab_count,
             masks[slab][k] = so_far[k] |= masks[slab][k];
 }
 
-bool wb_outline_find_crossing(const wb_outline *o, uint32_t *edges) {
+bool wb_outline_find_crossing(const wb_polygon *o, uint32_t *edges) {
     const uint32_t count = o->count;
     const uint32_t slab_count = count <= 24    ? 16
                                 : count <= 48  ? 32

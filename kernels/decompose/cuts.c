@@ -1,6 +1,6 @@
 #include "decompose/cuts.h"
 
-wb_cuts wb_cuts_start(const wb_outline *outline) {
+wb_cuts wb_cuts_start(const wb_polygon *outline) {
     const uint32_t count = outline->count;
     wb_side *sides = outline->scratch;
     for (uint32_t i = 0; i <= count; i++)

@@ -20,7 +20,7 @@ typedef struct wb_cuts {
     void *spare; /* the rest of the outline's scratch, aligned to 64 */
 } wb_cuts;
 
-wb_cuts wb_cuts_start(const wb_outline *outline);
+wb_cuts wb_cuts_start(const wb_polygon *outline);
 
 /* Takes out each cut without which both its ends are still convex (Hertel and Mehlhorn, 1983). */
 void wb_cuts_prune(const wb_cuts *cuts);

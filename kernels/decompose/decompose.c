@@ -3,6 +3,8 @@
 #include "core/scratch.h"
 #include "decompose/plan.h"
 
+WB_DECLARE_KERNELS(decompose);
+
 constexpr int POINTS_PER_THREAD = 128;
 
 wb_status wb_decompose_create(const wb_options *options, wb_decomposer **decomposer) {
@@ -10,7 +12,7 @@ wb_status wb_decompose_create(const wb_options *options, wb_decomposer **decompo
         return WB_INVALID_ARGUMENT;
     const wb_options o = options ? *options : wb_default_options();
     wb_status status;
-    *decomposer = wb_instance_create(&o, "decompose", sizeof **decomposer, &status);
+    *decomposer = wb_instance_create(&o, wb_decompose_kernels(), sizeof **decomposer, &status);
     return status;
 }
 
@@ -47,7 +49,7 @@ static uint32_t cut_plan(const work *w, size_t plan, char *scratch, uint32_t *co
     const uint32_t count = w->batch.ends[plan] - start;
     wb_point2 *points = (wb_point2 *)(void *)(scratch + WB_DECOMPOSE_SCRATCH(w->batch.largest)) + 1;
     uint32_t *sources = (uint32_t *)(points + w->batch.largest + 1);
-    wb_outline outline = {points, .scratch = scratch};
+    wb_polygon outline = {points, .scratch = scratch};
     wb_pieces *pieces = &w->pieces[plan];
     *pieces = (wb_pieces){
         wb_outline_make(count ? w->points + start : nullptr, count, points, sources, &outline),
@@ -95,7 +97,8 @@ wb_status wb_decompose_run(wb_decomposer *decomposer, const wb_plans *plans,
     if (!WB_KEEP(memory, WB_PIECES, w.pieces, plans->count) ||
         !WB_KEEP(memory, WB_CORNERS, w.corners, 3 * (size_t)w.batch.total) ||
         !WB_KEEP(memory, WB_ENDS, w.ends, w.batch.total) ||
-        !WB_KEEP(memory, WB_PLAN_SCRATCH, w.scratch, w.batch.shares * w.scratch_bytes))
+        !WB_KEEP(memory, WB_PLAN_SCRATCH, w.scratch,
+                 wb_size_product(w.batch.shares, w.scratch_bytes)))
         return WB_OUT_OF_MEMORY;
     wb_parallel_for(memory, w.batch.shares, cut_share, &w);
     *pieces = w.pieces;

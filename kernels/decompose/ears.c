@@ -28,7 +28,7 @@ static bool is_ear(const clipper *k, uint32_t side) {
     return true;
 }
 
-static wb_cuts triangulate(const wb_outline *o) {
+static wb_cuts triangulate(const wb_polygon *o) {
     clipper k = {.cuts = wb_cuts_start(o)};
     k.dents = k.cuts.spare;
     k.is_no_ear = (bool *)(k.dents + o->count);
@@ -54,12 +54,12 @@ static wb_cuts triangulate(const wb_outline *o) {
     return k.cuts;
 }
 
-static uint32_t cut_into_triangles(const wb_outline *outline, uint32_t *corners, uint32_t *ends) {
+static uint32_t cut_into_triangles(const wb_polygon *outline, uint32_t *corners, uint32_t *ends) {
     const wb_cuts cuts = triangulate(outline);
     return wb_cuts_finish(&cuts, corners, ends);
 }
 
-static uint32_t cut_and_prune(const wb_outline *outline, uint32_t *corners, uint32_t *ends) {
+static uint32_t cut_and_prune(const wb_polygon *outline, uint32_t *corners, uint32_t *ends) {
     const wb_cuts cuts = triangulate(outline);
     wb_cuts_prune(&cuts);
     return wb_cuts_finish(&cuts, corners, ends);

@@ -98,7 +98,7 @@ static uint32_t write_part(tables *t, uint32_t first, uint32_t end, uint32_t *co
     return count;
 }
 
-static uint32_t cut(const wb_outline *outline, uint32_t *corners, uint32_t *ends) {
+static uint32_t cut(const wb_polygon *outline, uint32_t *corners, uint32_t *ends) {
     static_assert(sizeof(tables) <= WB_DECOMPOSE_SCRATCH(0), "the tables fit");
     tables *t = outline->scratch;
     const wb_point2 *p = t->points = outline->points;

@@ -73,7 +73,7 @@ wb_plan_status wb_lattice_for(const wb_point2 *plan, uint32_t count, wb_lattice 
 }
 
 wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 *points,
-                               uint32_t *sources, wb_outline *outline) {
+                               uint32_t *sources, wb_polygon *outline) {
     wb_lattice l;
     const wb_plan_status status = wb_lattice_for(plan, count, &l);
     if (status != WB_PLAN_CUT)

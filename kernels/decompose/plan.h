@@ -34,9 +34,9 @@ WB_INLINE wb_point2 wb_on_lattice(const wb_lattice *l, wb_point2 p) {
 /* outline.c: writes the outline's points, count and slack, and which of the plan's each point is.
  */
 wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 *points,
-                               uint32_t *sources, wb_outline *outline);
+                               uint32_t *sources, wb_polygon *outline);
 
 /* crossings.c: gives the points from which two edges that meet start. */
-bool wb_outline_find_crossing(const wb_outline *outline, uint32_t *edges);
+bool wb_outline_find_crossing(const wb_polygon *outline, uint32_t *edges);
 
 #endif

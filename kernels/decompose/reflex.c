@@ -134,7 +134,7 @@ static void cut_worst_first(cutter *c, wb_ring r) {
 
 /* Each piece is followed by one of about half its size. The plan is doubled so that the squares of
  * distances all have the same top bits. */
-static wb_ring start(const wb_outline *o, cutter *c) {
+static wb_ring start(const wb_polygon *o, cutter *c) {
     const uint32_t room = 2 * o->count + (34 - (uint32_t)__builtin_clz(o->count)) * (WB_LANES + 6);
     *c = (cutter){.cuts = wb_cuts_start(o)};
     float *floats = memset(c->cuts.spare, 0, 3 * room * sizeof *floats);
@@ -151,13 +151,13 @@ static wb_ring start(const wb_outline *o, cutter *c) {
     return r;
 }
 
-static uint32_t cut_plainly(const wb_outline *outline, uint32_t *corners, uint32_t *ends) {
+static uint32_t cut_plainly(const wb_polygon *outline, uint32_t *corners, uint32_t *ends) {
     cutter c;
     cut_worst_first(&c, start(outline, &c));
     return wb_cuts_finish(&c.cuts, corners, ends);
 }
 
-static uint32_t cut_sparingly(const wb_outline *outline, uint32_t *corners, uint32_t *ends) {
+static uint32_t cut_sparingly(const wb_polygon *outline, uint32_t *corners, uint32_t *ends) {
     cutter c;
     cut_pairs_first(&c, start(outline, &c));
     wb_cuts_prune(&c.cuts);

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+WB_DECLARE_KERNELS(hull);
+
 enum { SOLIDS, CORNERS, FACES, LOOPS, EDGES, SCRATCH, BRUSH, EDITED };
 constexpr int INPUTS_PER_THREAD = 64;
 
@@ -30,7 +32,7 @@ wb_status wb_hull_create(const wb_hull_options *options, wb_hull **hull) {
                    o.steepest <= 90 && length > 0 && isfinite(length)))
         return WB_INVALID_ARGUMENT;
     wb_status status;
-    wb_hull *made = *hull = wb_instance_create(&o.common, "hull", sizeof *made, &status);
+    wb_hull *made = *hull = wb_instance_create(&o.common, wb_hull_kernels(), sizeof *made, &status);
     if (made) {
         made->kernel = *(const wb_hull_functions *)made->instance.kernel->functions;
         made->measures =
@@ -102,7 +104,7 @@ static wb_status solve(wb_hull *hull, work *w, bool of_planes, const uint32_t *e
         !WB_KEEP(memory, FACES, w->room.faces, (of_planes ? 1 : 2) * total) ||
         !WB_KEEP(memory, LOOPS, w->room.loops, 6 * total) ||
         !WB_KEEP(memory, EDGES, w->edges, 3 * total + w->batch.shares) ||
-        !WB_KEEP(memory, SCRATCH, w->scratch, w->batch.shares * w->scratch_bytes))
+        !WB_KEEP(memory, SCRATCH, w->scratch, wb_size_product(w->batch.shares, w->scratch_bytes)))
         return WB_OUT_OF_MEMORY;
     wb_parallel_for(memory, w->batch.shares, solve_share, w);
     *solids = w->solids;

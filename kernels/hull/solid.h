@@ -3,6 +3,7 @@
 #define WB_HULL_SOLID_H
 
 #include "core/bits.h"
+#include "core/sizes.h"
 
 #include <math.h>
 #include <worldbench/hull_kernel.h>
@@ -11,7 +12,9 @@
 constexpr double WB_FAR = 1e6;
 
 /* With room for two copies of the planes: inside a box, and without the remote ones. */
-#define WB_SOLID_SCRATCH(count) (WB_HULL_SCRATCH((count) + 6) + ((size_t)(count) + 6) * 64)
+/* A kernel's scratch for six more inputs than `count`, and then 64 bytes for each of those. */
+#define WB_SOLID_SCRATCH(count) wb_size_product((uint64_t)(count) + 22, 384 + 64)
+static_assert(WB_HULL_SCRATCH(100 + 6) == (100 + 22) * 384);
 
 typedef struct wb_measures {
     double tolerance;

@@ -5,7 +5,8 @@
  * Cost: one visit to each neighbour of each open cell; 8 bytes for each cell of two wavefronts. */
 #include "label/flood.h"
 
-static size_t visit_inner(const wb_plane *plane, wb_point cell, uint32_t label, wb_point *queue) {
+static size_t visit_inner(const wb_label_image *plane, wb_point cell, uint32_t label,
+                          wb_point *queue) {
     const wb_point *steps = plane->topology.steps[cell.y & 1][cell.x & 1];
     const uint8_t *open = wb_cell_row(plane, cell.y) + cell.x;
     uint32_t *labels = wb_label_at(plane, cell);
@@ -23,7 +24,8 @@ static size_t visit_inner(const wb_plane *plane, wb_point cell, uint32_t label, 
     return queued;
 }
 
-static size_t visit_edge(const wb_plane *plane, wb_point cell, uint32_t label, wb_point *queue) {
+static size_t visit_edge(const wb_label_image *plane, wb_point cell, uint32_t label,
+                         wb_point *queue) {
     size_t queued = 0;
     for (int k = 0; k < plane->topology.degree; k++)
         if (wb_neighbor(&plane->topology, cell, k, &queue[queued]) &&
@@ -32,14 +34,15 @@ static size_t visit_edge(const wb_plane *plane, wb_point cell, uint32_t label, w
     return queued;
 }
 
-static bool flood(wb_context *context, const wb_plane *plane, wb_point seed, uint32_t label) {
+static bool flood(wb_context *context, const wb_label_image *plane, wb_point seed, uint32_t label) {
     const int32_t last_x = plane->topology.width - 1;
     const int32_t last_y = plane->topology.height - 1;
     const wb_point *front = &seed;
     size_t front_size = 1;
     *wb_label_at(plane, seed) = label;
     for (int buffer = 0; front_size > 0; buffer = 1 - buffer) {
-        wb_point *next = wb_scratch_fit(context, buffer, 8 * front_size, sizeof *next);
+        wb_point *next =
+            wb_scratch_fit(context, buffer, wb_size_product(8, front_size), sizeof *next);
         if (!next)
             return false;
         size_t next_size = 0;

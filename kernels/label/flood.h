@@ -6,15 +6,16 @@
 #include "label/plane.h"
 
 /* Gives `label` to the seed's whole region. False if memory ran out. */
-typedef bool wb_flood(wb_context *context, const wb_plane *plane, wb_point seed, uint32_t label);
+typedef bool wb_flood(wb_context *context, const wb_label_image *plane, wb_point seed,
+                      uint32_t label);
 
-WB_INLINE bool wb_awaits_label(const wb_plane *plane, wb_point cell) {
+WB_INLINE bool wb_awaits_label(const wb_label_image *plane, wb_point cell) {
     return wb_cell_row(plane, cell.y)[cell.x] && !*wb_label_at(plane, cell);
 }
 
 WB_INLINE wb_status wb_flood_regions(wb_context *context, const wb_label_job *job,
                                      wb_label_result *result, wb_flood *flood) {
-    const wb_plane plane = wb_plane_of(job);
+    const wb_label_image plane = wb_label_image_of(job);
     const int32_t width = plane.topology.width;
     uint32_t count = 0;
     wb_plane_clear(&plane);

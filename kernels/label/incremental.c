@@ -15,7 +15,7 @@ typedef struct region {
 } region;
 
 typedef struct builder {
-    wb_plane plane;
+    wb_label_image plane;
     uint32_t *rings; /* for each cell, the next of its region */
     region *regions;
 } builder;
@@ -85,8 +85,8 @@ static uint32_t number_in_raster_order(const builder *b, uint32_t labels_used) {
 
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
     const size_t width = job->grid.width;
-    builder b = {.plane = wb_plane_of(job)};
-    b.rings = wb_scratch(context, RINGS, width * job->grid.height * sizeof *b.rings);
+    builder b = {.plane = wb_label_image_of(job)};
+    b.rings = wb_scratch_array(context, RINGS, width * job->grid.height, sizeof *b.rings);
     if (!b.rings)
         return WB_OUT_OF_MEMORY;
     wb_plane_clear(&b.plane);

@@ -3,6 +3,8 @@
 #include "core/instance.h"
 #include "label/regions.h"
 
+WB_DECLARE_KERNELS(label);
+
 struct wb_labeler {
     wb_instance instance;
     wb_label_options options;
@@ -42,9 +44,9 @@ wb_status wb_label_create(const wb_label_options *options, wb_labeler **labeler)
     *labeler = nullptr;
     const wb_label_options chosen = options ? *options : wb_label_default_options();
     wb_status status = wb_adjacency_check(chosen.adjacency, 0, 0);
-    wb_labeler *made = status == WB_OK
-                           ? wb_instance_create(&chosen.common, "label", sizeof *made, &status)
-                           : nullptr;
+    wb_labeler *made = status == WB_OK ? wb_instance_create(&chosen.common, wb_label_kernels(),
+                                                            sizeof *made, &status)
+                                       : nullptr;
     if (!made)
         return status;
     made->options = chosen;
@@ -81,7 +83,8 @@ static wb_status run_with_conversions(wb_labeler *labeler, wb_label_result *resu
         job.grid = (wb_grid){bytes, job.grid.width, job.grid.height, job.grid.width, WB_CELL_BYTES};
     }
     if (!job.labels && (measure_afterwards || !(native & WB_LABEL_NO_LABELS))) {
-        job.labels = wb_scratch(&labeler->instance.work, UNWANTED_LABELS, cells * sizeof(uint32_t));
+        job.labels =
+            wb_scratch_array(&labeler->instance.work, UNWANTED_LABELS, cells, sizeof(uint32_t));
         job.label_stride = job.grid.width;
         if (!job.labels)
             return WB_OUT_OF_MEMORY;
@@ -92,7 +95,7 @@ static wb_status run_with_conversions(wb_labeler *labeler, wb_label_result *resu
     if (status != WB_OK || !measure_afterwards)
         return status;
     wb_region_sums *sums =
-        wb_scratch(&labeler->instance.work, REGIONS, result->count * sizeof *sums);
+        wb_scratch_array(&labeler->instance.work, REGIONS, result->count, sizeof *sums);
     if (!sums)
         return WB_OUT_OF_MEMORY;
     result->regions = wb_regions_from_labels(&job, result->count, sums);

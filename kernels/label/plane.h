@@ -8,35 +8,35 @@
 #include <string.h>
 #include <worldbench/label_kernel.h>
 
-typedef struct wb_plane {
+typedef struct wb_label_image {
     const uint8_t *cells;
     uint32_t *labels;
     size_t cell_stride, label_stride;
     wb_topology topology;
-} wb_plane;
+} wb_label_image;
 
-WB_INLINE wb_plane wb_plane_of(const wb_label_job *job) {
-    wb_plane plane = {.cells = job->grid.cells,
-                      .labels = job->labels,
-                      .cell_stride = job->grid.stride,
-                      .label_stride = job->label_stride};
+WB_INLINE wb_label_image wb_label_image_of(const wb_label_job *job) {
+    wb_label_image plane = {.cells = job->grid.cells,
+                            .labels = job->labels,
+                            .cell_stride = job->grid.stride,
+                            .label_stride = job->label_stride};
     wb_topology_init(&plane.topology, job->adjacency, job->grid.width, job->grid.height);
     return plane;
 }
 
-WB_INLINE const uint8_t *wb_cell_row(const wb_plane *plane, int32_t y) {
+WB_INLINE const uint8_t *wb_cell_row(const wb_label_image *plane, int32_t y) {
     return plane->cells + (size_t)y * plane->cell_stride;
 }
 
-WB_INLINE uint32_t *wb_label_row(const wb_plane *plane, int32_t y) {
+WB_INLINE uint32_t *wb_label_row(const wb_label_image *plane, int32_t y) {
     return plane->labels + (size_t)y * plane->label_stride;
 }
 
-WB_INLINE uint32_t *wb_label_at(const wb_plane *plane, wb_point cell) {
+WB_INLINE uint32_t *wb_label_at(const wb_label_image *plane, wb_point cell) {
     return wb_label_row(plane, cell.y) + cell.x;
 }
 
-WB_INLINE void wb_plane_clear(const wb_plane *plane) {
+WB_INLINE void wb_plane_clear(const wb_label_image *plane) {
     for (int32_t y = 0; y < plane->topology.height; y++)
         memset(wb_label_row(plane, y), 0, (size_t)plane->topology.width * sizeof(uint32_t));
 }

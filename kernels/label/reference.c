@@ -6,7 +6,7 @@
 
 enum { STACK };
 
-static bool flood(wb_context *context, const wb_plane *plane, wb_point seed, uint32_t label) {
+static bool flood(wb_context *context, const wb_label_image *plane, wb_point seed, uint32_t label) {
     size_t depth = 0;
     *wb_label_at(plane, seed) = label;
     for (wb_point cell = seed;;) {

@@ -11,7 +11,7 @@ typedef struct span {
 } span;
 
 typedef struct fill {
-    const wb_plane *plane;
+    const wb_label_image *plane;
     uint32_t label;
     span *stack;
     size_t depth;
@@ -60,7 +60,7 @@ WB_INLINE void search_beyond(fill *f, wb_point end, int32_t direction) {
     }
 }
 
-static bool flood(wb_context *context, const wb_plane *plane, wb_point seed, uint32_t label) {
+static bool flood(wb_context *context, const wb_label_image *plane, wb_point seed, uint32_t label) {
     const bool ends_reach = plane->topology.degree > 4 || plane->topology.wrap_x;
     fill f = {plane, label, wb_scratch_fit(context, STACK, 1, sizeof(span)), 0};
     if (!f.stack)

@@ -17,7 +17,7 @@ typedef struct label_range {
 } label_range;
 
 typedef struct tiling {
-    wb_plane plane;
+    wb_label_image plane;
     size_t columns, shelves;
     uint32_t labels_per_row;
     uint32_t *parents, *numbers;
@@ -105,15 +105,15 @@ static void write_shelf(void *argument, size_t shelf) {
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
     const size_t width = job->grid.width;
     const size_t height = job->grid.height;
-    tiling t = {.plane = wb_plane_of(job),
+    tiling t = {.plane = wb_label_image_of(job),
                 .columns = wb_ceil_div(width, TILE_WIDTH),
                 .shelves = wb_ceil_div(height, TILE_HEIGHT),
                 .labels_per_row = (uint32_t)wb_ceil_div(width, 2)};
-    size_t label_bytes = (1 + height * t.labels_per_row) * sizeof(uint32_t);
-    t.parents = wb_scratch(context, PARENTS, label_bytes);
-    t.numbers = wb_scratch(context, NUMBERS, label_bytes);
-    t.ranges = wb_scratch(context, RANGES, height * t.columns * sizeof(label_range));
-    t.shelf_counts = wb_scratch(context, SHELF_COUNTS, t.shelves * sizeof(uint32_t));
+    const uint64_t labels = 1 + (uint64_t)height * t.labels_per_row;
+    t.parents = wb_scratch_array(context, PARENTS, labels, sizeof(uint32_t));
+    t.numbers = wb_scratch_array(context, NUMBERS, labels, sizeof(uint32_t));
+    t.ranges = wb_scratch_array(context, RANGES, height * t.columns, sizeof(label_range));
+    t.shelf_counts = wb_scratch_array(context, SHELF_COUNTS, t.shelves, sizeof(uint32_t));
     if (!t.parents || !t.numbers || !t.ranges || !t.shelf_counts)
         return WB_OUT_OF_MEMORY;
 

@@ -45,7 +45,7 @@ WB_INLINE uint32_t scan_row(row_scan row, wb_diagonals diagonals, uint32_t *pare
     return next;
 }
 
-uint32_t wb_two_pass_scan(const wb_plane *plane, uint32_t *parents, int32_t y, int32_t left,
+uint32_t wb_two_pass_scan(const wb_label_image *plane, uint32_t *parents, int32_t y, int32_t left,
                           int32_t right, bool join_above, uint32_t next) {
     row_scan row = {wb_cell_row(plane, y), nullptr, wb_label_row(plane, y), (size_t)left,
                     (size_t)right};
@@ -62,7 +62,7 @@ uint32_t wb_two_pass_scan(const wb_plane *plane, uint32_t *parents, int32_t y, i
     return scan_row(row, plane->topology.below_row[(y - 1) & 1], parents, next);
 }
 
-void wb_two_pass_join(const wb_plane *plane, uint32_t *parents, wb_point first, wb_point step,
+void wb_two_pass_join(const wb_label_image *plane, uint32_t *parents, wb_point first, wb_point step,
                       int32_t count, const int32_t *rows) {
     for (int32_t i = 0; i < count; i++) {
         wb_point cell = {first.x + i * step.x, first.y + i * step.y};
@@ -79,7 +79,7 @@ void wb_two_pass_join(const wb_plane *plane, uint32_t *parents, wb_point first, 
     }
 }
 
-void wb_two_pass_join_wrapped_edges(const wb_plane *plane, uint32_t *parents) {
+void wb_two_pass_join_wrapped_edges(const wb_label_image *plane, uint32_t *parents) {
     const wb_topology *topology = &plane->topology;
     const wb_point corner = {0, 0};
     if (topology->wrap_x)
@@ -88,7 +88,7 @@ void wb_two_pass_join_wrapped_edges(const wb_plane *plane, uint32_t *parents) {
         wb_two_pass_join(plane, parents, corner, (wb_point){1, 0}, topology->width, nullptr);
 }
 
-void wb_two_pass_renumber(const wb_plane *plane, const uint32_t *numbers, int32_t top,
+void wb_two_pass_renumber(const wb_label_image *plane, const uint32_t *numbers, int32_t top,
                           int32_t bottom) {
     const int32_t width = plane->topology.width;
     for (int32_t y = top; y < bottom; y++) {

@@ -9,7 +9,7 @@
 enum { PARENTS };
 
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
-    const wb_plane plane = wb_plane_of(job);
+    const wb_label_image plane = wb_label_image_of(job);
     const int32_t width = plane.topology.width;
     uint32_t *parents = nullptr;
     uint32_t next = 1;

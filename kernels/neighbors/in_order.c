@@ -58,7 +58,8 @@ wb_status wb_produce_in_order(wb_context *context, int buffer, const wb_producer
             producer->placed(producer->argument, 0, producer->inputs, 0);
         return WB_OK;
     }
-    rounds r = {producer, sink, wb_scratch(context, buffer, shares * sizeof(block)), 0, shares};
+    rounds r = {producer, sink, wb_scratch_array(context, buffer, shares, sizeof(block)), 0,
+                shares};
     if (!r.blocks)
         return WB_OUT_OF_MEMORY;
     for (block *b = r.blocks; b < r.blocks + shares; b++)

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <worldbench/neighbors_kernel.h>
 
+WB_DECLARE_KERNELS(neighbors);
+
 enum { PACKED, BUILT };
 
 struct wb_neighbors {
@@ -23,7 +25,8 @@ wb_status wb_neighbors_create(const wb_options *options, wb_neighbors **index) {
         return WB_INVALID_ARGUMENT;
     const wb_options chosen = options ? *options : wb_default_options();
     wb_status status;
-    wb_neighbors *made = *index = wb_instance_create(&chosen, "neighbors", sizeof *made, &status);
+    wb_neighbors *made = *index =
+        wb_instance_create(&chosen, wb_neighbors_kernels(), sizeof *made, &status);
     if (made) {
         made->kernel = *(const wb_neighbors_functions *)made->instance.kernel->functions;
         made->culprit = WB_NO_UNIT;

@@ -32,8 +32,8 @@ static void choose_tiles(const wb_portal_finder *f, wb_portal_buffers *b) {
 
 /* A row's sums run on into the next row, so a rectangle at the right edge closes there. */
 static void find_ends(const wb_portal_finder *f, const wb_portal_buffers *b, uint32_t *ends) {
-    const ptrdiff_t columns = b->tile_columns;
-    const ptrdiff_t tiles = columns * b->tile_rows;
+    const ptrdiff_t columns = (ptrdiff_t)b->tile_columns;
+    const ptrdiff_t tiles = columns * (ptrdiff_t)b->tile_rows;
     memset(ends, 0, (size_t)(tiles + columns + 1) * sizeof *ends);
     for (uint32_t i = 0; i < b->outline_count; i++) {
         const wb_pixels t = tiles_of(&f->sightings[i], b->tile_shift);
@@ -65,7 +65,7 @@ WB_INLINE void prepend(uint32_t *starts, int32_t count, uint32_t *items, uint32_
 bool wb_bin(wb_portal_finder *f) {
     wb_portal_buffers *b = &f->buffers;
     choose_tiles(f, b);
-    const ptrdiff_t columns = b->tile_columns;
+    const ptrdiff_t columns = (ptrdiff_t)b->tile_columns;
     uint32_t *starts = nullptr;
     uint32_t *items = nullptr;
     if (!WB_KEEP(&f->instance.work, WB_FINDER_STARTS, starts,

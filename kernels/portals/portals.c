@@ -3,6 +3,8 @@
 #include "core/sort.h"
 #include "portals/finder.h"
 
+WB_DECLARE_KERNELS(portals);
+
 static const wb_portals_functions *functions_of(const wb_portal_finder *f) {
     return f->instance.kernel->functions;
 }
@@ -12,7 +14,7 @@ wb_status wb_portals_create(const wb_options *options, wb_portal_finder **finder
         return WB_INVALID_ARGUMENT;
     const wb_options o = options ? *options : wb_default_options();
     wb_status status;
-    *finder = wb_instance_create(&o, "portals", sizeof **finder, &status);
+    *finder = wb_instance_create(&o, wb_portals_kernels(), sizeof **finder, &status);
     return status;
 }
 

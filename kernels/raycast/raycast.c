@@ -2,6 +2,8 @@
 #include "raycast/snap.h"
 #include "volumes/stage.h"
 
+WB_DECLARE_KERNELS(raycast);
+
 constexpr int RAYS_PER_THREAD = 128;
 
 struct wb_raycaster {
@@ -14,7 +16,7 @@ wb_status wb_raycast_create(const wb_options *options, wb_raycaster **caster) {
     wb_volumes_options o = wb_volumes_default_options();
     o.common = options ? *options : o.common;
     wb_status status;
-    *caster = wb_stage_create(&o, "raycast", sizeof **caster, &status);
+    *caster = wb_stage_create(&o, wb_raycast_kernels(), sizeof **caster, &status);
     return status;
 }
 

@@ -47,14 +47,14 @@ static void choose_size(const wb_scene *scene, double *size) {
     }
 }
 
-wb_layout wb_layout_for(const wb_scene *scene) {
+wb_cell_size wb_layout_for(const wb_scene *scene) {
     const float given = scene->options->cell_size;
     double size[3];
     size[0] = size[1] = size[2] = given > 0 ? 1 / wb_normalizer(given) : 1;
     if (given == 0 && scene->count)
         choose_size(scene, size);
-    return (wb_layout){{(float)size[0], (float)size[1], (float)size[2]},
-                       {(float)(1 / size[0]), (float)(1 / size[1]), (float)(1 / size[2])}};
+    return (wb_cell_size){{(float)size[0], (float)size[1], (float)size[2]},
+                          {(float)(1 / size[0]), (float)(1 / size[1]), (float)(1 / size[2])}};
 }
 
 bool wb_map_reset(wb_cell_map *m, wb_allocator allocator, wb_cell_range range, double most_dense) {

@@ -8,9 +8,9 @@
 /* No shape reaches this cell, where points further out are taken to be. */
 constexpr int32_t WB_FAR_CELL = INT32_C(1) << 30;
 
-typedef struct wb_layout {
+typedef struct wb_cell_size {
     float size[3], scale[3];
-} wb_layout;
+} wb_cell_size;
 
 /* Both ends are included. */
 typedef struct wb_cell_range {
@@ -28,7 +28,7 @@ typedef struct wb_cell_map {
     wb_context memory;
 } wb_cell_map;
 
-wb_layout wb_layout_for(const wb_scene *scene);
+wb_cell_size wb_layout_for(const wb_scene *scene);
 
 /* Empties it. The window is the range if that has at most `most_dense` cells, and else nothing. */
 bool wb_map_reset(wb_cell_map *map, wb_allocator allocator, wb_cell_range range, double most_dense);
@@ -37,13 +37,14 @@ bool wb_map_reset(wb_cell_map *map, wb_allocator allocator, wb_cell_range range,
 bool wb_map_reserve(wb_cell_map *map, size_t cells);
 bool wb_map_set_hashed(wb_cell_map *map, const int32_t *cell, uint32_t link);
 
-WB_INLINE int32_t wb_cell_along(const wb_layout *layout, int axis, float value) {
+WB_INLINE int32_t wb_cell_along(const wb_cell_size *layout, int axis, float value) {
     const float scaled = value * layout->scale[axis];
     const int32_t cell = fabsf(scaled) < (float)WB_FAR_CELL ? (int32_t)scaled : WB_FAR_CELL;
     return cell - (value < (float)cell * layout->size[axis]);
 }
 
-WB_INLINE wb_cell_range wb_cells_of(const wb_layout *layout, const float *low, const float *high) {
+WB_INLINE wb_cell_range wb_cells_of(const wb_cell_size *layout, const float *low,
+                                    const float *high) {
     wb_cell_range range;
     for (int axis = 0; axis < 3; axis++) {
         range.low[axis] = wb_cell_along(layout, axis, low[axis]);
@@ -98,7 +99,7 @@ WB_INLINE uint32_t wb_map_get(const wb_cell_map *m, const int32_t *cell) {
     return dense ? *dense : m->slots_used ? wb_map_slot(m, cell)->link : 0;
 }
 
-WB_INLINE uint32_t wb_map_at_point(const wb_cell_map *m, const wb_layout *layout, wb_vec3 p) {
+WB_INLINE uint32_t wb_map_at_point(const wb_cell_map *m, const wb_cell_size *layout, wb_vec3 p) {
     return wb_map_get(m, (const int32_t[]){wb_cell_along(layout, 0, p.x),
                                            wb_cell_along(layout, 1, p.y),
                                            wb_cell_along(layout, 2, p.z)});

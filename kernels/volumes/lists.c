@@ -86,7 +86,7 @@ static void place_items(wb_lists *l) {
     }
 }
 
-wb_status wb_lists_make(wb_lists *l, const wb_scene *scene, wb_layout layout) {
+wb_status wb_lists_make(wb_lists *l, const wb_scene *scene, wb_cell_size layout) {
     l->scene = *scene;
     l->layout = layout;
     l->memory.allocator = scene->options->common.allocator;

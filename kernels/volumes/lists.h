@@ -10,7 +10,7 @@ constexpr uint32_t WB_LAST_ITEM = UINT32_C(1) << 31;
 /* All zeros is ready to be made. */
 typedef struct wb_lists {
     wb_scene scene;
-    wb_layout layout;
+    wb_cell_size layout;
     wb_cell_range range;  /* of them all */
     wb_cell_range window; /* of nearly all */
     wb_cell_map map;      /* to where each list starts */
@@ -19,7 +19,7 @@ typedef struct wb_lists {
     wb_context memory;
 } wb_lists;
 
-wb_status wb_lists_make(wb_lists *lists, const wb_scene *scene, wb_layout layout);
+wb_status wb_lists_make(wb_lists *lists, const wb_scene *scene, wb_cell_size layout);
 
 /* The wb_scene_functions of a state that is just lists. */
 wb_status wb_lists_build(void *lists, const wb_scene *scene);

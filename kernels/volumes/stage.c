@@ -5,9 +5,9 @@ static const wb_scene_functions *functions_of(const wb_stage *stage) {
     return stage->instance.kernel->functions;
 }
 
-void *wb_stage_create(const wb_volumes_options *options, const char *spec, size_t bytes,
+void *wb_stage_create(const wb_volumes_options *options, wb_kernel_list builtin, size_t bytes,
                       wb_status *status) {
-    wb_stage *stage = wb_instance_create(&options->common, spec, bytes, status);
+    wb_stage *stage = wb_instance_create(&options->common, builtin, bytes, status);
     if (!stage)
         return nullptr;
     stage->options = *options;

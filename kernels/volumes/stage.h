@@ -15,7 +15,7 @@ typedef struct wb_stage {
 } wb_stage;
 
 /* The stage is the first member of an object of `bytes`, and is built with no volumes. */
-void *wb_stage_create(const wb_volumes_options *options, const char *spec, size_t bytes,
+void *wb_stage_create(const wb_volumes_options *options, wb_kernel_list builtin, size_t bytes,
                       wb_status *status);
 void wb_stage_destroy(wb_stage *stage);
 wb_status wb_stage_build(wb_stage *stage, const wb_volumes *volumes, const int32_t *priorities);

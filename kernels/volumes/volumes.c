@@ -1,6 +1,8 @@
 /* The typed API of `volumes`, but for streaming. */
 #include "volumes/forest/forest.h"
 
+WB_DECLARE_KERNELS(volumes);
+
 constexpr int POINTS_PER_THREAD = 2048;
 
 wb_volumes_options wb_volumes_default_options(void) {
@@ -20,7 +22,8 @@ wb_status wb_volumes_create(const wb_volumes_options *options, wb_volume_index *
         return WB_INVALID_ARGUMENT;
     const wb_volumes_options o = options ? *options : wb_volumes_default_options();
     wb_status status = WB_INVALID_ARGUMENT;
-    *index = are_valid(&o) ? wb_stage_create(&o, "volumes", sizeof **index, &status) : nullptr;
+    *index = are_valid(&o) ? wb_stage_create(&o, wb_volumes_kernels(), sizeof **index, &status)
+                           : nullptr;
     if (*index)
         (*index)->kernel =
             *(const wb_volumes_functions *)(*index)->stage.instance.kernel->functions;

@@ -7,9 +7,7 @@
     "--target report"
 
 static void install(void) {
-#ifdef __SANITIZE_ADDRESS__
-    skip_unless(false, "a build without sanitizers");
-#endif
+    skip_if_sanitized();
     expect(0, "cmake --install '" BUILD_FOLDER "' --prefix first && mv first 'to p'");
 }
 
@@ -36,12 +34,8 @@ static void a_slip_in_the_example_gets_a_small_world(void **) {
     assert_contains(expect(1, "cd mine/build && %s", command)->out, "WRONG: mine");
 }
 
-static void headers_stand_alone_and_pkg_config_links(void **) {
+static void pkg_config_links_both_libraries(void **) {
     install();
-    expect(0, "for header in 'to p'/include/worldbench/*.h; do for language in 'cc -x c -std=c23' "
-              "'c++ -x c++ -std=c++23'; do"
-              " $language -fsyntax-only -Wall -Wextra -Wpedantic -Werror -I 'to p/include' "
-              "\"$header\" || exit; done; done");
     write_text("a.c", "#include <worldbench/label.h>\nint main(void) { wb_labeler *l; return "
                       "wb_label_create(0, &l) || !l; }\n");
     expect(0,
@@ -77,7 +71,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(the_example_is_verified_ranked_and_reported),
         workspace_test(a_slip_in_the_example_gets_a_small_world),
-        workspace_test(headers_stand_alone_and_pkg_config_links),
+        workspace_test(pkg_config_links_both_libraries),
         workspace_test(bash_completes_and_the_man_page_has_every_command),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -3,10 +3,13 @@
 #define TESTS_SUPPORT_TESTING_H
 
 #include <math.h>
-#include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#ifndef __wasi__
+#include <setjmp.h>
+#endif
 
 #include <cmocka.h>
 

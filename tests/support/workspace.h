@@ -39,4 +39,10 @@ json_t *result_lines(const char *path, const char *type);
 /* Skips the test, saying so, unless `available`. */
 void skip_unless(bool available, const char *what_is_missing);
 
+static inline void skip_if_sanitized(void) {
+#ifdef __SANITIZE_ADDRESS__
+    skip_unless(false, "a build without sanitizers");
+#endif
+}
+
 #endif

@@ -70,7 +70,7 @@ static wb_status edit(void *state, const wb_flips *flips) {
 }
 
 /* Its id for a blocked tile is UINT32_MAX. */
-static wb_slot find(const void *state, wb_cell tile) {
+static wb_ledger_slot find(const void *state, wb_cell tile) {
     return stbcc_get_unique_id(((const stb_state *)state)->grid, (int)tile.x, (int)tile.y) + 1;
 }
 

@@ -23,7 +23,7 @@ static const char *missing_mode(const wb_kernel *kernel, const json_t *values) {
 }
 
 static bool ends_as_it_began(const scenario *s) {
-    g_autofree uint8_t *flipped = g_malloc0((size_t)s->grid.width * s->grid.height);
+    g_autofree uint8_t *flipped = g_malloc0_n(s->grid.height, s->grid.width);
     ptrdiff_t differing = 0;
     for (const wb_blocker_change *c = s->changes; c < s->changes + changes_before(s, s->steps); c++)
         if (c->blockers)

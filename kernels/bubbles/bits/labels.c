@@ -65,7 +65,7 @@ wb_status flood_by_labels(wb_context *context, bits_state *state, const planes *
         false};
     wb_status status = *labeler ? WB_OK : wb_label_create(&options, labeler);
     const size_t cells = (size_t)boards->width * boards->height;
-    uint32_t *labels = wb_scratch(context, BITS_LABELS, (cells + 64) * sizeof *labels);
+    uint32_t *labels = wb_scratch_array(context, BITS_LABELS, cells + 64, sizeof *labels);
     if (status != WB_OK || !labels)
         return status != WB_OK ? status : WB_OUT_OF_MEMORY;
     memset(labels + cells, 0, 64 * sizeof *labels);

@@ -17,8 +17,8 @@ static bool allocate(wb_context *context, const wb_bubbles_job *job, planes *p) 
     *p = (planes){&job->boards, .words = wb_ceil_div(job->boards.width, 64)};
     p->stride = p->words + 1;
     const size_t size = plane_words(p);
-    uint64_t *words = wb_scratch(context, BITS_PLANES, 3 * size * sizeof *words);
-    p->pending = wb_scratch(context, BITS_PENDING, size * sizeof *p->pending);
+    uint64_t *words = wb_scratch_array(context, BITS_PLANES, 3 * (uint64_t)size, sizeof *words);
+    p->pending = wb_scratch_array(context, BITS_PENDING, size, sizeof *p->pending);
     p->is_pending = wb_scratch(context, BITS_IS_PENDING, size);
     if (!words || !p->pending || !p->is_pending)
         return false;

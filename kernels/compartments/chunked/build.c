@@ -111,7 +111,7 @@ static bool number_roots(builder *b, size_t count, wb_ledger *ledger) {
     wb_sort(b->firsts, count);
     for (size_t i = 0; i < count; i++) {
         const wb_cell first = {(uint32_t)b->firsts[i].value, (uint32_t)b->firsts[i].key};
-        wb_node *root = &tower->nodes[wb_tower_root(tower, node_at(b->c, first))];
+        wb_graph_node *root = &tower->nodes[wb_tower_root(tower, node_at(b->c, first))];
         if (!root->slot)
             root->slot = wb_ledger_found(ledger, root->area, first);
         if (!root->slot)
@@ -156,8 +156,8 @@ static chunked *allocate(wb_context *context, const wb_compartments_job *job) {
     const size_t words = c->chunks_across * wb_ceil_div(c->height, WB_CHUNK) * c->chunk_words + 1;
     /* Painting rewrites whole vectors. */
     c->pairs =
-        wb_scratch(context, PAIRS, (c->pair_stride * c->height + WB_LANES) * sizeof *c->pairs);
-    c->rows = wb_scratch(context, ROWS, words * sizeof *c->rows);
+        wb_scratch_array(context, PAIRS, c->pair_stride * c->height + WB_LANES, sizeof *c->pairs);
+    c->rows = wb_scratch_array(context, ROWS, words, sizeof *c->rows);
     if (!c->pairs || !c->rows || !wb_tower_init(&c->tower, context, job))
         return nullptr;
     *c->rows++ = 0;

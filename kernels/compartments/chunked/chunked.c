@@ -1,7 +1,7 @@
 /* The queries of `chunked`, and its descriptor. */
 #include "compartments/chunked/chunked.h"
 
-static wb_slot find(const void *state, wb_cell tile) {
+static wb_ledger_slot find(const void *state, wb_cell tile) {
     const chunked *c = state;
     return c->tower.nodes[wb_tower_root(&c->tower, node_at(c, tile))].slot;
 }
@@ -12,7 +12,7 @@ static bool is_open(const void *state, wb_cell tile) {
     return chunk_rows(state, tile)[tile.y % WB_CHUNK] >> tile.x % WB_CHUNK & 1;
 }
 
-static void find_row(const void *state, wb_cell first, size_t count, wb_slot *slots) {
+static void find_row(const void *state, wb_cell first, size_t count, wb_ledger_slot *slots) {
     const chunked *c = state;
     for (size_t i = 0; i < count; i++)
         slots[i] = node_at(c, (wb_cell){first.x + (uint32_t)i, first.y});

@@ -25,7 +25,7 @@ WB_INLINE bool flood_is_done(const flood *f) {
 WB_INLINE uint64_t flood_step(flood *f, const flood *rival, const uint64_t *open,
                               const wb_diagonals *below_row) {
     const uint64_t wave = f->wave ? f->wave : f->next_wave;
-    const ptrdiff_t y = wb_lowest_bit(wave);
+    const ptrdiff_t y = (ptrdiff_t)wb_lowest_bit(wave);
     const uint64_t row = wave & -wave;
     f->next_wave = f->wave ? f->next_wave & ~row : 0;
     f->wave = wave ^ row;

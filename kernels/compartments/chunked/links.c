@@ -12,19 +12,20 @@ static uint32_t *find(const wb_links *links, uint32_t low, uint32_t high) {
 }
 
 /* Arc 0 takes the writes that are meant for no arc. */
-static void attach(wb_arc *arcs, wb_node *from, uint32_t arc, uint32_t to) {
+static void attach(wb_arc *arcs, wb_graph_node *from, uint32_t arc, uint32_t to) {
     arcs[arc] = (wb_arc){.to = to, .next = from->arcs};
     arcs[from->arcs].previous = arc;
     from->arcs = arc;
 }
 
-static void detach(wb_arc *arcs, wb_node *from, uint32_t arc) {
+static void detach(wb_arc *arcs, wb_graph_node *from, uint32_t arc) {
     const wb_arc gone = arcs[arc];
     arcs[gone.next].previous = gone.previous;
     *(gone.previous ? &arcs[gone.previous].next : &from->arcs) = gone.next;
 }
 
-void wb_links_add(wb_links *links, wb_node *nodes, uint32_t a, uint32_t b, uint32_t contacts) {
+void wb_links_add(wb_links *links, wb_graph_node *nodes, uint32_t a, uint32_t b,
+                  uint32_t contacts) {
     const uint32_t low = WB_MIN(a, b);
     const uint32_t high = WB_MAX(a, b);
     uint32_t *link = find(links, low, high);
@@ -38,7 +39,8 @@ void wb_links_add(wb_links *links, wb_node *nodes, uint32_t a, uint32_t b, uint3
     links->arcs[*link].contacts += contacts;
 }
 
-bool wb_links_remove(wb_links *links, wb_node *nodes, uint32_t a, uint32_t b, uint32_t contacts) {
+bool wb_links_remove(wb_links *links, wb_graph_node *nodes, uint32_t a, uint32_t b,
+                     uint32_t contacts) {
     const uint32_t low = WB_MIN(a, b);
     const uint32_t high = WB_MAX(a, b);
     uint32_t *link = find(links, low, high);

@@ -5,11 +5,11 @@
 
 #include <worldbench/compartments_kernel.h>
 
-typedef struct wb_node {
+typedef struct wb_graph_node {
     uint32_t area;
-    uint32_t arcs; /* the first, or 0 */
-    wb_slot slot;  /* of a root */
-} wb_node;
+    uint32_t arcs;       /* the first, or 0 */
+    wb_ledger_slot slot; /* of a root */
+} wb_graph_node;
 
 /* Arcs 2e and 2e + 1 are edge e as each end sees it; the first leads to the lower node. */
 typedef struct wb_arc {
@@ -28,10 +28,11 @@ typedef struct wb_links {
     uint32_t last_arc, free_arcs;
 } wb_links;
 
-void wb_links_add(wb_links *links, wb_node *nodes, uint32_t a, uint32_t b, uint32_t contacts);
+void wb_links_add(wb_links *links, wb_graph_node *nodes, uint32_t a, uint32_t b, uint32_t contacts);
 
 /* Returns whether the edge is gone. */
-bool wb_links_remove(wb_links *links, wb_node *nodes, uint32_t a, uint32_t b, uint32_t contacts);
+bool wb_links_remove(wb_links *links, wb_graph_node *nodes, uint32_t a, uint32_t b,
+                     uint32_t contacts);
 
 static inline uint32_t wb_arc_contacts(const wb_links *links, uint32_t arc) {
     return links->arcs[arc & ~1U].contacts;

@@ -44,15 +44,16 @@ bool wb_tower_init(wb_tower *tower, wb_context *context, const wb_compartments_j
     const size_t edges = most_edges(job, tower->height);
     wb_links *links = &tower->links;
     links->bucket_bits = 63 - (unsigned)__builtin_clzll(edges);
-    links->arcs = wb_scratch(context, ARCS, 2 * (edges + 1) * sizeof *links->arcs);
-    links->buckets = wb_scratch(context, BUCKETS, sizeof *links->buckets << links->bucket_bits);
+    links->arcs = wb_scratch_array(context, ARCS, 2 * (edges + 1), sizeof *links->arcs);
+    links->buckets = wb_scratch_array(context, BUCKETS, UINT64_C(1) << links->bucket_bits,
+                                      sizeof *links->buckets);
     tower->queue_size = edges + 2;
-    tower->queue = wb_scratch(context, QUEUE, tower->queue_size * sizeof *tower->queue);
+    tower->queue = wb_scratch_array(context, QUEUE, tower->queue_size, sizeof *tower->queue);
     if (!links->arcs || !links->buckets || !tower->queue || !wb_tower_make_room(tower, 0))
         return false;
     memset(links->buckets, 0, sizeof *links->buckets << links->bucket_bits);
     tower->parents[0] = 0;
-    tower->nodes[0] = (wb_node){};
+    tower->nodes[0] = (wb_graph_node){};
     return true;
 }
 
@@ -68,13 +69,13 @@ bool wb_tower_make_room(wb_tower *tower, size_t nodes) {
     return true;
 }
 
-uint32_t wb_tower_add_node(wb_tower *tower, uint32_t area, wb_slot slot) {
+uint32_t wb_tower_add_node(wb_tower *tower, uint32_t area, wb_ledger_slot slot) {
     const uint32_t node = tower->free_nodes ? tower->free_nodes : ++tower->last_node;
     if (tower->free_nodes)
         tower->free_nodes = tower->parents[node];
     tower->live_nodes++;
     tower->parents[node] = node;
-    tower->nodes[node] = (wb_node){.area = area, .slot = slot};
+    tower->nodes[node] = (wb_graph_node){.area = area, .slot = slot};
     return node;
 }
 
@@ -133,9 +134,9 @@ void wb_tower_move_contacts(wb_tower *tower, uint32_t from, uint32_t to, uint32_
 }
 
 void wb_tower_fuse(wb_tower *tower, uint32_t kept, uint32_t gone) {
-    wb_node *nodes = tower->nodes;
+    wb_graph_node *nodes = tower->nodes;
     if (wb_tower_is_root(tower, gone)) {
-        const wb_slot slot = wb_tower_add_area(tower, kept, nodes[gone].area);
+        const wb_ledger_slot slot = wb_tower_add_area(tower, kept, nodes[gone].area);
         if (tower->ledger)
             wb_ledger_merge(tower->ledger, slot, nodes[gone].slot);
     } else {

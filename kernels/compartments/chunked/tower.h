@@ -21,7 +21,7 @@ constexpr int WB_TOWER_BUFFERS = 5;
 /* Node 0 stands for blocked tiles, and is a root with slot 0. */
 typedef struct wb_tower {
     uint32_t *parents; /* a root's is itself */
-    wb_node *nodes;
+    wb_graph_node *nodes;
     unsigned height; /* the last level */
     uint32_t last_node, free_nodes;
     size_t live_nodes, capacity;
@@ -50,7 +50,7 @@ WB_INLINE uint32_t wb_tower_root(const wb_tower *tower, uint32_t node) {
 }
 
 /* Adds to the area of a node and its ancestors, modulo 2^32. Returns the root's slot. */
-WB_INLINE wb_slot wb_tower_add_area(wb_tower *tower, uint32_t node, uint32_t area) {
+WB_INLINE wb_ledger_slot wb_tower_add_area(wb_tower *tower, uint32_t node, uint32_t area) {
     tower->nodes[node].area += area;
     for (unsigned level = 0; level < tower->height; level++) {
         const uint32_t parent = tower->parents[node];
@@ -64,7 +64,7 @@ WB_INLINE wb_slot wb_tower_add_area(wb_tower *tower, uint32_t node, uint32_t are
 unsigned wb_tower_span(wb_cell a, wb_cell b);
 
 /* A root. */
-uint32_t wb_tower_add_node(wb_tower *tower, uint32_t area, wb_slot slot);
+uint32_t wb_tower_add_node(wb_tower *tower, uint32_t area, wb_ledger_slot slot);
 
 /* Frees a node that has lost its last tile, and its ancestors. */
 void wb_tower_remove_node(wb_tower *tower, uint32_t node);

@@ -14,9 +14,7 @@
 
 #include <worldbench/core.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 /* The value is the number of frames. */
 typedef enum wb_tile_scheme : uint32_t { WB_EDGE16 = 16, WB_BLOB47 = 47 } wb_tile_scheme;
@@ -93,8 +91,6 @@ wb_status wb_autotile_edit(wb_autotiler *tiler, const wb_canvas *canvas, const w
 /* Accepts NULL. */
 void wb_autotile_destroy(wb_autotiler *tiler);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

@@ -5,9 +5,7 @@
 #include <worldbench/autotile.h>
 #include <worldbench/kernel.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 typedef struct wb_tileset {
     wb_tile_scheme scheme;
@@ -32,8 +30,6 @@ typedef struct wb_autotile_functions {
     void (*span)(const wb_autotile_job *job, wb_cell first, size_t count, uint8_t *frames);
 } wb_autotile_functions;
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

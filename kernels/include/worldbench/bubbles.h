@@ -12,9 +12,7 @@
 
 #include <worldbench/core.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 #define WB_POPPING_GROUP 3
 
@@ -65,8 +63,6 @@ wb_status wb_bubbles_shoot(wb_bubbles *solver, const wb_boards *boards, const wb
 /* Accepts NULL. */
 void wb_bubbles_destroy(wb_bubbles *solver);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

@@ -5,9 +5,7 @@
 #include <worldbench/bubbles.h>
 #include <worldbench/kernel.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 /* One call, already validated. The boards have cells and a stride. Their count is that of the
  * answers, and their board_stride is 0 if all share one board. */
@@ -38,8 +36,6 @@ static inline bool wb_is_anchor(const wb_boards *boards, size_t x, size_t y) {
     return boards->anchors ? boards->anchors[y * boards->width + x] != 0 : y == 0;
 }
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

@@ -29,9 +29,7 @@
 
 #include <worldbench/core.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 #define WB_MAX_BLOCKERS 255
 #define WB_MAX_GASES 8
@@ -161,8 +159,6 @@ wb_status wb_compartments_save(wb_compartments *map, void *bytes, size_t capacit
 wb_status wb_compartments_restore(const wb_options *options, const void *bytes, size_t size,
                                   wb_compartments **map);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

@@ -9,9 +9,7 @@
 #include <worldbench/compartments.h>
 #include <worldbench/kernel.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 enum wb_compartments_feature : uint32_t {
     WB_COMPARTMENTS_4 = 1 << 0,
@@ -24,23 +22,23 @@ enum wb_compartments_feature : uint32_t {
 };
 
 /* 0 is a blocked tile. */
-typedef uint32_t wb_slot;
+typedef uint32_t wb_ledger_slot;
 typedef struct wb_ledger wb_ledger;
 
 /* While building: adds the next compartment in raster order, with any one of its tiles. Slots count
  * from 1. Returns 0 if memory ran out. */
-wb_slot wb_ledger_found(wb_ledger *ledger, uint32_t area, wb_cell tile);
+wb_ledger_slot wb_ledger_found(wb_ledger *ledger, uint32_t area, wb_cell tile);
 
 /* While closing tiles. A split moves `area` tiles to a new slot, at most four times a tile. */
-void wb_ledger_shrink(wb_ledger *ledger, wb_slot slot, wb_cell tile);
-wb_slot wb_ledger_split(wb_ledger *ledger, wb_slot slot, uint32_t area);
+void wb_ledger_shrink(wb_ledger *ledger, wb_ledger_slot slot, wb_cell tile);
+wb_ledger_slot wb_ledger_split(wb_ledger *ledger, wb_ledger_slot slot, uint32_t area);
 
 /* While opening tiles. An empty slot may be created once a tile; growing adds one tile. */
-wb_slot wb_ledger_create(wb_ledger *ledger);
-void wb_ledger_grow(wb_ledger *ledger, wb_slot slot);
-void wb_ledger_merge(wb_ledger *ledger, wb_slot kept, wb_slot emptied);
+wb_ledger_slot wb_ledger_create(wb_ledger *ledger);
+void wb_ledger_grow(wb_ledger *ledger, wb_ledger_slot slot);
+void wb_ledger_merge(wb_ledger *ledger, wb_ledger_slot kept, wb_ledger_slot emptied);
 
-uint32_t wb_ledger_area(const wb_ledger *ledger, wb_slot slot);
+uint32_t wb_ledger_area(const wb_ledger *ledger, wb_ledger_slot slot);
 
 typedef struct wb_compartments_functions wb_compartments_functions;
 
@@ -66,9 +64,9 @@ struct wb_compartments_functions {
     /* Gets all the memory that it may need before it changes anything. */
     wb_status (*edit)(void *state, const wb_flips *flips);
     /* The tile is inside the grid. */
-    wb_slot (*find)(const void *state, wb_cell tile);
+    wb_ledger_slot (*find)(const void *state, wb_cell tile);
     /* For `count` tiles from `first` to the right, all inside the grid. */
-    void (*find_row)(const void *state, wb_cell first, size_t count, wb_slot *slots);
+    void (*find_row)(const void *state, wb_cell first, size_t count, wb_ledger_slot *slots);
     /* Both tiles are inside the grid. */
     bool (*connected)(const void *state, wb_cell one, wb_cell other);
     /* Tiles may lie outside. */
@@ -82,8 +80,6 @@ struct wb_compartments_functions {
 /* Whether the kernel declares the feature for this connectivity. */
 bool wb_compartments_supports(const wb_kernel *kernel, wb_connectivity connectivity);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

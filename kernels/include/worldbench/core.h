@@ -9,9 +9,27 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* What lies between these two has C linkage, and is all that the shared library exports. */
 #ifdef __cplusplus
-extern "C" {
+#define WB_BEGIN_API _Pragma("GCC visibility push(default)") extern "C" {
+#define WB_END_API                                                                                 \
+    }                                                                                              \
+    _Pragma("GCC visibility pop")
+#else
+#define WB_BEGIN_API _Pragma("GCC visibility push(default)")
+#define WB_END_API _Pragma("GCC visibility pop")
 #endif
+
+WB_BEGIN_API
+
+/* The version of these headers. */
+#define WB_VERSION_MAJOR 0
+#define WB_VERSION_MINOR 2
+#define WB_VERSION_PATCH 0
+#define WB_VERSION "0.2.0"
+
+/* The version of the library that is linked, in the form of WB_VERSION. */
+const char *wb_version(void);
 
 /* The compiler warns of any call whose status is ignored. */
 enum [[nodiscard]] wb_status : uint32_t;
@@ -140,8 +158,6 @@ typedef struct wb_adjacency {
  * WB_TOO_LARGE or WB_CANNOT_WRAP. */
 wb_status wb_adjacency_check(wb_adjacency adjacency, uint32_t width, uint32_t height);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

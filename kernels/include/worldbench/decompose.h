@@ -12,9 +12,7 @@
 
 #include <worldbench/geometry.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 /* The most points in a plan, and in a call. More is WB_TOO_LARGE. */
 #define WB_MAX_PLAN_POINTS (UINT32_C(1) << 14)
@@ -64,8 +62,6 @@ wb_status wb_decompose_extrude(wb_decomposer *decomposer, const wb_plans *plans,
                                const wb_pieces *pieces, double bottom, double top,
                                wb_volumes *volumes);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

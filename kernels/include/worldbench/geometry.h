@@ -5,9 +5,7 @@
 #include <math.h>
 #include <worldbench/core.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 typedef struct wb_point2 {
     double x, y;
@@ -109,8 +107,6 @@ static inline uint32_t wb_start_of(const uint32_t *ends, size_t i) {
     return i ? ends[i - 1] : 0;
 }
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

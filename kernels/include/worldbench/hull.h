@@ -15,9 +15,7 @@
 
 #include <worldbench/geometry.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 /* The most points or planes in a call. */
 #define WB_MAX_HULL_INPUTS (UINT32_C(1) << 24)
@@ -96,8 +94,6 @@ wb_status wb_hull_add_plane(wb_hull *hull, wb_plane plane, const wb_solid **soli
 wb_status wb_hull_move_plane(wb_hull *hull, size_t index, wb_plane plane, const wb_solid **solid);
 wb_status wb_hull_remove_plane(wb_hull *hull, size_t index, const wb_solid **solid);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

@@ -7,9 +7,7 @@
 #include <worldbench/hull.h>
 #include <worldbench/kernel.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 /* At least four valid points, or planes; the other is NULL. */
 typedef struct wb_hull_job {
@@ -47,8 +45,6 @@ typedef struct wb_hull_functions {
     bool (*of_planes)(const wb_hull_job *job, wb_mesh *mesh);
 } wb_hull_functions;
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

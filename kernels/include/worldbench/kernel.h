@@ -5,9 +5,7 @@
 
 #include <worldbench/core.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 typedef enum wb_role : uint32_t {
     WB_ROLE_KERNEL = 0,
@@ -65,7 +63,7 @@ typedef struct wb_plugin {
     wb_kernel_list list;
 } wb_plugin;
 
-[[gnu::visibility("default")]] extern const wb_plugin worldbench_plugin;
+extern const wb_plugin worldbench_plugin;
 
 /* Scratch memory that outlives a call. All zeros is an empty buffer. */
 typedef struct wb_buffer {
@@ -87,15 +85,17 @@ typedef struct wb_context {
 /* Buffer `index` with room for `bytes`, or NULL if memory ran out. Growing loses the contents. */
 void *wb_scratch(wb_context *context, int index, size_t bytes);
 
-/* The same for a buffer that fills as it goes: it at least doubles, and keeps its contents. */
+/* The same for `count` items of `size` bytes. It is NULL too if their product overflows. */
+void *wb_scratch_array(wb_context *context, int index, uint64_t count, size_t size);
+
+/* As wb_scratch, for a buffer that fills as it goes: it at least doubles, and keeps its contents.
+ */
 void *wb_scratch_extend(wb_context *context, int index, size_t bytes);
 
 /* Calls `task` once for each index below `count`, in any order or at once, and waits. */
 void wb_parallel_for(const wb_context *context, size_t count, void (*task)(void *, size_t),
                      void *argument);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

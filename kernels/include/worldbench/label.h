@@ -8,9 +8,7 @@
 
 #include <worldbench/core.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 typedef struct wb_label_options {
     wb_options common;
@@ -55,8 +53,6 @@ wb_status wb_label_run(wb_labeler *labeler, const wb_grid *grid, uint32_t *label
 /* Accepts NULL. */
 void wb_label_destroy(wb_labeler *labeler);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

@@ -5,9 +5,7 @@
 #include <worldbench/kernel.h>
 #include <worldbench/label.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 enum wb_label_feature : uint32_t {
     WB_LABEL_4 = 1 << 0,
@@ -50,8 +48,6 @@ uint32_t wb_label_missing_features(const wb_kernel *kernel, const wb_label_optio
 /* After a successful wb_label_run on a peer, calls its `normalize`. Otherwise does nothing. */
 wb_status wb_label_normalize(wb_labeler *labeler, wb_label_result *result);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

@@ -20,9 +20,7 @@
 
 #include <worldbench/core.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 /* The most units in an index, and queries in a call. */
 #define WB_MAX_UNITS (UINT32_C(1) << 26)
@@ -102,8 +100,6 @@ wb_status wb_neighbors_nearest(wb_neighbors *index, const wb_queries *queries, u
 wb_status wb_neighbors_candidates(wb_neighbors *index, wb_vec2 point, float radius, uint32_t *ids,
                                   size_t capacity, size_t *count);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

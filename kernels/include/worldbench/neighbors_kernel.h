@@ -8,9 +8,7 @@
 #include <worldbench/kernel.h>
 #include <worldbench/neighbors.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 enum wb_neighbors_feature : uint32_t {
     /* Its `build` returns WB_NOT_FINITE by itself, which saves a pass over the units. */
@@ -56,8 +54,6 @@ static inline float wb_reach(float radius) {
     return radius < 1e19F ? radius * 1.00001F + 1e-18F : INFINITY;
 }
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

@@ -23,9 +23,7 @@
 
 #include <worldbench/volumes.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 #define WB_MAX_PORTALS (UINT32_C(1) << 24)
 #define WB_MAX_VIEW_SIDE 32768
@@ -135,8 +133,6 @@ wb_status wb_portals_resolve(wb_portal_finder *finder, const wb_portal_images *i
 wb_status wb_portals_frame(wb_portal_finder *finder, const wb_view *view,
                            const wb_portal_images *images);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

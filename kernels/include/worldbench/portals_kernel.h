@@ -6,9 +6,7 @@
 #include <worldbench/kernel.h>
 #include <worldbench/portals.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 enum {
     WB_PORTALS_TILES = 1,  /* without it, one tile lists every outline, even those off the screen */
@@ -95,8 +93,6 @@ static inline uint32_t wb_passage_step(wb_passage *p, const wb_outline *outlines
     return best;
 }
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

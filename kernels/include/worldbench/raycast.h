@@ -17,9 +17,7 @@
 
 #include <worldbench/volumes.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 /* The points origin + t * direction. It meets nothing unless its origin and direction are under
  * 1e15 in size, its direction is at least 1e-15, and 0 <= start < end. `end` may be INFINITY. */
@@ -59,8 +57,6 @@ wb_status wb_raycast_build(wb_raycaster *caster, const wb_volumes *volumes);
 wb_status wb_raycast_cast(const wb_raycaster *caster, const wb_ray *rays, size_t count, float snap,
                           wb_hit *hits);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

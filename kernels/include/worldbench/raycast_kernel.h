@@ -7,9 +7,7 @@
 #include <worldbench/raycast.h>
 #include <worldbench/volumes_kernel.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 #define WB_NO_SHAPE UINT32_MAX
 #define WB_MOST_RAYS_AT_ONCE 64
@@ -64,8 +62,6 @@ static inline void wb_meet_shape(const wb_shape *shapes, uint32_t shape, const w
         *best = hit;
 }
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

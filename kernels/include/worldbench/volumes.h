@@ -15,9 +15,7 @@
 
 #include <worldbench/geometry.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 /* The most planes in a build or a section. */
 #define WB_MAX_VOLUME_PLANES (UINT32_C(1) << 26)
@@ -143,8 +141,6 @@ static inline uint32_t wb_cell_hash(const int32_t *cell) {
 /* They last until the index changes. */
 wb_status wb_volumes_buffers(const wb_volume_index *index, wb_volume_buffers *buffers);
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

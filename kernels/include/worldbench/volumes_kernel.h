@@ -6,9 +6,7 @@
 #include <worldbench/kernel.h>
 #include <worldbench/volumes.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+WB_BEGIN_API
 
 typedef struct wb_facet {
     wb_vec3 normal;
@@ -85,8 +83,6 @@ static inline bool wb_shapes_are_apart(const wb_shape *a, const wb_shape *b) {
     return false;
 }
 
-#ifdef __cplusplus
-}
-#endif
+WB_END_API
 
 #endif

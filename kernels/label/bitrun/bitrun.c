@@ -12,6 +12,8 @@
  * reserves about 4 bytes a cell, and touches 0.22 a cell plus 4 for each segment and label. */
 #include "label/bitrun/bitrun.h"
 
+#include "core/sizes.h"
+
 enum { WORKSPACE, SUMS };
 
 /* A batch of this many words, with its sources, fits the first cache. */
@@ -29,7 +31,8 @@ typedef struct layout {
 
 static void *take(layout *from, size_t count, size_t item_bytes) {
     void *part = from->base ? from->base + from->bytes : nullptr;
-    from->bytes += round_up_64(count * item_bytes);
+    const size_t bytes = wb_size_product(count, item_bytes);
+    from->bytes = wb_size_sum(wb_size_sum(from->bytes, bytes), -bytes % 64);
     return part;
 }
 
@@ -122,7 +125,7 @@ wb_status bitrun_label(wb_context *context, const wb_label_job *job, size_t thre
 
     if (job->stats) {
         size_t sums = (size_t)b.region_count + b.stand_in_count;
-        b.sums = wb_scratch(context, SUMS, sums * sizeof *b.sums);
+        b.sums = wb_scratch_array(context, SUMS, sums, sizeof *b.sums);
         if (!b.sums)
             return WB_OUT_OF_MEMORY;
         wb_regions_clear(b.sums + b.region_count, b.stand_in_count);

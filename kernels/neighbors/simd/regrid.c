@@ -4,13 +4,11 @@
 #include "core/sort.h"
 #include "neighbors/simd/seeker.h"
 
-enum {
-    SAMPLES = 16,
-    CROWDED_CELL = 48,
-    WIDE_SEARCH = 8, /* in radii */
-    /* Indexing a unit again costs about as much as testing so many. */
-    TESTS_PER_UNIT = 64,
-};
+constexpr int SAMPLES = 16;
+constexpr int CROWDED_CELL = 48;
+constexpr int WIDE_SEARCH = 8; /* in radii */
+/* Indexing a unit again costs about as much as testing so many. */
+constexpr int TESTS_PER_UNIT = 64;
 
 /* Three times the median distance leaves few searches to widen. */
 static float radius_for(const sorted_grid *g, const size_t *units, size_t count, float range) {

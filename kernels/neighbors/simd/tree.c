@@ -118,9 +118,9 @@ bool tree_build(sorted_grid *g) {
     const size_t units = leaves * FAN;
     const size_t nodes = leaves / (FAN - 1) + MOST_LEVELS;
     member *members = nullptr;
-    node *level =
-        wb_scratch(g->context, GRID_TREE,
-                   nodes * sizeof *level + units * (4 * sizeof(float) + 1) + sizeof(unit_tree));
+    const size_t bytes = wb_size_sum(wb_size_product(nodes, sizeof(node)),
+                                     wb_size_product(units, 4 * sizeof(float) + 1));
+    node *level = wb_scratch(g->context, GRID_TREE, wb_size_sum(bytes, sizeof(unit_tree)));
     if (!level || !WB_KEEP(g->context, GRID_BY_ID, members, g->count))
         return false;
     float *xs = (float *)(level + nodes);

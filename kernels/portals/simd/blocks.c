@@ -185,9 +185,9 @@ static wb_status resolve(wb_context *context, const wb_portal_buffers *b,
     /* Threads keep to cache lines of their own. */
     job j = {b, images, shares, .room = (longest / 64 + 1) * (size_t)64};
     j.streams = wb_ids_stream(b, images);
-    if (!WB_KEEP(context, 0, j.all.candidates, shares * j.room) ||
-        !WB_KEEP(context, 1, j.all.waiting, shares * j.room) ||
-        !WB_KEEP(context, 2, j.all.is_waiting, shares * j.room))
+    if (!WB_KEEP(context, 0, j.all.candidates, wb_size_product(shares, j.room)) ||
+        !WB_KEEP(context, 1, j.all.waiting, wb_size_product(shares, j.room)) ||
+        !WB_KEEP(context, 2, j.all.is_waiting, wb_size_product(shares, j.room)))
         return WB_OUT_OF_MEMORY;
     wb_parallel_for(context, shares, resolve_share, &j);
     return WB_OK;

@@ -33,7 +33,7 @@ static bool reset_roots(wb_forest *f, const wb_volumes_options *o) {
                           WB_MAX(lists->map.slots_used, (size_t)CELLS_PER_VOLUME * o->room_for));
 }
 
-wb_status wb_forest_lay_out(wb_forest *f, const wb_scene *scene, wb_layout layout) {
+wb_status wb_forest_lay_out(wb_forest *f, const wb_scene *scene, wb_cell_size layout) {
     const wb_volumes_options *o = scene->options;
     const wb_lists *lists = &f->lists;
     f->nursery.memory.allocator = o->common.allocator;
@@ -42,7 +42,7 @@ wb_status wb_forest_lay_out(wb_forest *f, const wb_scene *scene, wb_layout layou
         return status;
     if (!reset_roots(f, o) ||
         !wb_pool_reset(&f->pool, o->common.allocator,
-                       (size_t)QUADS_PER_VOLUME * WB_MAX(scene->count, o->room_for)))
+                       wb_size_product(QUADS_PER_VOLUME, WB_MAX(scene->count, o->room_for))))
         return WB_OUT_OF_MEMORY;
     for (uint32_t place = 0; place < wb_map_places(&lists->map); place++) {
         const uint32_t link = *wb_map_link_at(&lists->map, place);

@@ -41,7 +41,7 @@ void wb_pool_fell(wb_pool *pool, uint32_t root);
 /* forest.c: the first two are its wb_scene_functions. */
 wb_status wb_forest_build(void *state, const wb_scene *scene);
 void wb_forest_release(void *state);
-wb_status wb_forest_lay_out(wb_forest *forest, const wb_scene *scene, wb_layout layout);
+wb_status wb_forest_lay_out(wb_forest *forest, const wb_scene *scene, wb_cell_size layout);
 
 /* After a failure the cell is as it was. */
 bool wb_forest_set(wb_forest *forest, const int32_t *cell, const wb_tree *tree);

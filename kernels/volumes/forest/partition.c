@@ -54,7 +54,7 @@ WB_INLINE bool take_facet(puzzle *p, const wb_facet *facet) {
 /* Leaves out the facets that do not cut the region, the shapes outside it, and all after one that
  * fills it. */
 static bool take_shapes(puzzle *p, const wb_shape *const *shapes, uint32_t count,
-                        const wb_region *region) {
+                        const wb_cell_box *region) {
     const wb_probe probe = wb_probe_of(region);
     for (uint32_t i = 0; i < count; i++) {
         const wb_facet *cutting[MOST_PLANES + 1];
@@ -152,7 +152,7 @@ static uint32_t solve(const puzzle *p, uint32_t alive, uint64_t open, uint32_t b
 }
 
 bool wb_partition(wb_nursery *nursery, const wb_shape *const *shapes, uint32_t count,
-                  const wb_region *region, uint32_t budget, uint32_t *root) {
+                  const wb_cell_box *region, uint32_t budget, uint32_t *root) {
     puzzle p;
     p.nursery = nursery;
     memset(p.guesses, MOST_PLANES, sizeof p.guesses);

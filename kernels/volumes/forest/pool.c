@@ -15,7 +15,7 @@ static uint32_t class_of(uint32_t *count) {
 bool wb_pool_reset(wb_pool *pool, wb_allocator allocator, size_t room) {
     *pool = (wb_pool){.count = WB_AXES, .memory = pool->memory};
     pool->memory.allocator = allocator;
-    if (!WB_KEEP(&pool->memory, 0, pool->quads, WB_AXES + room))
+    if (!WB_KEEP(&pool->memory, 0, pool->quads, wb_size_sum(WB_AXES, room)))
         return false;
     for (int axis = 0; axis < WB_AXES; axis++) {
         pool->quads[axis] = (wb_quad){.normal = {}};

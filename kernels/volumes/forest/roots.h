@@ -16,7 +16,7 @@ typedef struct walkers {
 } walkers;
 
 /* Returns the lanes that are not past every shape. */
-WB_INLINE wb_ints cells_of(const wb_layout *layout, const wb_floats *at, wb_lanes *cells) {
+WB_INLINE wb_ints cells_of(const wb_cell_size *layout, const wb_floats *at, wb_lanes *cells) {
     wb_floats scaled[3];
     wb_ints largest = {};
 #pragma GCC unroll 3
@@ -52,7 +52,7 @@ WB_INLINE void take_points(const wb_vec3 *points, size_t count, walkers *w) {
 
 WB_INLINE void look_up_dense(const wb_forest *f, walkers *w, size_t count,
                              uint32_t *restrict links) {
-    const wb_layout layout = f->lists.layout;
+    const wb_cell_size layout = f->lists.layout;
     const wb_cell_map map = f->roots;
     for (size_t i = 0; i < count; i += WB_LANES) {
         wb_floats at[3];

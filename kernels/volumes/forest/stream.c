@@ -48,8 +48,8 @@ static bool grow_trees(wb_section *s, wb_nursery *nursery) {
 
 /* A few volumes say little of those to come, and cells that are too small cost far more than ones
  * that are too large. */
-static wb_layout layout_from_sample(const wb_scene *scene) {
-    wb_layout layout = wb_layout_for(scene);
+static wb_cell_size layout_from_sample(const wb_scene *scene) {
+    wb_cell_size layout = wb_layout_for(scene);
     for (uint32_t fair = 64; fair > scene->count && scene->options->cell_size == 0; fair /= 8)
         for (int axis = 0; axis < 3; axis++) {
             layout.size[axis] *= 2;

@@ -11,7 +11,7 @@ constexpr int SAMPLES = 5;
 typedef struct crowd {
     const wb_shape **shapes;
     uint32_t count;
-    wb_region region;
+    wb_cell_box region;
 } crowd;
 
 typedef struct cut {
@@ -96,7 +96,7 @@ static uint32_t grow(wb_nursery *n, crowd c, uint64_t budget) {
     return wb_nursery_node(n, (wb_node){by.at, (uint32_t)by.axis, below, above});
 }
 
-bool wb_tree_grow(wb_nursery *n, const wb_layout *layout, const int32_t *cell, wb_tree *tree) {
+bool wb_tree_grow(wb_nursery *n, const wb_cell_size *layout, const int32_t *cell, wb_tree *tree) {
     crowd c = {.count = n->shape_count};
     n->shape_count = n->node_count = n->normal_count = 0;
     n->has_failed = false;

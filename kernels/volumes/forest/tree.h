@@ -28,15 +28,16 @@ typedef struct wb_nursery {
 } wb_nursery;
 
 /* Its low sides are in it, and its high ones are not. */
-typedef struct wb_region {
+typedef struct wb_cell_box {
     double low[3], high[3];
-} wb_region;
+} wb_cell_box;
 
 /* nursery.c: takes in the shapes of a list, for the next tree. */
 bool wb_nursery_add(wb_nursery *nursery, const wb_lists *lists, uint32_t link);
 
 /* tree.c: the tree lasts until the next. */
-bool wb_tree_grow(wb_nursery *nursery, const wb_layout *layout, const int32_t *cell, wb_tree *tree);
+bool wb_tree_grow(wb_nursery *nursery, const wb_cell_size *layout, const int32_t *cell,
+                  wb_tree *tree);
 
 /* nursery.c */
 
@@ -47,7 +48,7 @@ uint32_t wb_nursery_oblique(wb_nursery *nursery, wb_vec3 normal);
  * they have too many planes. */
 constexpr int WB_MOST_PARTITIONED = 32;
 bool wb_partition(wb_nursery *nursery, const wb_shape *const *shapes, uint32_t count,
-                  const wb_region *region, uint32_t budget, uint32_t *root);
+                  const wb_cell_box *region, uint32_t budget, uint32_t *root);
 
 enum {
     WB_NURSERY_SHAPES,
@@ -90,7 +91,7 @@ typedef struct wb_probe {
     double rounding;
 } wb_probe;
 
-WB_INLINE wb_probe wb_probe_of(const wb_region *r) {
+WB_INLINE wb_probe wb_probe_of(const wb_cell_box *r) {
     const wb_point3 low = {r->low[0], r->low[1], r->low[2]};
     const wb_point3 high = {r->high[0], r->high[1], r->high[2]};
     return (wb_probe){low, high, 0x1p-21 * WB_MAX(wb_size_of(low), wb_size_of(high)) + 1e-37};

@@ -29,7 +29,7 @@ static void all_connect(const void *, const wb_cell *, size_t pairs, bool *conne
         connected[i] = true;
 }
 
-static wb_slot all_one(const void *state, wb_cell tile) {
+static wb_ledger_slot all_one(const void *state, wb_cell tile) {
     return wb_flat_find(state, tile) != 0;
 }
 

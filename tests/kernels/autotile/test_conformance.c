@@ -12,9 +12,9 @@ typedef struct trial {
     size_t cell_bytes, frame_bytes;
 } trial;
 
-static unsigned painted(const trial *t, long x, long y) {
-    const long width = t->canvas.width;
-    const long height = t->canvas.height;
+static unsigned painted(const trial *t, int64_t x, int64_t y) {
+    const int64_t width = t->canvas.width;
+    const int64_t height = t->canvas.height;
     if ((x < 0 || y < 0 || x >= width || y >= height) && t->options.off_map != WB_OFF_MAP_WRAPS)
         return t->options.off_map == WB_OFF_MAP_PAINTED;
     return t->canvas.cells[(size_t)((y + height) % height) * t->canvas.stride +
@@ -30,7 +30,7 @@ static unsigned blob_rank(unsigned mask) {
     return ranks[mask];
 }
 
-static uint8_t right_frame(const trial *t, long x, long y) {
+static uint8_t right_frame(const trial *t, int64_t x, int64_t y) {
     if (!painted(t, x, y))
         return 0;
     const unsigned n = painted(t, x, y - 1);
@@ -111,21 +111,21 @@ static void maps_of_every_shape(void **) {
     try_whole_map(40001, 10, &seed);
 }
 
-static long centre(long from, long to, long i, long steps) {
-    return steps ? from + (long)floor((2.0 * (double)(i * (to - from)) + (double)steps) /
-                                      (2.0 * (double)steps))
+static int64_t centre(int64_t from, int64_t to, int64_t i, int64_t steps) {
+    return steps ? from + (int64_t)floor((2.0 * (double)(i * (to - from)) + (double)steps) /
+                                         (2.0 * (double)steps))
                  : from;
 }
 
 static void paint(const wb_canvas *c, uint8_t *cells, wb_stroke s) {
-    const long steps = lround(fmax(abs(s.to_x - s.from_x), abs(s.to_y - s.from_y)));
-    for (long i = 0; i <= steps; i++) {
-        const long cx = centre(s.from_x, s.to_x, i, steps);
-        const long cy = centre(s.from_y, s.to_y, i, steps);
-        for (long y = cy - s.radius; y <= cy + s.radius; y++)
-            for (long x = cx - s.radius; x <= cx + s.radius; x++)
+    const int64_t steps = lround(fmax(abs(s.to_x - s.from_x), abs(s.to_y - s.from_y)));
+    for (int64_t i = 0; i <= steps; i++) {
+        const int64_t cx = centre(s.from_x, s.to_x, i, steps);
+        const int64_t cy = centre(s.from_y, s.to_y, i, steps);
+        for (int64_t y = cy - s.radius; y <= cy + s.radius; y++)
+            for (int64_t x = cx - s.radius; x <= cx + s.radius; x++)
                 if (x >= 0 && y >= 0 && x < c->width && y < c->height &&
-                    (x - cx) * (x - cx) + (y - cy) * (y - cy) <= (long)s.radius * s.radius)
+                    (x - cx) * (x - cx) + (y - cy) * (y - cy) <= (int64_t)s.radius * s.radius)
                     cells[(size_t)y * c->stride + (size_t)x] = s.paint;
     }
 }

@@ -48,10 +48,10 @@ void model_free(model *m) {
     free(m);
 }
 
-static void rank_around(const sample *s, long x, long y, uint64_t *ranks) {
-    for (long k = 0; k < 9; k++) {
-        const long near_x = x + k % 3 - 1;
-        const long near_y = y + k / 3 - 1;
+static void rank_around(const sample *s, int64_t x, int64_t y, uint64_t *ranks) {
+    for (int64_t k = 0; k < 9; k++) {
+        const int64_t near_x = x + k % 3 - 1;
+        const int64_t near_y = y + k / 3 - 1;
         const uint64_t near = (uint64_t)(near_y * s->width + near_x);
         if (near_x >= 0 && near_x < s->width && near_y >= 0 && near_y < s->height &&
             cells_touch(s->adjacency, x, y, near_x - x, near_y - y) &&
@@ -66,9 +66,9 @@ static uint64_t *find_ranks(const sample *before, const sample *after) {
     uint64_t *ranks = malloc((after->count + 1) * sizeof *ranks);
     for (uint64_t label = 0; label <= after->count; label++)
         ranks[label] = UINT32_MAX + label;
-    const long width = after->width;
-    for (long y = 0; y < after->height; y++)
-        for (long x = 0; x < width; x++)
+    const int64_t width = after->width;
+    for (int64_t y = 0; y < after->height; y++)
+        for (int64_t x = 0; x < width; x++)
             if (before->cells[y * width + x] != after->cells[y * width + x])
                 rank_around(after, x, y, ranks);
     return ranks;

@@ -27,30 +27,30 @@ void sample_fill_noise(sample *s, unsigned percent, unsigned grain, uint64_t *se
 }
 
 /* Hexes touch when their centres, in half cells, are at most one cell apart along the shift. */
-bool cells_touch(wb_adjacency adjacency, long x, long y, long dx, long dy) {
+bool cells_touch(wb_adjacency adjacency, int64_t x, int64_t y, int64_t dx, int64_t dy) {
     if (adjacency.connectivity != WB_CONNECT_HEX)
         return adjacency.connectivity == WB_CONNECT_8 || dx == 0 || dy == 0;
     bool rows = adjacency.stagger <= WB_STAGGER_EVEN_ROWS;
-    long shifted =
+    int64_t shifted =
         adjacency.stagger == WB_STAGGER_ODD_ROWS || adjacency.stagger == WB_STAGGER_ODD_COLUMNS;
-    long line = rows ? y : x;
-    long other_line = line + (rows ? dy : dx);
-    long along = 2 * (rows ? dx : dy) + ((other_line & 1) == shifted) - ((line & 1) == shifted);
-    return labs(along) <= 2;
+    int64_t line = rows ? y : x;
+    int64_t other_line = line + (rows ? dy : dx);
+    int64_t along = 2 * (rows ? dx : dy) + ((other_line & 1) == shifted) - ((line & 1) == shifted);
+    return llabs(along) <= 2;
 }
 
 /* Returns the region's cells in `found`, and their number. */
 static size_t fill(sample *s, size_t seed, size_t *found) {
-    const long width = s->width;
-    const long height = s->height;
+    const int64_t width = s->width;
+    const int64_t height = s->height;
     size_t count = 0;
     s->labels[found[count++] = seed] = s->count;
     for (size_t i = 0; i < count; i++) {
-        long x = (long)found[i] % width;
-        long y = (long)found[i] / width;
-        for (long k = 0; k < 9; k++) {
-            long next_x = x + k % 3 - 1;
-            long next_y = y + k / 3 - 1;
+        int64_t x = (int64_t)found[i] % width;
+        int64_t y = (int64_t)found[i] / width;
+        for (int64_t k = 0; k < 9; k++) {
+            int64_t next_x = x + k % 3 - 1;
+            int64_t next_y = y + k / 3 - 1;
             if (s->adjacency.wrap != WB_WRAP_NONE)
                 next_x = (next_x + width) % width;
             if (s->adjacency.wrap == WB_WRAP_XY)

@@ -20,7 +20,7 @@ sample sample_new(uint32_t width, uint32_t height, wb_adjacency adjacency);
 void sample_fill_noise(sample *s, unsigned percent, unsigned grain, uint64_t *seed);
 
 /* Whether cell (x, y) touches the one at a step of at most 1 each way. */
-bool cells_touch(wb_adjacency adjacency, long x, long y, long dx, long dy);
+bool cells_touch(wb_adjacency adjacency, int64_t x, int64_t y, int64_t dx, int64_t dy);
 
 void sample_solve(sample *s);
 void sample_free(sample *s);

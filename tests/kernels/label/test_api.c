@@ -70,9 +70,11 @@ static void options_are_validated(void **) {
 }
 
 static void environment_caps_the_instruction_set(void **) {
-    setenv("WORLDBENCH_ISA", "baseline", 1);
+    static char capping[] = "WORLDBENCH_ISA=baseline";
+    static char clearing[] = "WORLDBENCH_ISA=";
+    putenv(capping);
     wb_isa capped = wb_default_options().isa;
-    unsetenv("WORLDBENCH_ISA");
+    putenv(clearing);
     assert_int_equal(capped, WB_ISA_BASELINE);
     assert_int_equal(wb_find_kernel(wb_builtin_kernels(), "label", "auto", capped)->isa, capped);
     assert_int_equal(wb_find_kernel(wb_builtin_kernels(), "label", "auto", WB_ISA_AVX512)->isa,

@@ -2,7 +2,6 @@
 #include "oracle.h"
 #include "support/testing.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -245,6 +244,9 @@ static void large_grid_with_auto(void **) {
     sample_free(&s);
 }
 
+#ifdef __linux__
+#include <pthread.h>
+
 static void *label_with_every_kernel(void *argument) {
     const sample *s = argument;
     wb_kernel_list list = wb_builtin_kernels();
@@ -275,6 +277,7 @@ static void concurrent_callers(void **) {
         assert_null(fault);
     }
 }
+#endif
 
 int main(void) {
     for (wb_isa isa = 0; isa < WB_ISA_COUNT; isa++)
@@ -286,7 +289,9 @@ int main(void) {
         cmocka_unit_test(hexes_lean_as_documented),
         cmocka_unit_test(diagonal_contact_at_a_tile_corner),
         cmocka_unit_test(large_grid_with_auto),
+#ifdef __linux__
         cmocka_unit_test(concurrent_callers),
+#endif
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
