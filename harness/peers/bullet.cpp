@@ -26,8 +26,9 @@ bool of_points(const wb_hull_job *job, wb_mesh *mesh) {
     return mesh->face_count >= 4;
 }
 
-const wb_hull_functions functions = {of_points, nullptr};
-const wb_kernel kernel = serial_peer("hull", "bullet", "Bullet's btConvexHullComputer", &functions);
+constexpr wb_hull_functions functions = {of_points, nullptr};
+constexpr wb_kernel kernel =
+    serial_peer("hull", "bullet", "Bullet's btConvexHullComputer", &functions);
 
 } // namespace
 

@@ -79,11 +79,11 @@ uint32_t bisector(const wb_polygon *outline, uint32_t *loops, uint32_t *ends) {
     });
 }
 
-const wb_decompose_functions greene_functions = {greene, WB_MAX_PLAN_POINTS};
-const wb_decompose_functions bisector_functions = {bisector, 1024};
-const wb_kernel greene_kernel = serial_peer(
+constexpr wb_decompose_functions greene_functions = {greene, WB_MAX_PLAN_POINTS};
+constexpr wb_decompose_functions bisector_functions = {bisector, 1024};
+constexpr wb_kernel greene_kernel = serial_peer(
     "decompose", "cgal-greene", "CGAL's partition by Greene's sweep", &greene_functions);
-const wb_kernel bisector_kernel =
+constexpr wb_kernel bisector_kernel =
     serial_peer("decompose", "cgal-bisector", "CGAL's small-side angle-bisector decomposition",
                 &bisector_functions);
 

@@ -155,12 +155,13 @@ class Faces : Scene {
     }
 };
 
-const wb_volumes_functions finder = BoxPeer<Boxes>::functions();
-const wb_raycast_functions caster = {{sizeof(void *), Faces::build, Faces::release}, Faces::cast};
-const wb_kernel finding =
+constexpr wb_volumes_functions finder = BoxPeer<Boxes>::functions();
+constexpr wb_raycast_functions caster = {{sizeof(void *), Faces::build, Faces::release},
+                                         Faces::cast};
+constexpr wb_kernel finding =
     serial_peer("volumes", "embree",
                 "Embree's point query, with sorted points and the last volume first", &finder);
-const wb_kernel casting =
+constexpr wb_kernel casting =
     serial_peer("raycast", "embree", "Embree's single rays, at the faces as quads", &caster);
 
 } // namespace

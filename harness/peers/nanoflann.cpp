@@ -87,10 +87,10 @@ class KdTree {
         index{2, cloud, nanoflann::KDTreeSingleIndexAdaptorParams(32)};
 };
 
-const wb_neighbors_functions functions = TreePeer<KdTree>::functions();
+constexpr wb_neighbors_functions functions = TreePeer<KdTree>::functions();
 
-const wb_kernel kernel = serial_peer("neighbors", "nanoflann",
-                                     "nanoflann's k-d tree, queried in its own order", &functions);
+constexpr wb_kernel kernel = serial_peer(
+    "neighbors", "nanoflann", "nanoflann's k-d tree, queried in its own order", &functions);
 
 } // namespace
 

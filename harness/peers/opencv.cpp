@@ -22,7 +22,7 @@ int label(Peer &peer, const wb_label_job &job, int algorithm) {
     // These wrap the caller's buffers, so nothing is copied or allocated for them.
     const cv::Mat cells(rows, columns, CV_8U, const_cast<void *>(job.grid.cells), job.grid.stride);
     cv::Mat labels(rows, columns, CV_32S, job.labels, job.label_stride * sizeof(uint32_t));
-    const int connectivity = job.adjacency.connectivity;
+    const auto connectivity = static_cast<int>(job.adjacency.connectivity);
     return job.stats ? cv::connectedComponentsWithStats(cells, labels, peer.stats, peer.centroids,
                                                         connectivity, CV_32S, algorithm)
                      : cv::connectedComponents(cells, labels, connectivity, CV_32S, algorithm);
@@ -110,9 +110,9 @@ void destroy(wb_context * /*context*/, void *state) {
     delete static_cast<Peer *>(state);
 }
 
-const wb_label_functions functions = {run, create, destroy, normalize};
+constexpr wb_label_functions functions = {run, create, destroy, normalize};
 
-const wb_kernel kernel = {
+constexpr wb_kernel kernel = {
     "label",
     "opencv",
     "OpenCV " CV_VERSION ": the faster of Spaghetti and SAUF",

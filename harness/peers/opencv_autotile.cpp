@@ -55,9 +55,9 @@ wb_status run(wb_context *context, const wb_autotile_job *job) try {
     return WB_KERNEL_FAILED;
 }
 
-const wb_autotile_functions functions = {run, nullptr};
+constexpr wb_autotile_functions functions = {run, nullptr};
 
-const wb_kernel kernel = {
+constexpr wb_kernel kernel = {
     "autotile",
     "opencv",
     "OpenCV " CV_VERSION ": filter2D and LUT",

@@ -44,8 +44,8 @@ bool of_points(const wb_hull_job *job, wb_mesh *mesh) {
     return solved;
 }
 
-const wb_hull_functions functions = {of_points, nullptr};
-const wb_kernel kernel = serial_peer("hull", "qhull", "Qhull's convex hull", &functions);
+constexpr wb_hull_functions functions = {of_points, nullptr};
+constexpr wb_kernel kernel = serial_peer("hull", "qhull", "Qhull's convex hull", &functions);
 
 } // namespace
 

@@ -60,9 +60,9 @@ class RTree {
     std::vector<Unit> spare;
 };
 
-const wb_neighbors_functions functions = TreePeer<RTree>::functions();
+constexpr wb_neighbors_functions functions = TreePeer<RTree>::functions();
 
-const wb_kernel kernel =
+constexpr wb_kernel kernel =
     serial_peer("neighbors", "rtree", "Boost's R-tree, packed in bulk and queried in its own order",
                 &functions);
 

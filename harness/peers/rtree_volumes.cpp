@@ -40,8 +40,8 @@ class RTree {
     geometry::index::rtree<Value, geometry::index::linear<8>> tree;
 };
 
-const wb_volumes_functions functions = BoxPeer<RTree>::functions();
-const wb_kernel kernel = serial_peer(
+constexpr wb_volumes_functions functions = BoxPeer<RTree>::functions();
+constexpr wb_kernel kernel = serial_peer(
     "volumes", "rtree", "Boost's R-tree, with sorted points and the last volume first", &functions);
 
 } // namespace

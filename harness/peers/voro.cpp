@@ -70,8 +70,8 @@ bool of_planes(const wb_hull_job *job, wb_mesh *mesh) {
     return copy_faces(faces, job->count, mesh);
 }
 
-const wb_hull_functions functions = {nullptr, of_planes};
-const wb_kernel kernel =
+constexpr wb_hull_functions functions = {nullptr, of_planes};
+constexpr wb_kernel kernel =
     serial_peer("hull", "voro", "a Voro++ cell, cut by each plane", &functions);
 
 } // namespace

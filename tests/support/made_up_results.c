@@ -17,6 +17,7 @@ void results_begin_commit(FILE *file, const char *cpu, const char *commit, const
 
 FILE *results_begin(const char *path, const char *cpu) {
     FILE *file = fopen(path, "w");
+    g_assert(file);
     results_begin_commit(file, cpu, "abc", "");
     return file;
 }
