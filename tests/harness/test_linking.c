@@ -11,7 +11,8 @@ static void headers_compile_alone_and_together(void **) {
     expect(0, INCLUDE_ALL " >all.h && tac all.h >reversed.h");
     const char *const languages[] = {"-x c -std=c23", "-x c++ -std=c++23"};
     for (size_t i = 0; i < COUNT_OF(languages); i++)
-        expect(0, CC " %s" STRICTLY "all.h reversed.h " HEADERS "/worldbench/*.h", languages[i]);
+        expect(0, "split -l 1 all.h one- && " CC " %s" STRICTLY "all.h reversed.h one-*",
+               languages[i]);
 }
 
 static void an_ignored_status_is_a_warning(void **) {
