@@ -8,9 +8,9 @@ set(WB_PLAIN_SOURCES
     compartments/chunked/links.c compartments/chunked/tower.c
     bubbles/bubbles.c autotile/autotile.c autotile/edit.c
     neighbors/in_order.c neighbors/layout.c neighbors/neighbors.c neighbors/plain.c
-    hull/box.c hull/cone.c hull/diagnose.c hull/groups.c hull/hull.c hull/mesh.c hull/solid.c
+    hull/box.c hull/cone.c hull/diagnose.c hull/exact.c hull/groups.c hull/hull.c hull/mesh.c hull/solid.c
     decompose/crossings.c decompose/cuts.c decompose/decompose.c decompose/extrude.c
-    decompose/outline.c
+    decompose/outline.c decompose/seal.c decompose/straighten.c decompose/walls.c
     volumes/cells.c volumes/lists.c volumes/shapes.c volumes/stage.c volumes/volumes.c
     volumes/forest/forest.c volumes/forest/nursery.c volumes/forest/partition.c
     volumes/forest/pool.c volumes/forest/stream.c volumes/forest/tree.c

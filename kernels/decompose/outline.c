@@ -53,8 +53,24 @@ static void turn_counter_clockwise(const cleaner *k, uint32_t count) {
         k->points[j] = point;
         k->sources[j] = source;
     }
-    k->points[-1] = k->points[count - 1];
-    k->points[count] = k->points[0];
+}
+
+static void wrap_round(wb_point2 *points, uint32_t count) {
+    points[-1] = points[count - 1];
+    points[count] = points[0];
+}
+
+/* Whether the points are whole units apart, given that they lay on the lattice. */
+static bool are_whole(const wb_point2 *points, uint32_t count, double scale) {
+    int32_t bits = 0;
+    for (uint32_t i = 0; i < count; i++)
+        bits |= (int32_t)points[i].x | (int32_t)points[i].y;
+    return bits == 0 || (bits & -bits) >= scale;
+}
+
+/* Points may have been rounded to float32, unless that would have left little of the plan. */
+static double tolerance_for(double size, double reach) {
+    return 0x1p-20 * size + (reach <= 256 * size ? 0x1p-22 * reach : 0);
 }
 
 wb_plan_status wb_lattice_for(const wb_point2 *plan, uint32_t count, wb_lattice *lattice) {
@@ -65,10 +81,12 @@ wb_plan_status wb_lattice_for(const wb_point2 *plan, uint32_t count, wb_lattice 
         box = wb_box_with(box, (wb_point3){plan[i].x, plan[i].y, 0});
     }
     const double size = wb_size_of(wb_minus(box.high, box.low));
-    *lattice =
-        (wb_lattice){{box.low.x, box.low.y},
-                     (1 << (WB_LATTICE_BITS - 1)) * wb_normalizer(size),
-                     1e-15 * WB_MAX(wb_size_of(box.low), wb_size_of(box.high)) + 1e-12 * size};
+    const double reach = WB_MAX(wb_size_of(box.low), wb_size_of(box.high));
+    *lattice = (wb_lattice){{box.low.x, box.low.y},
+                            (1 << (WB_LATTICE_BITS - 1)) * wb_normalizer(size),
+                            size,
+                            reach,
+                            tolerance_for(size, reach)};
     return !is_valid ? WB_PLAN_INVALID : count < 3 || size < 1e-60 ? WB_PLAN_FLAT : WB_PLAN_CUT;
 }
 
@@ -78,7 +96,7 @@ wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 
     const wb_plan_status status = wb_lattice_for(plan, count, &l);
     if (status != WB_PLAN_CUT)
         return status;
-    const cleaner k = {plan, points, sources, l.rounding};
+    const cleaner k = {plan, points, sources, 1e-15 * l.reach + 1e-12 * l.size};
     uint32_t end = 0;
     double moved = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -91,10 +109,17 @@ wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 
             sources[--end] = i;
         points[end++] = point;
     }
-    outline->count = clean_seam(&k, end);
-    outline->slack = moved > 0 ? 2 : 0;
+    outline->count = end = clean_seam(&k, end);
+    if (end < 3)
+        return WB_PLAN_FLAT;
+    const bool is_exact = moved == 0 && are_whole(points, end, l.scale);
+    outline->slack = is_exact ? 0 : (float)(l.tolerance * l.scale / 2);
+    wrap_round(points, end);
+    if (!is_exact)
+        outline->count = wb_outline_straighten(points, sources, end, l.tolerance * l.scale);
     if (outline->count < 3)
         return WB_PLAN_FLAT;
     turn_counter_clockwise(&k, outline->count);
+    wrap_round(points, outline->count);
     return WB_PLAN_CUT;
 }

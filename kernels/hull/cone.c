@@ -1,9 +1,7 @@
-/* Setting a cone up, and its exact arithmetic. */
+/* Setting a cone up. */
 #include "hull/cone.h"
 
 #include <string.h>
-
-__extension__ typedef __int128 wide;
 
 static void *take(char **scratch, size_t bytes) {
     void *taken = *scratch;
@@ -65,50 +63,6 @@ void wb_cone_load(wb_cone *c, const wb_hull_job *job) {
     largest = c->largest;
     /* A height has 24 terms, each with under ten roundings. */
     c->doubt = c->is_exact ? 0 : 0x1p-45 * largest.x * largest.y * largest.z * largest.w + 1e-290;
-}
-
-/* Each column is cut to 60 bits, which is far less than the doubt. */
-static void minors_of(const wb_cone *c, uint32_t first, uint32_t second, wide *minors) {
-    const double scales[] = {
-        0x1p59 * wb_normalizer(c->largest.x), 0x1p59 * wb_normalizer(c->largest.y),
-        0x1p59 * wb_normalizer(c->largest.z), 0x1p59 * wb_normalizer(c->largest.w)};
-    const wb_row p = c->rows[first];
-    const wb_row q = c->rows[second];
-    const int64_t a[] = {(int64_t)(p.x * scales[0]), (int64_t)(p.y * scales[1]),
-                         (int64_t)(p.z * scales[2]), (int64_t)(p.w * scales[3])};
-    const int64_t b[] = {(int64_t)(q.x * scales[0]), (int64_t)(q.y * scales[1]),
-                         (int64_t)(q.z * scales[2]), (int64_t)(q.w * scales[3])};
-    static const uint8_t columns[6][2] = {{0, 1}, {2, 0}, {0, 3}, {1, 2}, {1, 3}, {2, 3}};
-#pragma GCC unroll 6
-    for (int i = 0; i < 6; i++)
-        minors[i] =
-            (wide)a[columns[i][0]] * b[columns[i][1]] - (wide)a[columns[i][1]] * b[columns[i][0]];
-}
-
-/* Laplace's expansion by two rows, summed in three digits of 61 bits. */
-int wb_cone_exact_side(const wb_cone *cone, uint32_t triangle, uint32_t row) {
-    const uint32_t *rows = cone->from + 4 * triangle;
-    const int64_t digit = (INT64_C(1) << 61) - 1;
-    wide upper[6];
-    wide lower[6];
-    minors_of(cone, rows[0], rows[1], upper);
-    minors_of(cone, row, rows[2], lower);
-    wide high = 0;
-    wide middle = 0;
-    wide low = 0;
-#pragma GCC unroll 6
-    for (int i = 0; i < 6; i++) {
-        const int64_t a_high = (int64_t)(upper[i] >> 61);
-        const int64_t a_low = (int64_t)upper[i] & digit;
-        const int64_t b_high = (int64_t)(lower[5 - i] >> 61);
-        const int64_t b_low = (int64_t)lower[5 - i] & digit;
-        high += (wide)a_high * b_high;
-        middle += (wide)a_high * b_low + (wide)a_low * b_high;
-        low += (wide)a_low * b_low;
-    }
-    middle += low >> 61;
-    high += middle >> 61;
-    return high < 0 ? -1 : high > 0 || ((middle | low) & digit);
 }
 
 bool wb_cone_survives(const wb_cone *cone, uint32_t row) {

@@ -45,8 +45,11 @@ void wb_cone_load(wb_cone *cone, const wb_hull_job *job);
 /* Makes the first four triangles. False if all rows lie in one ray. */
 bool wb_cone_start(wb_cone *cone);
 
-/* 1 if the row is beyond the triangle's ray, 0 if on it, else -1. */
+/* exact.c: 1 if the row is beyond the triangle's ray, 0 if on it, else -1. */
 int wb_cone_exact_side(const wb_cone *cone, uint32_t triangle, uint32_t row);
+
+/* exact.c: as wb_ray_of, but with only the result rounded. */
+wb_row wb_cone_exact_ray(const wb_cone *cone, uint32_t triangle);
 
 /* Whether any ray would be left after the row, other than those that it is on. */
 bool wb_cone_survives(const wb_cone *cone, uint32_t row);

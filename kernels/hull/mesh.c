@@ -22,6 +22,14 @@ static void compact(wb_cone *c) {
     }
 }
 
+/* A corner's weight w is the determinant of its three normals. Where they are nearly dependent, as
+ * among the triangles of one face, plain arithmetic errs by the distance from the origin over w. */
+static void sharpen_light_corners(const wb_cone *c) {
+    for (uint32_t t = 0; t < c->triangles; t++)
+        if (c->ws[t] < 0x1p-10)
+            wb_cone_set_ray(c, t, wb_cone_exact_ray(c, t));
+}
+
 static wb_point3 corner_of(const wb_cone *c, uint32_t t) {
     return (wb_point3){c->xs[t] / c->ws[t] + 0.0, c->ys[t] / c->ws[t] + 0.0,
                        c->zs[t] / c->ws[t] + 0.0};
@@ -54,9 +62,7 @@ static double find_tolerance(const wb_cone *c, wb_mesh *mesh) {
     bool is_closed = true;
     for (uint32_t t = 0; t < c->triangles; t++) {
         const double reach = wb_size_of((wb_point3){c->xs[t], c->ys[t], c->zs[t]});
-        const double rounding = c->is_exact ? 0 : 1e-13 * c->largest.w;
-        is_closed &= c->is_exact ? c->ws[t] > 0
-                                 : reach <= WB_FAR * c->largest.w * c->ws[t] || reach <= rounding;
+        is_closed &= c->ws[t] > 0 && (c->is_exact || reach <= WB_FAR * c->largest.w * c->ws[t]);
         mesh->corners[sound] = corner_of(c, t);
         sound += c->ws[t] > least_weight;
     }
@@ -190,6 +196,8 @@ bool wb_cone_solve(const wb_hull_job *job, wb_cone_builder *build, wb_mesh *mesh
     mesh->is_exact = c.is_exact;
     while (build(&c)) {
         compact(&c);
+        if (job->planes && !c.is_exact)
+            sharpen_light_corners(&c);
         const double tolerance = find_tolerance(&c, mesh);
         if (isnan(tolerance))
             return false;

@@ -11,8 +11,8 @@
 /* Planes that reach this many times further than the furthest of them are unbounded. */
 constexpr double WB_FAR = 1e6;
 
-/* With room for two copies of the planes: inside a box, and without the remote ones. */
-/* A kernel's scratch for six more inputs than `count`, and then 64 bytes for each of those. */
+/* A kernel's scratch for six more inputs than `count`, and room for two copies of the planes:
+ * inside a box, and without the remote ones. */
 #define WB_SOLID_SCRATCH(count) wb_size_product((uint64_t)(count) + 22, 384 + 64)
 static_assert(WB_HULL_SCRATCH(100 + 6) == (100 + 22) * 384);
 

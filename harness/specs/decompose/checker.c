@@ -113,7 +113,10 @@ bool decompose_check(const wb_point2 *points, uint32_t count, const wb_pieces *p
         area += wb_turn(points[0], points[i - 1], points[i]);
         reach = MAX(reach, distance(points[0], points[i]));
     }
-    const proof p = {points, count, area > 0 ? 1 : count - 1, 0x1p-18 * reach, sides, is_corner};
+    /* A little over the contract's tolerance. */
+    const double far = count ? distance((wb_point2){}, points[0]) : 0;
+    const double step = 0x1p-18 * reach + (far <= 1024 * reach ? 0x1p-21 * far : 0);
+    const proof p = {points, count, area > 0 ? 1 : count - 1, step, sides, is_corner};
     for (uint32_t piece = 0; piece < pieces->count; piece++) {
         const uint32_t start = wb_start_of(pieces->ends, piece);
         if (pieces->ends[piece] < start || pieces->ends[piece] > 3 * count)

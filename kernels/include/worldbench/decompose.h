@@ -1,10 +1,13 @@
 /* The spec `decompose`: cut a floor plan into convex pieces, along lines between its own points.
  *
- * A plan is a simple polygon, in either winding. A point that repeats the one before within 2^-20
- * of the plan's longer side, or lies on the line between its neighbours, is dropped. The rest are
- * rounded to a lattice that is four to eight times finer still, on which crossings are decided
- * exactly. A piece is convex within that 2^-20, and exactly for whole points up to 1,048,576 apart.
- * It may have angles of 180 degrees.
+ * A plan is a simple polygon, in either winding. Its *tolerance* is 2^-20 of its longer side.
+ * Within 256 such sides of the origin its points may have been float32, and 2^-22 of its largest
+ * coordinate is added. For whole points up to 1,048,576 apart it is 0.
+ *
+ * A point that repeats the one before within 2^-20 of the longer side is dropped. So are the points
+ * along a wall that is straight within the tolerance. The rest are rounded to a lattice of 2^22 to
+ * 2^23 steps a side, on which crossings are decided exactly. A piece is convex within the
+ * tolerance, and may have angles of 180 degrees.
  *
  * The pieces are a kernel's own, but depend on the input alone. */
 #ifndef WORLDBENCH_DECOMPOSE_H
@@ -54,10 +57,16 @@ void wb_decompose_destroy(wb_decomposer *decomposer);
 wb_status wb_decompose_run(wb_decomposer *decomposer, const wb_plans *plans,
                            const wb_pieces **pieces);
 
-/* Makes a volume of each piece that a run gave for these plans, from z = bottom up to z = top: its
- * floor, its ceiling, and a wall for each side. Two volumes have exactly opposite planes for the
- * wall between them, unless it is nearly in line with the next: then they overlap by the rounding
- * of float32, so that no crack opens. They last until the next extrusion. */
+/* Makes a volume of each piece that a run gave for these plans, from z = bottom up to z = top. Its
+ * planes are its floor, its ceiling, a wall for each side, and then one across the tip of each
+ * corner that is sharper than 2 degrees. They last until the next extrusion.
+ *
+ * The volumes are bounded and leave no crack, even once they are rounded as in volumes.h. Two have
+ * exactly opposite planes for the wall between them, unless it bends by under 2 degrees from the
+ * next: then they overlap by about that rounding.
+ *
+ * Float32 cannot hold a plan that is over 4,096 times its size from the origin. Move it, or its
+ * planes, to an origin of its own. */
 wb_status wb_decompose_extrude(wb_decomposer *decomposer, const wb_plans *plans,
                                const wb_pieces *pieces, double bottom, double top,
                                wb_volumes *volumes);
