@@ -11,11 +11,12 @@ set(WB_PLAIN_SOURCES
     hull/box.c hull/cone.c hull/diagnose.c hull/exact.c hull/groups.c hull/hull.c hull/mesh.c hull/solid.c
     decompose/crossings.c decompose/cuts.c decompose/decompose.c decompose/extrude.c
     decompose/outline.c decompose/seal.c decompose/straighten.c decompose/walls.c
-    volumes/cells.c volumes/lists.c volumes/shapes.c volumes/stage.c volumes/volumes.c
-    volumes/forest/forest.c volumes/forest/nursery.c volumes/forest/partition.c
+    volumes/cells.c volumes/layers.c volumes/lists.c volumes/shapes.c volumes/stage.c volumes/volumes.c
+    volumes/forest/cuts.c volumes/forest/forest.c volumes/forest/nursery.c volumes/forest/partition.c
     volumes/forest/pool.c volumes/forest/stream.c volumes/forest/tree.c
-    raycast/raycast.c raycast/snap.c
-    portals/bin.c portals/portals.c portals/project.c portals/views.c portals/walk.c)
+    raycast/raycast.c raycast/slab_tree.c raycast/snap.c
+    portals/bin.c portals/eye.c portals/outer.c
+    portals/portals.c portals/project.c portals/views.c portals/walk.c)
 
 wb_kernel(wb_label_reference label/reference.c)
 wb_kernel(wb_label_scanline label/scanline.c)
@@ -80,7 +81,7 @@ wb_kernel(wb_volumes_auto SIMD)
 
 wb_kernel(wb_raycast_reference raycast/reference.c)
 wb_kernel(wb_raycast_grid raycast/grid.c)
-wb_kernel(wb_raycast_bvh SIMD raycast/bvh.c raycast/clip.c)
+wb_kernel(wb_raycast_bvh SIMD raycast/bvh.c raycast/clip.c raycast/index.c)
 wb_kernel(wb_raycast_grid_bsp SIMD raycast/inside.c)
 wb_kernel(wb_raycast_auto SIMD)
 

@@ -15,7 +15,7 @@ constexpr int GROUP_SIZE = 64;
 typedef struct settings {
     float cell_scale[4];
     int32_t origin[4];
-    uint32_t extent[3], slot_count, slot_shift, padding[3], count, unused[3];
+    uint32_t extent[3], slot_count, slot_shift, padding[3], count, layers, unused[2];
 } settings;
 
 typedef struct lookup {
@@ -40,7 +40,8 @@ static wb_status build(void *state, const wb_scene *scene) {
                              {b.origin[0], b.origin[1], b.origin[2]},
                              {b.extent[0], b.extent[1], b.extent[2]},
                              b.slot_count,
-                             .slot_shift = b.slot_shift};
+                             .slot_shift = b.slot_shift,
+                             .layers = b.layers};
     status =
         pipeline_put(p, LOOKUP, b.dense, sizeof *b.dense * b.extent[0] * b.extent[1] * b.extent[2]);
     status = status ? status : pipeline_put(p, LOOKUP + 1, b.slots, sizeof *b.slots * b.slot_count);

@@ -120,9 +120,12 @@ class Faces : Scene {
             rtcIntersect1(self.scene, &context, &r);
 #endif
             if (r.hit.geomID != RTC_INVALID_GEOMETRY_ID)
-                meetings[i] = {
-                    r.ray.tfar, self.owners[r.hit.primID].first, self.owners[r.hit.primID].second,
-                    r.hit.Ng_x * way.x + r.hit.Ng_y * way.y + r.hit.Ng_z * way.z > 0, false};
+                meetings[i] = {r.ray.tfar,
+                               self.owners[r.hit.primID].first,
+                               self.owners[r.hit.primID].second,
+                               r.hit.Ng_x * way.x + r.hit.Ng_y * way.y + r.hit.Ng_z * way.z > 0,
+                               false,
+                               nullptr};
         }
     }
 

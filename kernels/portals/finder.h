@@ -3,6 +3,7 @@
 #define WB_PORTALS_FINDER_H
 
 #include "core/instance.h"
+#include "core/sort.h"
 #include "portals/project.h"
 
 constexpr uint32_t WB_NO_ROOM_YET = UINT32_MAX;
@@ -11,6 +12,7 @@ constexpr uint32_t WB_NO_ROOM_YET = UINT32_MAX;
 typedef struct wb_room {
     uint32_t volume;
     uint32_t first_way; /* the next room's is the end */
+    bool has_inner;     /* some way out of it is not outer */
     /* The rest belongs to a walk. */
     uint32_t visits, next_waiting;
     bool is_seen, is_waiting;
@@ -21,6 +23,7 @@ typedef struct wb_room {
 /* A portal out of a room, and where it is seen. */
 typedef struct wb_way {
     uint32_t portal, exit_room;
+    bool is_outer;
 } wb_way;
 
 typedef struct wb_sighting {
@@ -56,8 +59,16 @@ struct wb_portal_finder {
     wb_portal_buffers buffers;
 };
 
-/* walk.c: sets the outlines, sightings and what is seen, and the buffers' group and count. */
-void wb_walk(wb_portal_finder *finder, const wb_lens *lens);
+/* outer.c: `ends` is as for list_ways in portals.c. */
+void wb_mark_outer(wb_portal_finder *finder, const wb_keyed *ends);
+
+/* eye.c: returns the eye's room, given the one that the view names. It may move the lens by a hair.
+ */
+uint32_t wb_place_eye(const wb_portal_finder *finder, wb_lens *lens, uint32_t start);
+
+/* walk.c: sets the outlines, sightings and what is seen, and the buffers' volume, group and count.
+ */
+void wb_walk(wb_portal_finder *finder, wb_lens *lens);
 
 /* bin.c: false if memory ran out. */
 bool wb_bin(wb_portal_finder *finder);

@@ -29,4 +29,19 @@ WB_INLINE uint32_t wb_list_find(wb_tile_list list, uint32_t first, uint32_t gues
     return place + (list.items[place] < first);
 }
 
+/* Takes a pixel to its end through the portals that its tile lists, and returns its volume. */
+static inline uint32_t wb_follow_list(const wb_outline *outlines, wb_tile_list list, wb_passage p) {
+    for (uint32_t place = 0;;) {
+        const wb_outline *best = nullptr;
+        float nearest = p.depth;
+        for (place = wb_list_find(list, p.group.first, place);
+             place < list.count && list.items[place] < p.group.end; place++)
+            if (wb_passage_meets(&p, &outlines[list.items[place]], &nearest))
+                best = &outlines[list.items[place]];
+        if (!best)
+            return p.volume;
+        wb_passage_cross(&p, best, nearest);
+    }
+}
+
 #endif

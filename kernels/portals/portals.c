@@ -87,6 +87,7 @@ wb_status wb_portals_build(wb_portal_finder *f, const wb_portal *portals, size_t
     memcpy(f->portals, portals, count * sizeof *portals);
     f->portal_count = (uint32_t)count;
     list_ways(f, ends, count);
+    wb_mark_outer(f, ends);
     return WB_OK;
 }
 
@@ -95,6 +96,19 @@ wb_status wb_portals_set_open(wb_portal_finder *f, size_t portal, bool is_open) 
         return f ? WB_NOT_FOUND : WB_INVALID_ARGUMENT;
     f->portals[portal].is_open = is_open;
     return WB_OK;
+}
+
+/* The view's own volume comes first, even where the eye turned out to be in another. */
+static wb_visible list_visible(wb_portal_finder *f, uint32_t own) {
+    wb_visible visible = {&f->buffers.volume, f->seen_portals, 1, f->buffers.outline_count};
+    if (f->seen_count == 0)
+        return visible;
+    visible.volumes = f->seen_volumes;
+    f->seen_volumes[0] = own;
+    for (uint32_t i = 0; i < f->seen_count; i++)
+        if (f->rooms[f->seen_rooms[i]].volume != own)
+            f->seen_volumes[visible.volume_count++] = f->rooms[f->seen_rooms[i]].volume;
+    return visible;
 }
 
 wb_status wb_portals_walk(wb_portal_finder *f, const wb_view *view, wb_visible *visible) {
@@ -110,12 +124,8 @@ wb_status wb_portals_walk(wb_portal_finder *f, const wb_view *view, wb_visible *
                                      view->is_reversed ? -1.0F : 1.0F, .outlines = f->outlines};
     wb_walk(f, &lens);
     f->progress = WB_WALKED;
-    for (uint32_t i = 0; visible && i < f->seen_count; i++)
-        f->seen_volumes[i] = f->rooms[f->seen_rooms[i]].volume;
     if (visible)
-        *visible =
-            (wb_visible){f->seen_count ? f->seen_volumes : &f->buffers.volume, f->seen_portals,
-                         WB_MAX(f->seen_count, 1), f->buffers.outline_count};
+        *visible = list_visible(f, view->volume);
     return WB_OK;
 }
 

@@ -2,6 +2,8 @@
  * portal across the eye's plane needs no clipping: its edges hold just the part with w > 0. */
 #include "portals/project.h"
 
+#include "portals/quad.h"
+
 bool wb_lens_of(const wb_view *view, wb_lens *l) {
     const double across = view->width / 2.0;
     const double down = view->height / 2.0;
@@ -32,24 +34,10 @@ WB_INLINE wb_point3 turned(const wb_lens *l, wb_point3 v) {
     return (wb_point3){wb_dot(l->x, v), wb_dot(l->y, v), wb_dot(l->w, v)};
 }
 
-/* `height` is the eye's over the plane, times eye_w and the length of the normal. */
-WB_INLINE bool holds_the_eye(const wb_lens *l, const wb_point3 *corners, uint64_t mask,
-                             wb_point3 normal, double height) {
-    double reach = 0;
-    for (int i = 0; i < 4; i++)
-        reach = WB_MAX(reach, 0x1p-20 * wb_size_of(corners[i]));
-    if (!(height * height < reach * reach * l->eye_w * l->eye_w * wb_dot(normal, normal)))
-        return false;
-    const wb_point3 eye = wb_times(l->eye, 1 / l->eye_w);
-    float areas[4];
-    for (int i = 0; i < 4; i++) {
-        const wb_point3 edge = wb_minus(corners[(i + 1) % 4], corners[i]);
-        const double area = wb_dot(wb_unit(normal), wb_cross(edge, wb_minus(eye, corners[i])));
-        if (area < -reach * sqrt(wb_dot(edge, edge)))
-            return false;
-        areas[i] = (float)WB_MAX(area, 0);
-    }
-    return !(mask >> wb_mask_bit(areas) & 1);
+void wb_move_lens(wb_lens *l, wb_point3 by) {
+    l->shift = wb_minus(l->shift, turned(l, by));
+    l->z_shift -= wb_dot(l->z, by);
+    l->eye = wb_plus(l->eye, wb_times(by, l->eye_w));
 }
 
 /* No sum of such parts is denormal, which a GPU would flush, or -0. */
@@ -75,44 +63,38 @@ static bool set_depth(const wb_lens *l, wb_point3 at, wb_point3 one, wb_point3 o
     return true;
 }
 
-/* Scaling by a power of two keeps the edges of two neighbours exact opposites, so no pixel falls
- * between. */
+/* Each edge is scaled by its own size, so it depends on its line alone. Portals that meet along a
+ * line then agree on every pixel, even if their corners differ. A mask needs the sizes back. */
 static bool set_edges(const wb_lens *l, const wb_point3 *edges, wb_outline *o) {
-    double size = 0;
-    for (int i = 0; i < 4; i++)
-        size += fabs(edges[i].x) + fabs(edges[i].y) + fabs(edges[i].z);
-    if (!(size > 1e-300 && size < 1e300))
-        return false;
-    const double scale = l->handedness * wb_normalizer(size);
+    double sizes[4];
     for (int i = 0; i < 4; i++) {
-        o->a[i] = coefficient(edges[i].x * scale);
-        o->b[i] = coefficient(edges[i].y * scale);
-        o->c[i] = coefficient(edges[i].z * scale);
+        const wb_point3 e = edges[i];
+        sizes[i] = wb_size_of((wb_point3){e.x, e.y, 0x1p-20 * e.z}) + 1e-300;
+        const double divisor = l->handedness * sizes[i];
+        o->a[i] = coefficient(e.x / divisor);
+        o->b[i] = coefficient(e.y / divisor);
+        o->c[i] = coefficient(e.z / divisor);
     }
-    return true;
+    const bool has_mask = o->mask[0] | o->mask[1];
+    o->mask_scales[0] = has_mask ? coefficient(WB_MIN(sizes[1] / sizes[3], 0x1p60)) : 1;
+    o->mask_scales[1] = has_mask ? coefficient(WB_MIN(sizes[2] / sizes[0], 0x1p60)) : 1;
+    const double size = (sizes[0] + sizes[1]) + (sizes[2] + sizes[3]);
+    return size > 1e-290 && size < 1e290;
 }
 
 bool wb_project(const wb_lens *l, const wb_portal *portal, wb_outline *o) {
-    wb_point3 corners[4];
-    for (int i = 0; i < 4; i++)
-        corners[i] = wb_widen(portal->corners[i]);
-    const wb_point3 one = wb_minus(corners[2], corners[0]);
-    const wb_point3 other = wb_minus(corners[3], corners[1]);
-    const wb_point3 normal = wb_cross(one, other);
-    const double height = wb_dot(normal, l->eye) - wb_dot(normal, corners[0]) * l->eye_w;
-    if (holds_the_eye(l, corners, portal->mask, normal, height)) {
-        const wb_point3 horizon = wb_cross(turned(l, one), turned(l, other));
-        *o = (wb_outline){.depth = {0, 0, WB_AT_THE_EYE}, portal->exit};
-        return set_edges(l, (const wb_point3[]){horizon, horizon, horizon, horizon}, o);
-    }
-    if (!(l->handedness * height < 0) || !set_depth(l, corners[0], one, other, o->depth))
+    const wb_portal_quad q = wb_quad_of(portal);
+    const double height = wb_dot(q.normal, l->eye) - wb_dot(q.normal, q.middle) * l->eye_w;
+    if (!(l->handedness * height < 0) ||
+        !set_depth(l, q.middle, q.diagonals[0], q.diagonals[1], o->depth))
         return false;
     o->exit = portal->exit;
     o->mask[0] = (uint32_t)portal->mask;
     o->mask[1] = (uint32_t)(portal->mask >> 32);
+    wb_point3 corners[4];
     wb_point3 edges[4];
     for (int i = 0; i < 4; i++)
-        corners[i] = wb_plus(turned(l, corners[i]), l->shift);
+        corners[i] = wb_plus(turned(l, q.corners[i]), l->shift);
     for (int i = 0; i < 4; i++)
         edges[i] = wb_cross(corners[i], corners[(i + 1) % 4]);
     return set_edges(l, edges, o);

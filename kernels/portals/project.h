@@ -31,10 +31,9 @@ WB_INLINE bool wb_has_pixels(wb_pixels p) {
 /* False if the view is flat or not finite. */
 bool wb_lens_of(const wb_view *view, wb_lens *lens);
 
-/* The depth of a portal that holds the eye: far under any other. */
-constexpr float WB_AT_THE_EYE = -0x1p120F;
+void wb_move_lens(wb_lens *lens, wb_point3 by);
 
-/* False if it faces away, or is seen edge on. Leaves `next` unset. */
+/* False if it faces away, or is seen edge on. Leaves `next`, `floor` and `is_outer` unset. */
 bool wb_project(const wb_lens *lens, const wb_portal *portal, wb_outline *outline);
 
 /* A rectangle round the pixels of `r` that the outline covers, or WB_NO_PIXELS. */

@@ -1,26 +1,12 @@
 /* Each pixel tries the portals of its volume that its tile lists, as a shader does. */
 #include "portals/lists.h"
 
-static uint32_t follow(const wb_outline *outlines, wb_tile_list list, wb_passage p) {
-    for (uint32_t place = 0;;) {
-        const wb_outline *best = nullptr;
-        float nearest = p.depth;
-        for (place = wb_list_find(list, p.group.first, place);
-             place < list.count && list.items[place] < p.group.end; place++)
-            if (wb_passage_meets(&p, &outlines[list.items[place]], &nearest))
-                best = &outlines[list.items[place]];
-        if (!best)
-            return p.volume;
-        wb_passage_cross(&p, best, nearest);
-    }
-}
-
 static wb_status resolve(wb_context *, const wb_portal_buffers *b, const wb_portal_images *images) {
     for (uint32_t y = 0; y < b->height; y++)
         for (uint32_t x = 0; x < b->width; x++)
-            images->ids[y * images->id_stride + x] =
-                follow(b->outlines, wb_list_at(b, x, y),
-                       wb_passage_at(b, x, y, images->depths[y * images->depth_stride + x]));
+            images->ids[y * images->id_stride + x] = wb_follow_list(
+                b->outlines, wb_list_at(b, x, y),
+                wb_passage_at(b, x, y, images->depths[y * images->depth_stride + x]));
     return WB_OK;
 }
 

@@ -22,7 +22,8 @@ static void see(walker *w, uint32_t index, wb_pixels pixels) {
     wb_portal_finder *f = w->finder;
     wb_room *room = &f->rooms[index];
     if (!room->is_seen) {
-        *room = (wb_room){room->volume, room->first_way, .is_seen = true, .pixels = WB_NO_PIXELS};
+        *room = (wb_room){room->volume, room->first_way, room->has_inner, .is_seen = true,
+                          .pixels = WB_NO_PIXELS};
         f->seen_rooms[f->seen_count++] = index;
     }
     const wb_pixels old = room->pixels;
@@ -39,13 +40,28 @@ static void see(walker *w, uint32_t index, wb_pixels pixels) {
     w->last_waiting = index;
 }
 
+/* Only portals that are not outer ask for the floor. After an outer one it is lower by many times
+ * the rounding of a depth. */
+static float floor_of(const walker *w, const wb_way *way, const float *depth) {
+    if (!way->is_outer)
+        return depth[2];
+    if (!w->finder->rooms[way->exit_room].has_inner)
+        return WB_NO_FLOOR;
+    return depth[2] -
+           16 * wb_rounding_of(depth[0], depth[1], depth[2], w->lens->width, w->lens->height);
+}
+
 static void project_ways(walker *w, wb_room *room) {
     wb_portal_finder *f = w->finder;
     room->group.first = w->outline_count;
-    for (const wb_way *way = f->ways + room->first_way; way < f->ways + room[1].first_way; way++)
-        if (f->portals[way->portal].is_open &&
-            wb_project(w->lens, &f->portals[way->portal], &f->outlines[w->outline_count]))
-            f->sightings[w->outline_count++].way = *way;
+    for (const wb_way *way = f->ways + room->first_way; way < f->ways + room[1].first_way; way++) {
+        wb_outline *o = &f->outlines[w->outline_count];
+        if (!f->portals[way->portal].is_open || !wb_project(w->lens, &f->portals[way->portal], o))
+            continue;
+        o->is_outer = way->is_outer;
+        o->floor = floor_of(w, way, o->depth);
+        f->sightings[w->outline_count++].way = *way;
+    }
     room->group.end = w->outline_count;
 }
 
@@ -60,29 +76,6 @@ static void visit(walker *w, wb_room *room) {
             is_tiled ? wb_outline_pixels(w->lens, &f->outlines[i], room->pixels) : w->screen;
         if (wb_has_pixels(s->pixels))
             see(w, s->way.exit_room, s->pixels);
-    }
-}
-
-/* Where rooms meet at the eye, each further one's portals are given a greater depth, so that a ray
- * can cross several. */
-static void see_rooms_at_the_eye(walker *w, uint32_t start) {
-    wb_portal_finder *f = w->finder;
-    see(w, start, w->screen);
-    float depth = WB_AT_THE_EYE;
-    for (uint32_t k = 0, ring_end = 1; k < f->seen_count; k++) {
-        if (k == ring_end) {
-            ring_end = f->seen_count;
-            depth = WB_MIN(depth * 0.999F, WB_AT_THE_EYE / 2);
-        }
-        wb_room *room = &f->rooms[f->seen_rooms[k]];
-        room->visits++;
-        project_ways(w, room);
-        for (uint32_t i = room->group.first; i < room->group.end; i++) {
-            if (f->outlines[i].depth[2] == WB_AT_THE_EYE) {
-                f->outlines[i].depth[2] = depth;
-                see(w, f->sightings[i].way.exit_room, w->screen);
-            }
-        }
     }
 }
 
@@ -115,15 +108,17 @@ static uint32_t room_of(const wb_portal_finder *f, uint32_t volume) {
     return f->room_count && f->rooms[first].volume == volume ? first : WB_NO_ROOM_YET;
 }
 
-void wb_walk(wb_portal_finder *f, const wb_lens *lens) {
+void wb_walk(wb_portal_finder *f, wb_lens *lens) {
     walker w = {f,
                 lens,
                 {0, 0, (int32_t)lens->width - 1, (int32_t)lens->height - 1},
                 .first_waiting = WB_NO_ROOM_YET};
-    const uint32_t start = room_of(f, f->buffers.volume);
+    uint32_t start = room_of(f, f->buffers.volume);
     f->seen_count = 0;
     if (start != WB_NO_ROOM_YET && wb_has_pixels(w.screen)) {
-        see_rooms_at_the_eye(&w, start);
+        start = wb_place_eye(f, lens, start);
+        f->buffers.volume = f->rooms[start].volume;
+        see(&w, start, w.screen);
         for (uint32_t i = 0;
              !(f->instance.kernel->features & WB_PORTALS_NARROWS) && i < f->room_count; i++)
             see(&w, i, w.screen);

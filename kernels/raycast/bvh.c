@@ -189,8 +189,9 @@ static void fly(const wb_bvh *bvh, const wb_ray *rays, const uint8_t *chosen, ui
     }
 }
 
-void wb_traverse(const wb_bvh *bvh, const wb_ray *rays, const uint8_t *chosen, size_t count,
+void wb_traverse(const wb_ray_index *index, const wb_ray *rays, const uint8_t *chosen, size_t count,
                  wb_meeting *meetings) {
+    const wb_bvh *bvh = &index->boxes;
     for (size_t i = 0; count < SMALLEST_FLIGHT && i < count; i++) {
         flyer alone;
         launch(&alone, &rays[chosen[i]], &meetings[chosen[i]]);
@@ -198,6 +199,8 @@ void wb_traverse(const wb_bvh *bvh, const wb_ray *rays, const uint8_t *chosen, s
     }
     for (size_t first = 0; count >= SMALLEST_FLIGHT && first < count; first += FLIGHT)
         fly(bvh, rays, chosen + first, (uint32_t)WB_MIN(FLIGHT, count - first), meetings);
+    for (size_t i = 0; index->slabs.node_count && i < count; i++)
+        wb_slab_tree_cast(&index->slabs, &rays[chosen[i]], &meetings[chosen[i]]);
 }
 
 static void cast(const void *state, const wb_ray *rays, size_t count, wb_meeting *meetings) {
@@ -213,6 +216,7 @@ const wb_kernel WB_PER_ISA(wb_raycast_bvh) = {
     .summary = "takes some rays through a tree of boxes together",
     .isa = WB_VARIANT_ISA,
     .threading = WB_THREADED,
-    .functions = &(const wb_raycast_functions){{sizeof(wb_bvh), wb_bvh_build, wb_bvh_release},
+    .functions = &(const wb_raycast_functions){{sizeof(wb_ray_index), wb_ray_index_build,
+                                                wb_ray_index_release},
                                                cast},
 };

@@ -53,7 +53,7 @@ void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_meeti
         ways[0][part] = or_infinity(-t, (wb_words)(rate < 0));
         ways[1][part] = or_infinity(t, (wb_words)(rate > 0));
     }
-    if (s->facet_count > MOST_FACETS || wb_words_signs(grazes)) {
+    if (s->facet_count > MOST_FACETS || wb_words_signs(grazes) || best->after) {
         wb_meet_shape(shapes, shape, ray, best);
         return;
     }
@@ -62,5 +62,5 @@ void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_meeti
     const bool is_leaving = ts[0] <= ray->start;
     const double t = ts[is_leaving];
     if ((ts[0] <= ts[1]) & (t > ray->start) && wb_is_better(t, is_leaving, shape, best))
-        *best = (wb_meeting){t, shape, sides[is_leaving], is_leaving, ts[0] < ray->start};
+        *best = (wb_meeting){t, shape, sides[is_leaving], is_leaving, ts[0] < ray->start, nullptr};
 }

@@ -12,7 +12,7 @@ constexpr int MOST_NEIGHBOURS = 128;
 
 typedef struct picker {
     wb_forest forest;
-    wb_bvh bvh;
+    wb_ray_index index;
     uint32_t
         *lone_shapes; /* by id: its place in the scene if it overlaps no other, else WB_NO_SHAPE */
     wb_context memory;
@@ -34,7 +34,7 @@ WB_INLINE bool stays_alone(void *user, uint32_t other) {
 static wb_status build(void *state, const wb_scene *scene) {
     picker *p = state;
     wb_status status = wb_forest_build(&p->forest, scene);
-    if (status != WB_OK || (status = wb_bvh_build(&p->bvh, scene)) != WB_OK)
+    if (status != WB_OK || (status = wb_bvh_build(&p->index.boxes, scene)) != WB_OK)
         return status;
     p->memory.allocator = scene->options->common.allocator;
     const size_t ids = (scene->count ? scene->shapes[scene->count - 1].id : 0) + (size_t)1;
@@ -43,23 +43,23 @@ static wb_status build(void *state, const wb_scene *scene) {
     p->lone_shapes[WB_OUTSIDE] = WB_NO_SHAPE;
     for (uint32_t i = 0; i < scene->count; i++) {
         survey s = {scene->shapes, &scene->shapes[i], 0, true};
-        wb_bvh_search(&p->bvh, s.own->low, s.own->high, stays_alone, &s);
+        wb_bvh_search(&p->index.boxes, s.own->low, s.own->high, stays_alone, &s);
         p->lone_shapes[s.own->id] = s.is_alone ? i : WB_NO_SHAPE;
     }
-    return WB_OK;
+    return wb_set_slender_apart(&p->index);
 }
 
 static void release(void *state) {
     picker *p = state;
     wb_forest_release(&p->forest);
-    wb_bvh_release(&p->bvh);
+    wb_ray_index_release(&p->index);
     wb_scratch_release_all(&p->memory);
 }
 
 /* Lists the rays that are left, and returns how many. */
 static size_t settle(const picker *p, const wb_ray *rays, size_t count, wb_meeting *meetings,
                      uint8_t *left) {
-    const wb_shape *shapes = p->bvh.scene.shapes;
+    const wb_shape *shapes = p->index.boxes.scene.shapes;
     wb_vec3 starts[WB_MOST_RAYS_AT_ONCE + 1];
     uint32_t found[WB_MOST_RAYS_AT_ONCE + 1];
     for (size_t i = 0; i < count; i++) {
@@ -101,7 +101,7 @@ static void cast_by_tree(const void *state, const wb_ray *rays, size_t count,
                          wb_meeting *meetings) {
     const picker *p = state;
     uint8_t left[WB_MOST_RAYS_AT_ONCE];
-    wb_traverse(&p->bvh, rays, left, settle(p, rays, count, meetings, left), meetings);
+    wb_traverse(&p->index, rays, left, settle(p, rays, count, meetings, left), meetings);
 }
 
 const wb_kernel WB_PER_ISA(wb_raycast_grid_bsp) = {

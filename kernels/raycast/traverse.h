@@ -2,13 +2,29 @@
 #ifndef WB_RAYCAST_TRAVERSE_H
 #define WB_RAYCAST_TRAVERSE_H
 
+#include "raycast/slab_tree.h"
 #include "volumes/bvh.h"
 
 #include <worldbench/raycast_kernel.h>
 
+/* Each shape is in one of the two trees. */
+typedef struct wb_ray_index {
+    wb_bvh boxes;
+    wb_slab_tree slabs;
+    wb_context memory;
+} wb_ray_index;
+
+/* index.c: its wb_scene_functions, and the half of a build that follows building `boxes`. */
+#define wb_ray_index_build WB_PER_ISA(wb_ray_index_build)
+#define wb_ray_index_release WB_PER_ISA(wb_ray_index_release)
+#define wb_set_slender_apart WB_PER_ISA(wb_set_slender_apart)
+wb_status wb_ray_index_build(void *state, const wb_scene *scene);
+void wb_ray_index_release(void *state);
+wb_status wb_set_slender_apart(wb_ray_index *index);
+
 /* bvh.c: for the chosen rays. */
 #define wb_traverse WB_PER_ISA(wb_traverse)
-void wb_traverse(const wb_bvh *bvh, const wb_ray *rays, const uint8_t *chosen, size_t count,
+void wb_traverse(const wb_ray_index *index, const wb_ray *rays, const uint8_t *chosen, size_t count,
                  wb_meeting *meetings);
 
 /* clip.c: wb_meet_shape, with a vector of facets at a time. */

@@ -7,6 +7,9 @@ struct WbOutline {
     vec3 depth;
     uint exit;
     uvec2 next, mask;
+    vec2 mask_scales;
+    float floor_c;
+    uint is_outer;
 };
 
 layout(std430, binding = WB_PORTALS_BINDING) readonly buffer WbOutlines { WbOutline wb_outlines[]; };
@@ -31,7 +34,7 @@ bool wb_covers(uint outline, vec2 at) {
         return true;
     vec2 place = vec2(0);
     for (int stride = 4; stride > 0; stride /= 2) {
-        precise vec2 tried = (place + float(stride)) * (e.wx + e.yz);
+        precise vec2 tried = (place + float(stride)) * (e.wx + e.yz * wb_outlines[outline].mask_scales);
         place += float(stride) * vec2(lessThanEqual(tried, 8.0 * e.wx));
     }
     uint bit = 8u * uint(place.y) + uint(place.x);
@@ -64,22 +67,28 @@ uint wb_resolve_pixel(WbPortals portals, uvec2 pixel, float depth) {
     vec2 at = vec2(pixel);
     uvec2 group = portals.group;
     float last = -3e38;
-    for (uint place = start;;) {
+    for (uint place = start, outer_run = 0u; outer_run <= end - start;) {
         uint best = none;
         float nearest = depth * portals.depth_sign;
         place = wb_find_item(start, end, group.x, place);
         for (; place < end && wb_items[place] < group.y; place++) {
             vec3 plane = wb_outlines[wb_items[place]].depth;
             precise float own = plane.x * at.x + (plane.y * at.y + plane.z);
-            if (own < nearest && own > last && wb_covers(wb_items[place], at)) {
+            bool is_ahead = own > last || wb_outlines[wb_items[place]].is_outer != 0u;
+            if (own < nearest && is_ahead && wb_covers(wb_items[place], at)) {
                 nearest = own;
                 best = wb_items[place];
             }
         }
         if (best == none)
             return volume;
-        last = nearest;
+        vec3 plane = wb_outlines[best].depth;
+        precise float raised = plane.x * at.x + (plane.y * at.y + wb_outlines[best].floor_c);
+        last = max(last, raised);
+        outer_run = wb_outlines[best].is_outer != 0u ? outer_run + 1u : 0u;
         volume = wb_outlines[best].exit;
         group = wb_outlines[best].next;
     }
+    // It has crossed some portal twice, and would go round for ever.
+    return portals.volume;
 }

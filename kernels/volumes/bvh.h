@@ -24,9 +24,13 @@ typedef struct wb_bvh {
 } wb_bvh;
 
 #define wb_bvh_build WB_PER_ISA(wb_bvh_build)
+#define wb_bvh_build_without WB_PER_ISA(wb_bvh_build_without)
 #define wb_bvh_release WB_PER_ISA(wb_bvh_release)
 wb_status wb_bvh_build(void *state, const wb_scene *scene);
 void wb_bvh_release(void *bvh);
+
+/* `is_left_out` has one for each shape, or is NULL. */
+wb_status wb_bvh_build_without(wb_bvh *bvh, const wb_scene *scene, const bool *is_left_out);
 
 /* Calls `visit` for each shape whose box meets or touches this one, until it returns false. */
 WB_INLINE void wb_bvh_search(const wb_bvh *bvh, const float *low, const float *high,

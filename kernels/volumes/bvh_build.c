@@ -153,8 +153,7 @@ static bool grow(wb_bvh *bvh, part whole, uint32_t depth) {
     return true;
 }
 
-wb_status wb_bvh_build(void *state, const wb_scene *scene) {
-    wb_bvh *bvh = state;
+wb_status wb_bvh_build_without(wb_bvh *bvh, const wb_scene *scene, const bool *is_left_out) {
     bvh->scene = *scene;
     bvh->memory.allocator = scene->options->common.allocator;
     bvh->node_count = 0;
@@ -162,12 +161,18 @@ wb_status wb_bvh_build(void *state, const wb_scene *scene) {
     if (!WB_KEEP(&bvh->memory, ITEMS, items, scene->count) ||
         !WB_KEEP(&bvh->memory, NODES, bvh->nodes, (size_t)scene->count * 2 / WB_LANES))
         return WB_OUT_OF_MEMORY;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < scene->count; i++) {
         const wb_shape *s = &scene->shapes[i];
-        items[i] = (item){
+        items[count] = (item){
             {{s->low[0], s->low[1], s->low[2], 0}, {s->high[0], s->high[1], s->high[2], 0}}, i, 0};
+        count += !is_left_out || !is_left_out[i];
     }
-    return grow(bvh, part_of(items, scene->count), 0) ? WB_OK : WB_OUT_OF_MEMORY;
+    return grow(bvh, part_of(items, count), 0) ? WB_OK : WB_OUT_OF_MEMORY;
+}
+
+wb_status wb_bvh_build(void *state, const wb_scene *scene) {
+    return wb_bvh_build_without(state, scene, nullptr);
 }
 
 void wb_bvh_release(void *bvh) {

@@ -8,24 +8,40 @@ constexpr int DENSE_PER_ITEM = 4;
 static const wb_cell_range NO_CELLS = {{WB_FAR_CELL, WB_FAR_CELL, WB_FAR_CELL},
                                        {-WB_FAR_CELL, -WB_FAR_CELL, -WB_FAR_CELL}};
 
-static wb_cell_range cells_of_shape(const wb_lists *l, uint32_t shape) {
-    return wb_cells_of(&l->layout, l->scene.shapes[shape].low, l->scene.shapes[shape].high);
+static wb_cell_range cells_of_shape(const wb_lists *l, uint32_t place) {
+    const wb_shape *shape = &l->scene.shapes[place];
+    return l->layering.most_cells == INFINITY
+               ? wb_cells_of(&l->layout, shape->low, shape->high)
+               : wb_layered_cells_of(&l->layering, &l->layout, shape);
+}
+
+static bool is_layered(wb_cell_range range) {
+    return wb_layer_of(range.low) != WB_BASE_LAYER;
 }
 
 static wb_status measure(wb_lists *l) {
-    wb_cell_range all = NO_CELLS;
+    wb_cell_range ranges[] = {
+        NO_CELLS, {{INT32_MAX, WB_FAR_CELL, WB_FAR_CELL}, {0, -WB_FAR_CELL, -WB_FAR_CELL}}};
+    wb_priorities priorities[] = {WB_NO_PRIORITIES, WB_NO_PRIORITIES};
     double items = 0;
     for (uint32_t i = 0; i < l->scene.count; i++) {
         const wb_cell_range own = cells_of_shape(l, i);
+        const int32_t priority = l->scene.shapes[i].priority;
+        const int part = is_layered(own);
         items += wb_count_cells(own);
-        all = wb_range_with(all, own);
+        ranges[part] = wb_range_with(ranges[part], own);
+        priorities[part] =
+            wb_priorities_with(priorities[part], (wb_priorities){priority, priority});
     }
     for (int axis = 0; axis < 3; axis++)
-        if (all.low[axis] < -WB_FAR_CELL / 2 || all.high[axis] > WB_FAR_CELL / 2)
+        if (ranges[0].low[axis] < -WB_FAR_CELL / 2 || ranges[0].high[axis] > WB_FAR_CELL / 2)
             return WB_TOO_LARGE;
     if (items > MOST_ITEMS + (double)MOST_PER_SHAPE * l->scene.count)
         return WB_TOO_LARGE;
-    l->range = all;
+    l->range = ranges[0];
+    l->layered_range = ranges[1];
+    l->priorities = priorities[0];
+    l->layered_priorities = priorities[1];
     l->item_count = (uint32_t)items;
     return WB_OK;
 }
@@ -44,11 +60,12 @@ static wb_cell_range without_strays(const wb_lists *l) {
             spread[axis] += fabs(s->low[axis] - middle[axis]) / l->scene.count;
     wb_cell_range core = NO_CELLS;
     for (uint32_t i = 0; i < l->scene.count; i++) {
-        bool is_stray = false;
+        const wb_cell_range own = cells_of_shape(l, i);
+        bool is_stray = is_layered(own);
         for (int axis = 0; axis < 3; axis++)
             is_stray |= fabs(l->scene.shapes[i].low[axis] - middle[axis]) >
                         5 * spread[axis] + l->layout.size[axis];
-        core = is_stray ? core : wb_range_with(core, cells_of_shape(l, i));
+        core = is_stray ? core : wb_range_with(core, own);
     }
     return core;
 }
@@ -86,8 +103,10 @@ static void place_items(wb_lists *l) {
     }
 }
 
-wb_status wb_lists_make(wb_lists *l, const wb_scene *scene, wb_cell_size layout) {
+wb_status wb_lists_make(wb_lists *l, const wb_scene *scene, wb_cell_size layout,
+                        wb_layering layering) {
     l->scene = *scene;
+    l->layering = layering;
     l->layout = layout;
     l->memory.allocator = scene->options->common.allocator;
     const wb_status status = measure(l);
@@ -103,7 +122,7 @@ wb_status wb_lists_make(wb_lists *l, const wb_scene *scene, wb_cell_size layout)
 }
 
 wb_status wb_lists_build(void *lists, const wb_scene *scene) {
-    return wb_lists_make(lists, scene, wb_layout_for(scene));
+    return wb_lists_make(lists, scene, wb_layout_for(scene), WB_BASE_ONLY);
 }
 
 void wb_lists_release(void *lists) {

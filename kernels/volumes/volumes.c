@@ -73,11 +73,16 @@ uint32_t wb_volumes_find_one(const wb_volume_index *index, wb_vec3 point) {
     return id;
 }
 
-wb_status wb_volumes_buffers(const wb_volume_index *index, wb_volume_buffers *buffers) {
+wb_status wb_volumes_layered_buffers(const wb_volume_index *index, wb_volume_buffers *buffers) {
     if (!index || !buffers)
         return WB_INVALID_ARGUMENT;
     if (!index->kernel.is_forest || !index->stage.is_built)
         return index->kernel.is_forest ? WB_OUT_OF_MEMORY : WB_UNSUPPORTED;
     *buffers = wb_forest_buffers(index->stage.state);
     return WB_OK;
+}
+
+wb_status wb_volumes_buffers(const wb_volume_index *index, wb_volume_buffers *buffers) {
+    const wb_status status = wb_volumes_layered_buffers(index, buffers);
+    return status == WB_OK && buffers->layers ? WB_UNSUPPORTED : status;
 }

@@ -32,7 +32,7 @@ static inline kernel_set kernels_of(const char *spec, uint32_t features) {
 
 /* Allocation number `failing`, from 1, fails. */
 typedef struct ledger {
-    size_t allocations, bytes_held, failing;
+    size_t allocations, bytes_held, most_bytes_held, failing;
 } ledger;
 
 /* New memory is garbage, as an engine's would be. */
@@ -41,6 +41,8 @@ static inline void *counted_allocate(void *user, size_t bytes) {
     if (++book->allocations == book->failing)
         return nullptr;
     book->bytes_held += bytes;
+    if (book->bytes_held > book->most_bytes_held)
+        book->most_bytes_held = book->bytes_held;
     return memset(malloc(bytes), 0xA5, bytes);
 }
 

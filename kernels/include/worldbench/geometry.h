@@ -97,6 +97,14 @@ static inline wb_box wb_box_of(const wb_point3 *points, size_t count) {
     return box;
 }
 
+/* The greatest dot(way, point) in a box. */
+static inline double wb_box_reach(const wb_box *box, wb_point3 way) {
+    const wb_point3 low = {way.x * box->low.x, way.y * box->low.y, way.z * box->low.z};
+    const wb_point3 high = {way.x * box->high.x, way.y * box->high.y, way.z * box->high.z};
+    return (low.x > high.x ? low.x : high.x) + (low.y > high.y ? low.y : high.y) +
+           (low.z > high.z ? low.z : high.z);
+}
+
 /* Twice the area of a triangle: positive if it turns counter-clockwise, with y upwards. */
 static inline double wb_turn(wb_point2 a, wb_point2 b, wb_point2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);

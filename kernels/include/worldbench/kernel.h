@@ -56,7 +56,7 @@ const wb_kernel *wb_find_kernel(wb_kernel_list list, const char *spec, const cha
                                 wb_isa cap);
 
 /* A plug-in is a shared object that defines `worldbench_plugin`. */
-#define WB_PLUGIN_ABI 2
+#define WB_PLUGIN_ABI 3
 
 typedef struct wb_plugin {
     uint32_t abi; /* WB_PLUGIN_ABI; first in every version */

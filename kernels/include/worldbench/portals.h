@@ -9,15 +9,22 @@
  * Four are its edges: it covers the pixel if none is negative, and its mask lets the pixel through.
  * The fifth is its depth there, negated if the view's depths are reversed; so is the pixel's own.
  *
- * A pixel starts in the view's volume. Of that volume's portals that cover it, whose depth is
- * under its own and over that of the last one crossed, it crosses the nearest, or of two as near
- * the first in the input; and so on. Depths only grow, so cycles end. A pixel whose depth is NaN
- * crosses nothing. Every kernel gives exactly this answer.
+ * A pixel starts in the view's volume. Of that volume's portals that cover it, and whose depth is
+ * under its own, it crosses the nearest, or of two as near the first in the input; and so on. A
+ * pixel whose depth is NaN crosses nothing. Every kernel gives exactly this answer.
+ *
+ * A portal is *outer* if no portal into its volume lies beyond it, and not all lie in its plane. So
+ * are those of a convex room with ways in on other walls. Any other portal, such as a window from
+ * outdoors, may lie on a part of the ray that is already passed. It counts only if its depth is
+ * over the pixel's *floor*, which each crossing raises to the depth of that portal or, after an
+ * outer one, to a little under it. So rounded depths that tie or swap where portals meet do no
+ * harm, unless a ray leaves two concave volumes at one spot. A pixel that would cross outer portals
+ * for ever stays in the view's volume.
  *
  * The near plane clips nothing: a ray starts at the eye or, if orthographic, infinitely far back.
- * An eye in a portal, to within 2^-20 of the largest coordinate of its corners, has it before all
- * others for the rays that head to its exit. So the view may start on either side of a doorway. Of
- * several such portals, those fewer steps from the view's volume come first. */
+ * An eye that is just past an open portal of the view's volume is taken to have crossed it. That
+ * holds up to about a thousandth of the portal's width, plus 2^-18 of its coordinates. So the view
+ * may name either side of a doorway, or any of the rooms round a corner. */
 #ifndef WORLDBENCH_PORTALS_H
 #define WORLDBENCH_PORTALS_H
 
@@ -83,23 +90,31 @@ typedef struct wb_outline_group {
     uint32_t first, end;
 } wb_outline_group;
 
-/* Edge i runs from corner i. Where their values are e0 to e3, the mask's column is the greatest k
- * under 8 with k * (e3 + e1) <= 8 * e3, and its row the greatest with k * (e0 + e2) <= 8 * e0. */
+/* A `floor` that is under every depth. */
+#define WB_NO_FLOOR (-0x1p120F)
+
+/* Edge i runs from corner i. Where their values are e0 to e3, and f1 and f2 are e1 and e2 times the
+ * two `mask_scales`, the mask's column is the greatest k under 8 with k * (e3 + f1) <= 8 * e3, and
+ * its row the greatest with k * (e0 + f2) <= 8 * e0. */
 typedef struct wb_outline {
     float a[4], b[4], c[4];
     float depth[3]; /* its a, b and c */
     uint32_t exit;
     wb_outline_group next; /* those whose entry is that exit */
     uint32_t mask[2];      /* the low half first */
+    float mask_scales[2];
+    float floor; /* with the depth's a and b, the c of what a crossing raises the floor to */
+    uint32_t is_outer;
 } wb_outline;
 
 /* What a shader needs. The pixel (x, y) is in tile t = (y >> tile_shift) * tile_columns +
  * (x >> tile_shift), whose list runs from items[starts[t]] up to items[starts[t + 1]]. Items are
  * places among the outlines, in rising order and so grouped by entry volume. */
 typedef struct wb_portal_buffers {
-    uint32_t width, height, volume;
+    uint32_t width, height;
+    uint32_t volume;        /* that the eye is in */
     float depth_sign;       /* 1, or -1 if reversed */
-    wb_outline_group group; /* of the view's volume */
+    wb_outline_group group; /* of that volume */
     uint32_t tile_shift, tile_columns, tile_rows;
     uint32_t outline_count, item_count;
     const wb_outline *outlines;

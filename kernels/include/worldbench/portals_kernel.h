@@ -47,6 +47,8 @@ static inline bool wb_outline_covers(const wb_outline *o, float x, float y) {
         return false;
     if (!(o->mask[0] | o->mask[1]))
         return true;
+    e[1] *= o->mask_scales[0];
+    e[2] *= o->mask_scales[1];
     const uint32_t bit = wb_mask_bit(e);
     return !(o->mask[bit / 32] >> bit % 32 & 1);
 }
@@ -54,31 +56,41 @@ static inline bool wb_outline_covers(const wb_outline *o, float x, float y) {
 /* A pixel on its way. */
 typedef struct wb_passage {
     float x, y;
-    float last, depth; /* the last crossing's, and its own */
+    float last, depth; /* its floor, and its own depth */
     uint32_t volume;
     wb_outline_group group;
+    uint32_t outer_run; /* how many outer portals it has crossed in a row */
+    const wb_portal_buffers *buffers;
 } wb_passage;
 
 static inline wb_passage wb_passage_at(const wb_portal_buffers *b, uint32_t x, uint32_t y,
                                        float depth) {
     const wb_passage start = {(float)x,  (float)y, -INFINITY, depth * b->depth_sign,
-                              b->volume, b->group};
+                              b->volume, b->group, 0,         b};
     return start;
 }
 
 /* Whether it can cross this outline before the depth *nearest, which is then the outline's. */
 static inline bool wb_passage_meets(const wb_passage *p, const wb_outline *o, float *nearest) {
     const float depth = wb_outline_depth(o, p->x, p->y);
-    if (!(depth < *nearest && depth > p->last && wb_outline_covers(o, p->x, p->y)))
+    if (!(depth < *nearest && (o->is_outer || depth > p->last) && wb_outline_covers(o, p->x, p->y)))
         return false;
     *nearest = depth;
     return true;
 }
 
+/* `depth` is the outline's at the pixel. */
 static inline void wb_passage_cross(wb_passage *p, const wb_outline *o, float depth) {
-    p->last = depth;
+    const float raised = o->is_outer ? o->depth[0] * p->x + (o->depth[1] * p->y + o->floor) : depth;
+    p->last = raised > p->last ? raised : p->last;
     p->volume = o->exit;
     p->group = o->next;
+    p->outer_run = o->is_outer ? p->outer_run + 1 : 0;
+    /* It has crossed some portal twice, and would go round for ever. */
+    if (p->outer_run > p->buffers->outline_count) {
+        p->volume = p->buffers->volume;
+        p->group.end = p->group.first;
+    }
 }
 
 /* The reference's step: returns the outline that it crossed, or WB_NO_OUTLINE. */

@@ -53,9 +53,15 @@ void wb_raycast_destroy(wb_raycaster *caster);
 wb_status wb_raycast_build(wb_raycaster *caster, const wb_volumes *volumes);
 
 /* A hit moves to the nearest corner of its face within the distance `snap`, or else to the nearest
- * point of an edge within it. With 0 it stays. Any number of threads may cast between builds. */
+ * point of an edge within it. With 0 it stays. Corners and edges are those of the planes as given,
+ * before rounding. Any number of threads may cast between builds. */
 wb_status wb_raycast_cast(const wb_raycaster *caster, const wb_ray *rays, size_t count, float snap,
                           wb_hit *hits);
+
+/* Replaces a hit of this ray by the one that follows it in the order above, or by a miss. A miss is
+ * replaced by the first hit. So it gives every way in and out in turn, even of walls that are
+ * flush. WB_NOT_FOUND if the ray has no such hit. */
+wb_status wb_raycast_next(const wb_raycaster *caster, const wb_ray *ray, float snap, wb_hit *hit);
 
 WB_END_API
 

@@ -19,6 +19,8 @@ typedef struct wb_meeting {
     uint32_t side;
     bool is_leaving;
     bool is_well_inside; /* it leaves a shape that it starts in, and not on */
+    /* Usually NULL. Otherwise only hits that are worse than this one count. */
+    const struct wb_meeting *after;
 } wb_meeting;
 
 typedef struct wb_raycast_functions {
@@ -34,11 +36,18 @@ static inline bool wb_is_better(double t, bool is_leaving, uint32_t shape, const
                                             : shape < best->shape;
 }
 
+/* Whether a way in or out comes late enough to count. */
+static inline bool wb_is_ahead(const wb_meeting *hit, const wb_ray *ray) {
+    const wb_meeting *after = hit->after;
+    return hit->t > ray->start &&
+           (!after || wb_is_better(after->t, after->is_leaving, after->shape, hit));
+}
+
 /* Updates the meeting if the ray has a better one with this shape. */
 static inline void wb_meet_shape(const wb_shape *shapes, uint32_t shape, const wb_ray *ray,
                                  wb_meeting *best) {
-    wb_meeting in = {-HUGE_VAL, shape, 0, false, false};
-    wb_meeting out = {HUGE_VAL, shape, 0, true, false};
+    wb_meeting in = {-HUGE_VAL, shape, 0, false, false, best->after};
+    wb_meeting out = {HUGE_VAL, shape, 0, true, false, best->after};
     for (uint32_t side = 0; side < shapes[shape].facet_count; side++) {
         const wb_facet *f = &shapes[shape].facets[side];
         const double depth = f->offset - wb_dot(wb_widen(f->normal), wb_widen(ray->origin));
@@ -57,8 +66,8 @@ static inline void wb_meet_shape(const wb_shape *shapes, uint32_t shape, const w
         out.t = exit < out.t ? exit : out.t;
     }
     out.is_well_inside = in.t < ray->start;
-    const wb_meeting hit = in.t > ray->start ? in : out;
-    if (in.t <= out.t && hit.t > ray->start && wb_is_better(hit.t, hit.is_leaving, shape, best))
+    const wb_meeting hit = wb_is_ahead(&in, ray) ? in : out;
+    if (in.t <= out.t && wb_is_ahead(&hit, ray) && wb_is_better(hit.t, hit.is_leaving, shape, best))
         *best = hit;
 }
 

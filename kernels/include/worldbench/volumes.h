@@ -75,7 +75,11 @@ typedef struct wb_section wb_section;
 /* The slow part. Its volumes get ids from `first_id`, which must be from 1 and stay under 2^31.
  * Unless a build or `cell_size` has done so, the first section with volumes sets the size of the
  * cells. After that, this may run on another thread beside any call but a build, if the allocator
- * allows. Volumes that would take over 2^26 cells, or lie 2^29 cells out, are WB_TOO_LARGE. */
+ * allows.
+ *
+ * Volumes that are far too large or too small for those cells go into *layers*: grids of other
+ * sizes. So none takes over 1,024 cells, in whatever order they come. A query looks in each layer
+ * that is in use. A section of over 2^26 cells is WB_TOO_LARGE. */
 wb_status wb_section_create(wb_volume_index *index, const wb_volumes *volumes,
                             const int32_t *priorities, uint32_t first_id, wb_section **section);
 
@@ -88,8 +92,9 @@ void wb_section_add(wb_section *section);
 void wb_section_remove(wb_section *section);
 
 /* Changes up to `cells_per_step` cells, for the sections in the order asked. Only cells that
- * sections share are rebuilt. Meanwhile each cell answers as before or as after. Once *is_done, all
- * answers are those of a fresh build. After WB_OUT_OF_MEMORY it can be called again. */
+ * sections share are rebuilt. Meanwhile each cell of each layer answers as before or as after. Once
+ * *is_done, all answers are those of a fresh build. After WB_OUT_OF_MEMORY it can be called again.
+ */
 wb_status wb_volumes_step(wb_volume_index *index, bool *is_done);
 
 /* The buffers of `auto` and `grid-bsp`, which have no pointers, so that a shader can read them.
@@ -102,8 +107,15 @@ wb_status wb_volumes_step(wb_volume_index *index, bool *is_done);
  * 4. While the link has WB_NODE_BIT, the rest of it is the place of a node among the quads. Take
  * the header's expression with the normal at quads[node.normal]. The next link is `below` if it is
  * under the node's offset, else `above`.
- * 5. The link is now the id. */
+ * 5. The link is now the id. If the last node had it both below and above, that node's offset holds
+ * the bits of the volume's priority. Otherwise the priority is 0.
+ * 6. For each bit k of `layers`, do the same with cells 8^(k - WB_BASE_LAYER) times the size. If
+ * the cell's x is under WB_LAYER_REACH in size, add WB_LAYER_SHIFT(k) to it and go to step 3. Of
+ * all the volumes found, the highest priority wins, and then the lowest id. */
 #define WB_NODE_BIT (UINT32_C(1) << 31)
+#define WB_BASE_LAYER 16
+#define WB_LAYER_REACH (INT32_C(1) << 24)
+#define WB_LAYER_SHIFT(k) ((2 * (k) + 65) * WB_LAYER_REACH)
 
 typedef struct wb_node {
     float offset;
@@ -128,6 +140,7 @@ typedef struct wb_volume_buffers {
     const uint32_t *dense;
     const wb_slot *slots;
     const wb_quad *quads;
+    uint32_t layers;
 } wb_volume_buffers;
 
 /* In unsigned 32-bit arithmetic. */
@@ -138,7 +151,9 @@ static inline uint32_t wb_cell_hash(const int32_t *cell) {
     return WB_CELL_HASH((uint32_t)cell[0], (uint32_t)cell[1], (uint32_t)cell[2]);
 }
 
-/* They last until the index changes. */
+/* They last until the index changes. The second call is for a reader that leaves out step 6, and is
+ * WB_UNSUPPORTED while there are layers. */
+wb_status wb_volumes_layered_buffers(const wb_volume_index *index, wb_volume_buffers *buffers);
 wb_status wb_volumes_buffers(const wb_volume_index *index, wb_volume_buffers *buffers);
 
 WB_END_API

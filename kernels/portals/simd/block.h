@@ -35,7 +35,7 @@ typedef struct candidate {
 typedef struct stop {
     uint32_t volume;
     wb_outline_group group;
-    const wb_outline *last; /* or NULL */
+    const wb_outline *last; /* whose floor they have, or NULL */
 } stop;
 
 /* Each has room for the longest list, and one more. `is_waiting` is all false between blocks. */

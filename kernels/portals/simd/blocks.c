@@ -60,43 +60,60 @@ static void find_depth_spans(run *r, uint32_t wanted) {
     }
 }
 
-/* Their spans may overlap while one is still behind the other at every pixel. */
-WB_INLINE bool is_behind(const block *k, const candidate *far, const candidate *near) {
-    if (!near->outline || far->depths.least > near->depths.most)
-        return true;
-    const float *f = far->outline->depth;
-    const float *n = near->outline->depth;
-    const float rounding = wb_rounding_of(fabsf(f[0]) + fabsf(n[0]), fabsf(f[1]) + fabsf(n[1]),
-                                          fabsf(f[2]) + fabsf(n[2]), k->left + SIDE, k->top + SIDE);
-    return span_over(k, f[0] - n[0], f[1] - n[1], f[2] - n[2]).least > 2 * rounding;
+/* A depth or a floor, over a block. */
+typedef struct slope {
+    float a, b, c;
+    span values;
+} slope;
+
+WB_INLINE slope depth_of(const candidate *c) {
+    return (slope){c->outline->depth[0], c->outline->depth[1], c->outline->depth[2], c->depths};
 }
 
-WB_INLINE bool is_crossed_first(const block *k, const candidate *last, const candidate *candidates,
-                                uint32_t count, const candidate *c) {
-    if (c->cutting || is_masked(c->outline) || !(c->depths.most < k->depths.least) ||
-        !is_behind(k, c, last))
+/* Their spans may overlap while one is still behind the other at every pixel. */
+WB_INLINE bool is_behind(const block *k, slope far, slope near) {
+    if (far.values.least > near.values.most)
+        return true;
+    const float rounding =
+        wb_rounding_of(fabsf(far.a) + fabsf(near.a), fabsf(far.b) + fabsf(near.b),
+                       fabsf(far.c) + fabsf(near.c), k->left + SIDE, k->top + SIDE);
+    return span_over(k, far.a - near.a, far.b - near.b, far.c - near.c).least > 2 * rounding;
+}
+
+WB_INLINE bool is_crossed_first(const block *k, const candidate *candidates, uint32_t count,
+                                const candidate *c) {
+    if (c->cutting || is_masked(c->outline) || !(c->depths.most < k->depths.least))
         return false;
     for (const candidate *other = candidates; other < candidates + count; other++)
-        if (other != c && !is_behind(k, other, c))
+        if (other != c && !is_behind(k, depth_of(other), depth_of(c)))
             return false;
     return true;
 }
 
-/* Returns whether all the pixels end at the stop. */
+/* Returns whether all the pixels end at the stop. More crossings than the list has are a cycle. */
 static bool cross_together(const block *k, stop *at, candidate *candidates) {
-    candidate last = {.depths = {-INFINITY, -INFINITY}};
-    for (uint32_t place = 0;;) {
+    slope floor = {.values = {-INFINITY, -INFINITY}};
+    for (uint32_t place = 0, crossed = 0; crossed <= k->list.count; crossed++) {
         place = wb_list_find(k->list, at->group.first, place);
         const uint32_t count = list_candidates(k, at->group, &place, candidates);
         const candidate *nearest = candidates;
         for (uint32_t i = 1; i < count; i++)
             nearest = candidates[i].depths.least < nearest->depths.least ? &candidates[i] : nearest;
-        if (count == 0 || !is_crossed_first(k, &last, candidates, count, nearest))
+        if (count == 0 || !is_crossed_first(k, candidates, count, nearest))
             return count == 0;
-        last =
-            (candidate){nearest->outline, .depths = {nearest->depths.least, nearest->depths.most}};
-        *at = (stop){last.outline->exit, last.outline->next, last.outline};
+        const wb_outline *o = nearest->outline;
+        if (o->floor != WB_NO_FLOOR) {
+            const slope raised = {o->depth[0], o->depth[1], o->floor,
+                                  span_over(k, o->depth[0], o->depth[1], o->floor)};
+            if (!is_behind(k, raised, floor))
+                return false;
+            floor = raised;
+            at->last = o;
+        }
+        at->volume = o->exit;
+        at->group = o->next;
     }
+    return false;
 }
 
 /* `plain` has a bit for each block. */

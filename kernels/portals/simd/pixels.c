@@ -4,7 +4,7 @@
 
 typedef struct pixels {
     wb_floats xs[ROW_VECTORS];
-    wb_floats depths[SIDE][ROW_VECTORS], lasts[SIDE][ROW_VECTORS];
+    wb_floats depths[SIDE][ROW_VECTORS], floors[SIDE][ROW_VECTORS];
     wb_lanes volumes[SIDE][ROW_VECTORS];
 } pixels;
 
@@ -35,7 +35,8 @@ WB_INLINE wb_ints misses(const wb_outline *o, wb_floats xs, float y, bool has_ma
     const wb_ints outside = (wb_ints)e[0] | (wb_ints)e[1] | (wb_ints)e[2] | (wb_ints)e[3];
     if (!has_mask)
         return outside;
-    const wb_ints bit = 8 * mask_places(e[0], e[2]) + mask_places(e[3], e[1]);
+    const wb_ints bit = 8 * mask_places(e[0], e[2] * o->mask_scales[1]) +
+                        mask_places(e[3], e[1] * o->mask_scales[0]);
     const wb_ints word =
         chosen(bit > 31, (wb_ints)wb_lanes_splat(o->mask[1]), (wb_ints)wb_lanes_splat(o->mask[0]));
     return outside | (wb_ints)((wb_lanes)word << (wb_lanes)(~bit & 31));
@@ -53,30 +54,44 @@ WB_INLINE coverage coverage_of(const candidate *c) {
 /* What a pass has found so far, where there are several candidates. */
 typedef struct rivals {
     wb_floats nearest[SIDE][ROW_VECTORS];
+    wb_floats floors[SIDE][ROW_VECTORS]; /* that the nearest would set */
     wb_lanes exits[SIDE][ROW_VECTORS];
 } rivals;
 
-/* Without rivals, the pixels cross at once. Returns whether any could. */
+WB_INLINE wb_floats chosen_floats(wb_ints where, wb_floats then, wb_floats otherwise) {
+    return (wb_floats)chosen(where, (wb_ints)then, (wb_ints)otherwise);
+}
+
+/* Without rivals, the pixels cross at once. Returns whether any could. `has_floors` may be false if
+ * no candidate has a floor, as among convex rooms. */
 WB_INLINE bool try_outline(pixels *p, const block *k, uint32_t volume, const candidate *c,
-                           coverage how, rivals *r) {
+                           coverage how, bool has_floors, rivals *r) {
     const wb_outline o = *c->outline;
     const unsigned edge = how == ONE_EDGE ? wb_lowest_bit(c->cutting) : 0;
     const float line[] = {o.a[edge], o.b[edge], o.c[edge]};
+    const wb_ints is_outer = (wb_ints)wb_lanes_splat(-o.is_outer);
     wb_ints any = {};
     for (uint32_t row = 0; row < k->height; row++) {
         const float y = (float)(k->top + row);
 #pragma GCC unroll 4
         for (int i = 0; i < ROW_VECTORS; i++) {
             const wb_floats depth = value_at(o.depth[0], o.depth[1], o.depth[2], p->xs[i], y);
-            wb_floats *nearest = r ? &r->nearest[row][i] : &p->lasts[row][i];
-            wb_lanes *exit = r ? &r->exits[row][i] : &p->volumes[row][i];
-            wb_ints crosses = (p->volumes[row][i] == volume) & (depth > p->lasts[row][i]) &
-                              (depth < (r ? *nearest : p->depths[row][i]));
+            wb_ints crosses =
+                (p->volumes[row][i] == volume) & (depth < (r ? r->nearest : p->depths)[row][i]);
+            if (has_floors)
+                crosses &= (depth > p->floors[row][i]) | is_outer;
             if (how == ONE_EDGE)
                 crosses &= value_at(line[0], line[1], line[2], p->xs[i], y) >= 0;
             else if (how != WHOLE)
                 crosses &= ~(misses(&o, p->xs[i], y, how == MASKED) >> 31);
-            *nearest = (wb_floats)chosen(crosses, (wb_ints)depth, (wb_ints)*nearest);
+            if (has_floors) {
+                const wb_floats raised = value_at(o.depth[0], o.depth[1], o.floor, p->xs[i], y);
+                wb_floats *floor = &(r ? r->floors : p->floors)[row][i];
+                *floor = chosen_floats(r ? crosses : crosses & (raised > *floor), raised, *floor);
+            }
+            if (r)
+                r->nearest[row][i] = chosen_floats(crosses, depth, r->nearest[row][i]);
+            wb_lanes *exit = &(r ? r->exits : p->volumes)[row][i];
             *exit = (wb_lanes)chosen(crosses, (wb_ints)wb_lanes_splat(o.exit), (wb_ints)*exit);
             any |= crosses;
         }
@@ -85,35 +100,61 @@ WB_INLINE bool try_outline(pixels *p, const block *k, uint32_t volume, const can
 }
 
 WB_INLINE bool try_candidate(pixels *p, const block *k, uint32_t volume, const candidate *c,
-                             rivals *r) {
-    const coverage how = coverage_of(c);
-    return how == WHOLE      ? try_outline(p, k, volume, c, WHOLE, r)
-           : how == ONE_EDGE ? try_outline(p, k, volume, c, ONE_EDGE, r)
-           : how == EDGES    ? try_outline(p, k, volume, c, EDGES, r)
-                             : try_outline(p, k, volume, c, MASKED, r);
+                             bool has_floors, rivals *r) {
+    switch (coverage_of(c)) {
+    case WHOLE:
+        return try_outline(p, k, volume, c, WHOLE, has_floors, r);
+    case ONE_EDGE:
+        return try_outline(p, k, volume, c, ONE_EDGE, has_floors, r);
+    case EDGES:
+        return try_outline(p, k, volume, c, EDGES, has_floors, r);
+    default:
+        return try_outline(p, k, volume, c, MASKED, has_floors, r);
+    }
 }
 
 /* Keeps the candidates that a pixel may have crossed, and returns how many. */
-static uint32_t pass(pixels *p, const block *k, uint32_t volume, candidate *candidates,
-                     uint32_t count) {
+WB_INLINE uint32_t pass_with(pixels *p, const block *k, uint32_t volume, candidate *candidates,
+                             uint32_t count, bool has_floors) {
     if (count <= 1)
-        return count && try_candidate(p, k, volume, candidates, nullptr);
+        return count && try_candidate(p, k, volume, candidates, has_floors, nullptr);
     rivals r;
     memcpy(r.nearest, p->depths, sizeof r.nearest);
     memcpy(r.exits, p->volumes, sizeof r.exits);
+    if (has_floors)
+        memcpy(r.floors, p->floors, sizeof r.floors);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         candidates[kept] = candidates[i];
-        kept += try_candidate(p, k, volume, &candidates[i], &r);
+        kept += try_candidate(p, k, volume, &candidates[i], has_floors, &r);
     }
     for (uint32_t row = 0; kept && row < k->height; row++)
         for (int i = 0; i < ROW_VECTORS; i++) {
-            p->lasts[row][i] =
-                (wb_floats)chosen(r.nearest[row][i] < p->depths[row][i], (wb_ints)r.nearest[row][i],
-                                  (wb_ints)p->lasts[row][i]);
+            if (has_floors)
+                p->floors[row][i] = chosen_floats(r.floors[row][i] > p->floors[row][i],
+                                                  r.floors[row][i], p->floors[row][i]);
             p->volumes[row][i] = r.exits[row][i];
         }
     return kept;
+}
+
+static uint32_t pass(pixels *p, const block *k, uint32_t volume, candidate *candidates,
+                     uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (candidates[i].outline->floor != WB_NO_FLOOR)
+            return pass_with(p, k, volume, candidates, count, true);
+    return pass_with(p, k, volume, candidates, count, false);
+}
+
+/* For a block whose passes do not come to an end, as they would not if a pixel is in a cycle. */
+static void follow_singly(pixels *p, const block *k) {
+    for (uint32_t row = 0; row < k->height; row++)
+        for (uint32_t x = 0; x < k->width; x++) {
+            const float depth = k->depth_rows[row * k->depth_stride + x];
+            p->volumes[row][x / WB_LANES][x % WB_LANES] =
+                wb_follow_list(k->buffers->outlines, k->list,
+                               wb_passage_at(k->buffers, k->left + x, k->top + row, depth));
+        }
 }
 
 /* Past the image's right edge the depth is NaN, so nothing is crossed. */
@@ -121,8 +162,9 @@ static void start(pixels *p, const block *k, stop from) {
     for (uint32_t i = 0; i < ROW_VECTORS; i++)
         p->xs[i] =
             __builtin_convertvector((wb_ints)wb_lanes_from(k->left + i * WB_LANES), wb_floats);
-    const float *last = from.last ? from.last->depth : (const float[]){0, 0, -INFINITY};
-    const float line[] = {last[0], last[1], last[2], k->buffers->depth_sign};
+    static const wb_outline none = {.floor = -INFINITY};
+    const wb_outline *last = from.last ? from.last : &none;
+    const float line[] = {last->depth[0], last->depth[1], last->floor, k->buffers->depth_sign};
     for (uint32_t row = 0; row < k->height; row++) {
         const float *depths = k->depth_rows + row * k->depth_stride;
         if (k->width < SIDE)
@@ -131,7 +173,8 @@ static void start(pixels *p, const block *k, stop from) {
 #pragma GCC unroll 4
         for (size_t i = 0; i < ROW_VECTORS; i++) {
             p->depths[row][i] = wb_floats_load(depths + i * WB_LANES) * line[3];
-            p->lasts[row][i] = value_at(line[0], line[1], line[2], p->xs[i], (float)(k->top + row));
+            p->floors[row][i] =
+                value_at(line[0], line[1], line[2], p->xs[i], (float)(k->top + row));
             p->volumes[row][i] = wb_lanes_splat(from.volume);
         }
     }
@@ -144,11 +187,15 @@ void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids,
     /* A ring of the volumes that pixels have entered, each known by its first place in the list. */
     const uint32_t room = k->list.count + 1;
     w->waiting[0] = from;
+    size_t passes_left = 4 * (size_t)room + 16;
     for (uint32_t head = 0, tail = 1, place = 0; head != tail;
          head = head + 1 < room ? head + 1 : 0) {
         const stop at = w->waiting[head];
         place = wb_list_find(k->list, at.group.first, place);
         w->is_waiting[place] = false;
+        if (passes_left == 0)
+            continue;
+        passes_left--;
         const uint32_t crossed = pass(&p, k, at.volume, w->candidates,
                                       list_candidates(k, at.group, &place, w->candidates));
         for (uint32_t i = 0; i < crossed; i++) {
@@ -161,6 +208,8 @@ void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids,
             tail = tail + 1 < room ? tail + 1 : 0;
         }
     }
+    if (passes_left == 0)
+        follow_singly(&p, k);
     for (uint32_t row = 0, height = k->height, width = k->width; row < height;
          row++, ids += id_stride) {
         if (width < SIDE) {

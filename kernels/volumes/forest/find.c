@@ -85,17 +85,17 @@ WB_INLINE size_t descend(const wb_quad *quads, walkers *w, size_t count) {
     return going;
 }
 
-static void find_block(const wb_forest *f, const wb_vec3 *points, size_t count,
+static void find_block(const wb_forest *f, int layer, const wb_vec3 *points, size_t count,
                        uint32_t *restrict ids) {
     walkers w;
     const wb_quad *quads = f->pool.quads;
     take_points(points, count, &w);
-    if (f->roots.dense_count)
+    if (f->roots.dense_count && layer == WB_BASE_LAYER)
         look_up_dense(f, &w, count, ids);
     else
         memset(ids, 0, count * sizeof *ids);
     if (f->roots.slots_used)
-        look_up_hashed(f, &w, count, ids);
+        look_up_hashed(f, layer, &w, count, ids);
     descend_together(quads, &w, count, ids);
     size_t left = pack(&w, ids, count, true);
     while (left) {
@@ -106,12 +106,53 @@ static void find_block(const wb_forest *f, const wb_vec3 *points, size_t count,
     }
 }
 
+/* The ids of a block of points in some of the layers, and the priorities that they may have. */
+typedef struct answers {
+    uint32_t *ids;
+    wb_priorities priorities;
+} answers;
+
+/* Keeps the better of two volumes for each point. Unless the priorities of all the volumes settle
+ * that, the point is looked up again on its own. */
+static void merge(const wb_forest *f, const wb_vec3 *points, size_t count, answers into,
+                  answers from) {
+    const wb_priorities both = wb_priorities_with(into.priorities, from.priorities);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t kept = into.ids[i];
+        const uint32_t found = from.ids[i];
+        if (both.low == both.high)
+            into.ids[i] = WB_MIN(kept - 1, found - 1) + 1; /* WB_OUTSIDE wraps round, and loses */
+        else if (into.priorities.low > from.priorities.high)
+            into.ids[i] = kept ? kept : found;
+        else if (from.priorities.low > into.priorities.high || !kept || !found)
+            into.ids[i] = found ? found : kept;
+        else
+            into.ids[i] = wb_forest_find_in_layers(f, points[i]);
+    }
+}
+
+/* `ids` has the base's answers. */
+static void add_layers(const wb_forest *f, const wb_vec3 *points, size_t count, uint32_t *ids) {
+    uint32_t found[2][BLOCK];
+    const answers layered = {found[0], f->layered_priorities};
+    find_block(f, (int)wb_lowest_bit(f->layers), points, count, found[0]);
+    for (uint32_t left = f->layers & (f->layers - 1); left; left &= left - 1) {
+        find_block(f, (int)wb_lowest_bit(left), points, count, found[1]);
+        merge(f, points, count, layered, (answers){found[1], f->layered_priorities});
+    }
+    merge(f, points, count, (answers){ids, f->priorities}, layered);
+}
+
 /* The last point has nothing after it to read. */
 WB_DECLARE_FOREST_FIND;
 WB_DECLARE_FOREST_FIND {
     const size_t whole = count > 2 * (size_t)WB_LANES ? (count - 1) / WB_LANES * WB_LANES : 0;
-    for (size_t i = 0; i < whole; i += BLOCK)
-        find_block(forest, points + i, WB_MIN(BLOCK, whole - i), ids + i);
+    const wb_forest *f = forest;
+    for (size_t i = 0; i < whole; i += BLOCK) {
+        find_block(f, WB_BASE_LAYER, points + i, WB_MIN(BLOCK, whole - i), ids + i);
+        if (f->layers)
+            add_layers(f, points + i, WB_MIN(BLOCK, whole - i), ids + i);
+    }
     for (size_t i = whole; i < count; i++)
         ids[i] = wb_forest_find_one(forest, points[i]);
 }

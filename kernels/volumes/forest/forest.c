@@ -12,7 +12,40 @@ bool wb_forest_set(wb_forest *f, const int32_t *cell, const wb_tree *tree) {
         return false;
     const bool is_set = wb_map_set(&f->roots, cell, root);
     wb_pool_fell(&f->pool, is_set ? old : root);
+    const int layer = wb_layer_of(cell);
+    if (is_set && layer != WB_BASE_LAYER) {
+        f->layer_cells[layer] += (uint32_t)((root != 0) - (old != 0));
+        f->layers = (f->layers & ~(1U << layer)) | (uint32_t)(f->layer_cells[layer] > 0) << layer;
+    }
     return is_set;
+}
+
+static uint32_t root_in_layer(const wb_forest *f, int layer, wb_vec3 p) {
+    if (layer == WB_BASE_LAYER)
+        return wb_map_at_point(&f->roots, &f->lists.layout, p);
+    const wb_cell_size size = wb_layer_size(&f->lists.layout, layer);
+    const int32_t x = wb_cell_along(&size, 0, p.x);
+    if (abs(x) >= WB_LAYER_REACH)
+        return WB_OUTSIDE;
+    return wb_map_get(&f->roots,
+                      (const int32_t[]){x + wb_layer_shift(layer), wb_cell_along(&size, 1, p.y),
+                                        wb_cell_along(&size, 2, p.z)});
+}
+
+uint32_t wb_forest_find_in_layers(const wb_forest *f, wb_vec3 p) {
+    wb_shape best = {.id = WB_OUTSIDE};
+    for (uint32_t left = f->layers | 1U << WB_BASE_LAYER; left; left &= left - 1) {
+        wb_shape found = {.id = root_in_layer(f, (int)wb_lowest_bit(left), p)};
+        while (found.id & WB_NODE_BIT) {
+            const wb_node *node = &f->pool.quads[found.id & ~WB_NODE_BIT].node;
+            if (node->below == node->above)
+                memcpy(&found.priority, &node->offset, sizeof found.priority);
+            found.id = wb_forest_step(f, node, p);
+        }
+        if (found.id != WB_OUTSIDE && (best.id == WB_OUTSIDE || wb_outranks(&found, &best)))
+            best = found;
+    }
+    return best.id;
 }
 
 /* The window takes in the options' bounds, if it can. */
@@ -37,9 +70,13 @@ wb_status wb_forest_lay_out(wb_forest *f, const wb_scene *scene, wb_cell_size la
     const wb_volumes_options *o = scene->options;
     const wb_lists *lists = &f->lists;
     f->nursery.memory.allocator = o->common.allocator;
-    const wb_status status = wb_lists_make(&f->lists, scene, layout);
+    const wb_status status = wb_lists_make(&f->lists, scene, layout, wb_layering_to_build(scene));
     if (status != WB_OK)
         return status;
+    f->layers = 0;
+    memset(f->layer_cells, 0, sizeof f->layer_cells);
+    f->priorities = lists->priorities;
+    f->layered_priorities = lists->layered_priorities;
     if (!reset_roots(f, o) ||
         !wb_pool_reset(&f->pool, o->common.allocator,
                        wb_size_product(QUADS_PER_VOLUME, WB_MAX(scene->count, o->room_for))))
@@ -72,7 +109,8 @@ wb_volume_buffers wb_forest_buffers(const void *state) {
                            f->pool.count,
                            map->dense,
                            map->slots,
-                           f->pool.quads};
+                           f->pool.quads,
+                           f->layers};
     for (int axis = 0; axis < 3; axis++) {
         b.cell_size[axis] = f->lists.layout.size[axis];
         b.origin[axis] = map->origin[axis];

@@ -23,6 +23,10 @@ typedef struct wb_forest {
     wb_pool pool;
     wb_nursery nursery;
     bool has_layout;
+    uint32_t layers;                 /* a bit for each that has cells, but for the base */
+    uint32_t layer_cells[WB_LAYERS]; /* how many */
+    /* Of all the volumes that have been in since the last build. */
+    wb_priorities priorities, layered_priorities;
 } wb_forest;
 
 struct wb_volume_index {
@@ -46,14 +50,21 @@ wb_status wb_forest_lay_out(wb_forest *forest, const wb_scene *scene, wb_cell_si
 /* After a failure the cell is as it was. */
 bool wb_forest_set(wb_forest *forest, const int32_t *cell, const wb_tree *tree);
 
+WB_INLINE uint32_t wb_forest_step(const wb_forest *f, const wb_node *node, wb_vec3 p) {
+    const float *n = f->pool.quads[node->normal].normal;
+    const uint32_t is_below = (n[0] * p.x + n[1] * p.y) + n[2] * p.z < node->offset;
+    return node->above ^ ((node->above ^ node->below) & -is_below);
+}
+
+/* forest.c: looks in the base and in every layer. */
+uint32_t wb_forest_find_in_layers(const wb_forest *forest, wb_vec3 point);
+
 WB_INLINE uint32_t wb_forest_find_one(const wb_forest *f, wb_vec3 p) {
+    if (f->layers)
+        return wb_forest_find_in_layers(f, p);
     uint32_t link = wb_map_at_point(&f->roots, &f->lists.layout, p);
-    while (link & WB_NODE_BIT) {
-        const wb_node *node = &f->pool.quads[link & ~WB_NODE_BIT].node;
-        const float *n = f->pool.quads[node->normal].normal;
-        const uint32_t is_below = (n[0] * p.x + n[1] * p.y) + n[2] * p.z < node->offset;
-        link = node->above ^ ((node->above ^ node->below) & -is_below);
-    }
+    while (link & WB_NODE_BIT)
+        link = wb_forest_step(f, &f->pool.quads[link & ~WB_NODE_BIT].node, p);
     return link;
 }
 

@@ -19,7 +19,7 @@ typedef struct puzzle {
     uint64_t keys[MOST_PLANES + 1];
     uint32_t plane_count, shape_count;
     uint64_t needs[WB_MOST_PARTITIONED], needs_above[WB_MOST_PARTITIONED];
-    uint32_t ids[WB_MOST_PARTITIONED];
+    uint32_t leaves[WB_MOST_PARTITIONED];
 } puzzle;
 
 WB_INLINE uint32_t count_bits(uint32_t bits) {
@@ -73,7 +73,7 @@ static bool take_shapes(puzzle *p, const wb_shape *const *shapes, uint32_t count
         for (uint32_t k = 0; k < cuts; k++)
             if (k == MOST_PLANES || !take_facet(p, cutting[k]))
                 return false;
-        p->ids[p->shape_count++] = shapes[i]->id;
+        p->leaves[p->shape_count++] = wb_nursery_leaf(p->nursery, shapes[i]);
         if (cuts == 0)
             break;
     }
@@ -118,7 +118,7 @@ static uint32_t peel(const puzzle *p, uint32_t alive, uint64_t open, uint32_t bu
     const uint32_t first = wb_lowest_bit(alive);
     const uint32_t rest =
         alive & (alive - 1) ? solve(p, alive & (alive - 1), open, budget) : WB_OUTSIDE;
-    uint32_t link = p->ids[first];
+    uint32_t link = p->leaves[first];
     for (uint64_t left = p->needs[first] & open; left; left &= left - 1) {
         const plane *own = &p->planes[wb_lowest_bit(left)];
         const bool is_above = p->needs_above[first] >> wb_lowest_bit(left) & 1;
@@ -132,7 +132,7 @@ static uint32_t peel(const puzzle *p, uint32_t alive, uint64_t open, uint32_t bu
 WB_INLINE uint32_t solve_or_end(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget) {
     return !alive                                  ? WB_OUTSIDE
            : p->needs[wb_lowest_bit(alive)] & open ? solve(p, alive, open, budget)
-                                                   : p->ids[wb_lowest_bit(alive)];
+                                                   : p->leaves[wb_lowest_bit(alive)];
 }
 
 static uint32_t solve(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget) {

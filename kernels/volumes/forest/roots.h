@@ -131,16 +131,21 @@ WB_INLINE size_t probe(const wb_cell_map *map, probers *p, size_t count, uint32_
 }
 
 /* For the points that have no link yet. A cell in the window has no slot. */
-static void look_up_hashed(const wb_forest *f, const walkers *w, size_t count, uint32_t *links) {
+static void look_up_hashed(const wb_forest *f, int layer, const walkers *w, size_t count,
+                           uint32_t *links) {
     const wb_cell_map map = f->roots;
+    const wb_cell_size size = wb_layer_size(&f->lists.layout, layer);
+    const uint32_t reach = layer == WB_BASE_LAYER ? INT32_MAX : WB_LAYER_REACH;
+    const uint32_t shift = (uint32_t)wb_layer_shift(layer);
     probers p;
     size_t left = 0;
     for (size_t i = 0; i < count; i += WB_LANES) {
         wb_floats at[3];
         wb_lanes cell[3];
         load_points(w, i, at);
-        const wb_ints seeks =
-            cells_of(&f->lists.layout, at, cell) & (wb_lanes_load(links + i) == 0);
+        wb_ints seeks = cells_of(&size, at, cell) & (wb_lanes_load(links + i) == 0);
+        seeks &= cell[0] + reach < 2 * reach;
+        cell[0] += shift;
         left = keep_probers(&p, left, wb_lanes_signs((wb_lanes)seeks), cell,
                             WB_CELL_HASH(cell[0], cell[1], cell[2]) >> map.slot_shift << 2,
                             wb_lanes_from((uint32_t)i));

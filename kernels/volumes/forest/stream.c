@@ -46,8 +46,7 @@ static bool grow_trees(wb_section *s, wb_nursery *nursery) {
     return true;
 }
 
-/* A few volumes say little of those to come, and cells that are too small cost far more than ones
- * that are too large. */
+/* A few volumes say little of those to come, and larger cells suit more of them. */
 static wb_cell_size layout_from_sample(const wb_scene *scene) {
     wb_cell_size layout = wb_layout_for(scene);
     for (uint32_t fair = 64; fair > scene->count && scene->options->cell_size == 0; fair /= 8)
@@ -68,8 +67,9 @@ static wb_status prepare(wb_section *s) {
         status = wb_forest_lay_out(forest, &stage->shapes.scene, layout_from_sample(scene));
         stage->is_built = status == WB_OK;
     }
-    if (status != WB_OK ||
-        (status = wb_lists_make(&s->lists, scene, forest->lists.layout)) != WB_OK)
+    const wb_cell_size *base = &forest->lists.layout;
+    if (status != WB_OK || (status = wb_lists_make(&s->lists, scene, *base,
+                                                   wb_layering_to_stream(scene, base))) != WB_OK)
         return status;
     wb_nursery nursery = {.memory.allocator = s->memory.allocator};
     const bool has_grown = grow_trees(s, &nursery);
@@ -153,7 +153,8 @@ static bool ranges_meet(const wb_cell_range *a, const wb_cell_range *b) {
 static wb_section *neighbours_of(const wb_section *s) {
     wb_section *found = nullptr;
     for (wb_section *other = s->index->resident; other; other = other->next_resident) {
-        if (other != s && ranges_meet(&other->lists.range, &s->lists.range)) {
+        if (other != s && (ranges_meet(&other->lists.range, &s->lists.range) ||
+                           ranges_meet(&other->lists.layered_range, &s->lists.layered_range))) {
             other->next_neighbour = found;
             found = other;
         }
@@ -185,6 +186,10 @@ static bool change_cell(wb_section *s, const wb_section *neighbours) {
 static void move_cursor(wb_section *s) {
     wb_section **link = &s->index->resident;
     if (s->cursor == 0) {
+        wb_forest *f = s->index->stage.state;
+        f->priorities = wb_priorities_with(f->priorities, s->lists.priorities);
+        f->layered_priorities =
+            wb_priorities_with(f->layered_priorities, s->lists.layered_priorities);
         s->next_resident = *link;
         *link = s;
     }

@@ -1,60 +1,19 @@
-/* A crowded cell is cut along the axes until its parts have few shapes. A budget of copies keeps
- * the tree's size linear in theirs. */
-#include "volumes/forest/tree.h"
+/* A crowded cell is cut until its parts have few shapes. A budget of copies keeps the tree's size
+ * linear in theirs. */
+#include "volumes/forest/cuts.h"
 
 /* A part has at most 7/8 of the shapes, so the lists on a path from the root fit in 8 times the
  * first. */
 constexpr int COPIES = 8;
 constexpr int PATH_ROOM = 8;
-constexpr int SAMPLES = 5;
-
-typedef struct crowd {
-    const wb_shape **shapes;
-    uint32_t count;
-    wb_cell_box region;
-} crowd;
-
-typedef struct cut {
-    int axis;
-    float at;
-    uint32_t below, above;
-} cut;
-
-static uint32_t cost_of(cut c) {
-    return c.below + c.above + WB_MAX(c.below, c.above);
-}
-
-static cut cut_at(const crowd *c, int axis, float at) {
-    cut made = {axis, at, 0, 0};
-    for (uint32_t i = 0; i < c->count; i++) {
-        made.below += c->shapes[i]->low[axis] < at;
-        made.above += c->shapes[i]->high[axis] > at;
-    }
-    return made;
-}
-
-/* Tries a few of the boxes' sides on each axis. */
-static cut best_cut(const crowd *c) {
-    cut best = {0, 0, c->count, c->count};
-    for (uint32_t sample = 0; sample < 3 * SAMPLES; sample++) {
-        const int axis = (int)(sample % 3);
-        const wb_shape *shape = c->shapes[(uint64_t)((sample + 1) * 0x9E3779B9U) * c->count >> 32];
-        const float at = sample % 2 ? shape->low[axis] : shape->high[axis];
-        const cut tried =
-            at > c->region.low[axis] && at < c->region.high[axis] ? cut_at(c, axis, at) : best;
-        const bool shrinks = WB_MAX(tried.below, tried.above) <= (uint64_t)c->count * 7 / 8;
-        best = shrinks && cost_of(tried) < cost_of(best) ? tried : best;
-    }
-    return best;
-}
 
 /* Tests one shape after another. */
-static uint32_t chain(wb_nursery *n, const crowd *c) {
+static uint32_t chain(wb_nursery *n, const wb_crowd *c) {
     const wb_probe probe = wb_probe_of(&c->region);
     uint32_t rest = WB_OUTSIDE;
     for (uint32_t i = c->count; i-- > 0;) {
         const wb_shape *shape = c->shapes[i];
-        uint32_t link = shape->id;
+        uint32_t link = wb_nursery_leaf(n, shape);
         for (const wb_facet *f = shape->facets; f < shape->facets + shape->facet_count; f++) {
             const int side = wb_region_side(&probe, f);
             link = side < 0 ? rest : link;
@@ -70,42 +29,52 @@ static uint32_t chain(wb_nursery *n, const crowd *c) {
     return rest;
 }
 
-static crowd side_of(const crowd *c, cut by, bool is_above) {
-    crowd part = {c->shapes + c->count, 0, c->region};
-    (is_above ? part.region.low : part.region.high)[by.axis] = by.at;
+/* A long shape that lies aslant misses most of the cells that its box meets. */
+static void drop_distant(wb_crowd *c) {
+    const wb_probe probe = wb_probe_of(&c->region);
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < c->count; i++) {
-        part.shapes[part.count] = c->shapes[i];
-        part.count +=
-            is_above ? c->shapes[i]->high[by.axis] > by.at : c->shapes[i]->low[by.axis] < by.at;
+        const wb_shape *shape = c->shapes[kept] = c->shapes[i];
+        uint32_t facet = 0;
+        while (facet < shape->facet_count && wb_region_side(&probe, &shape->facets[facet]) >= 0)
+            facet++;
+        kept += facet == shape->facet_count;
     }
-    return part;
+    c->count = kept;
 }
 
-static uint32_t grow(wb_nursery *n, crowd c, uint64_t budget) {
+static uint32_t grow(wb_nursery *n, wb_crowd c, uint64_t budget) {
     uint32_t root;
     if (c.count <= WB_MOST_PARTITIONED &&
         wb_partition(n, c.shapes, c.count, &c.region, (uint32_t)WB_MIN(budget, 3 * c.count), &root))
         return root;
-    const cut by = best_cut(&c);
+    const wb_cut by = wb_best_cut(&c);
     const uint64_t both = (uint64_t)by.below + by.above;
     if (by.below == c.count || both > budget)
         return chain(n, &c);
     const uint64_t share = both ? budget * by.below / both : 0;
-    const uint32_t above = grow(n, side_of(&c, by, true), budget - share);
-    const uint32_t below = grow(n, side_of(&c, by, false), share);
-    return wb_nursery_node(n, (wb_node){by.at, (uint32_t)by.axis, below, above});
+    const uint32_t above = grow(n, wb_side_of(&c, by, true), budget - share);
+    const uint32_t below = grow(n, wb_side_of(&c, by, false), share);
+    const uint32_t normal =
+        by.axis == WB_OBLIQUE ? wb_nursery_oblique(n, by.normal) : (uint32_t)by.axis;
+    return wb_nursery_node(n, (wb_node){by.at, normal, below, above});
 }
 
 bool wb_tree_grow(wb_nursery *n, const wb_cell_size *layout, const int32_t *cell, wb_tree *tree) {
-    crowd c = {.count = n->shape_count};
+    wb_crowd c = {.count = n->shape_count};
     n->shape_count = n->node_count = n->normal_count = 0;
     n->has_failed = false;
     if (!WB_KEEP(&n->memory, WB_NURSERY_SHAPES, n->shapes, PATH_ROOM * (size_t)c.count + 1))
         return false;
     c.shapes = n->shapes;
+    const int layer = wb_layer_of(cell);
+    const wb_cell_size size = layer == WB_BASE_LAYER ? *layout : wb_layer_size(layout, layer);
     for (int axis = 0; axis < 3; axis++) {
-        c.region.low[axis] = (double)cell[axis] * layout->size[axis];
-        c.region.high[axis] = c.region.low[axis] + layout->size[axis];
+        c.region.low[axis] =
+            (double)(cell[axis] - (axis ? 0 : wb_layer_shift(layer))) * size.size[axis];
+        c.region.high[axis] = c.region.low[axis] + size.size[axis];
     }
+    if (c.count > WB_MOST_PARTITIONED)
+        drop_distant(&c);
     return wb_nursery_finish(n, grow(n, c, (uint64_t)COPIES * c.count), tree);
 }

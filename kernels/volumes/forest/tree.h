@@ -58,15 +58,25 @@ enum {
     WB_NURSERY_QUADS
 };
 
-WB_INLINE uint32_t wb_nursery_node(wb_nursery *n, wb_node node) {
-    if (node.below == node.above)
-        return node.below;
+WB_INLINE uint32_t wb_nursery_append(wb_nursery *n, wb_node node) {
     if (!WB_KEEP(&n->memory, WB_NURSERY_NODES, n->nodes, (size_t)n->node_count + 1)) {
         n->has_failed = true;
         return WB_OUTSIDE;
     }
     n->nodes[n->node_count] = node;
     return WB_NODE_BIT | n->node_count++;
+}
+
+WB_INLINE uint32_t wb_nursery_node(wb_nursery *n, wb_node node) {
+    return node.below == node.above ? node.below : wb_nursery_append(n, node);
+}
+
+/* The link that ends at a shape. A priority other than 0 gets a node of its own, so that volumes
+ * from different layers can be ranked. */
+WB_INLINE uint32_t wb_nursery_leaf(wb_nursery *n, const wb_shape *shape) {
+    wb_node node = {.below = shape->id, .above = shape->id};
+    memcpy(&node.offset, &shape->priority, sizeof node.offset);
+    return shape->priority ? wb_nursery_append(n, node) : shape->id;
 }
 
 /* A facet as a node sees it: a plane whose normal is open, and the side that is inside. */

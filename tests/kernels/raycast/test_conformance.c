@@ -86,6 +86,56 @@ static void hits_snap_to_corners_before_edges(void **) {
                HIT(1, 5, 5, 0.25F, 3.5F, 4, false, WB_ON_FACE));
 }
 
+/* The walls of a turned brush, as an editor gives them, meet at whole coordinates. */
+static void a_snap_gives_the_corner_itself(void **) {
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 40; trial++) {
+        const wb_point3 corner = {384, trial % 2 ? 0 : -1216, 128};
+        const wb_point3 along = {1 + test_random(&seed) % 7, 1 + test_random(&seed) % 9, 0};
+        const wb_point3 axes[] = {along, {-along.y, along.x, 0}, {0, 0, -1}};
+        wb_plane planes[6];
+        for (int i = 0; i < 6; i++) {
+            const wb_point3 normal = wb_times(axes[i / 2], i % 2 ? 1 : -1);
+            planes[i] = (wb_plane){normal, wb_dot(normal, corner) + i % 2 * 300};
+        }
+        const wb_point3 near = wb_plus(corner, wb_times(wb_plus(axes[0], axes[1]), 0.05));
+        assert_all_give(&(wb_volumes){planes, (uint32_t[]){6}, 1},
+                        &(wb_ray){{(float)near.x, (float)near.y, 200}, 0, {0, 0, -1}, INFINITY}, 1,
+                        2, &HIT(1, 4, 72, 384, (float)corner.y, 128, false, WB_ON_CORNER));
+    }
+}
+
+/* Two rooms share a wall, and a third starts flush with the second. */
+static void going_on_from_a_hit_gives_every_wall(void **) {
+    static const wb_plane planes[] = {BOX(0, 0, 0, 4, 4, 4), BOX(4, 0, 0, 8, 4, 4),
+                                      BOX(4, 0, 0, 5, 2, 2)};
+    const wb_ray ray = {{-1, 1, 1}, 0, {1, 0, 0}, INFINITY};
+    const wb_hit right[] = {HIT(1, 0, 1, 0, 1, 1, false, 0),
+                            HIT(1, 1, 5, 4, 1, 1, true, 0),
+                            HIT(2, 0, 5, 4, 1, 1, false, 0),
+                            HIT(3, 0, 5, 4, 1, 1, false, 0),
+                            HIT(3, 1, 6, 5, 1, 1, true, 0),
+                            HIT(2, 1, 9, 8, 1, 1, true, 0),
+                            MISS};
+    const kernel_set set = kernels_of("raycast", 0);
+    for (size_t k = 0; k < set.count; k++) {
+        ledger book = {};
+        wb_raycaster *caster;
+        assert_int_equal(make_caster(set.kernels[k],
+                                     &(wb_volumes){planes, (uint32_t[]){6, 12, 18}, 3}, &book,
+                                     &caster),
+                         WB_OK);
+        wb_hit hit = MISS;
+        for (size_t i = 0; i < COUNT_OF(right); i++) {
+            assert_int_equal(wb_raycast_next(caster, &ray, 0, &hit), WB_OK);
+            assert_memory_equal(&hit, &right[i], sizeof hit);
+        }
+        hit.volume = 4;
+        assert_int_equal(wb_raycast_next(caster, &ray, 0, &hit), WB_NOT_FOUND);
+        wb_raycast_destroy(caster);
+    }
+}
+
 static void every_kernel_agrees_with_the_reference(void **) {
     uint64_t seed = 1;
     size_t hit_count = 0;
@@ -142,6 +192,8 @@ int main(void) {
         cmocka_unit_test(from_inside_and_outside),
         cmocka_unit_test(along_faces_through_edges_and_from_walls),
         cmocka_unit_test(hits_snap_to_corners_before_edges),
+        cmocka_unit_test(a_snap_gives_the_corner_itself),
+        cmocka_unit_test(going_on_from_a_hit_gives_every_wall),
         cmocka_unit_test(every_kernel_agrees_with_the_reference),
         cmocka_unit_test(each_allocation_may_fail),
     };

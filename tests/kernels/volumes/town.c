@@ -16,11 +16,13 @@ static void add_plane(town *t, uint32_t volume, wb_point3 normal, double reach) 
         (wb_plane){normal, wb_dot(normal, t->centres[volume]) + reach * t->unit};
 }
 
-static void add_volume(town *t, uint32_t i, const wb_point3 *axes, double stretch, uint64_t *seed) {
+static void add_volume(town *t, uint32_t i, const wb_point3 *axes, double stretch, double length,
+                       uint64_t *seed) {
     /* Some are flat or empty. */
     for (int side = 0; side < 6; side++)
         add_plane(t, i, wb_times(axes[side / 2], side % 2 ? 1 : -1),
-                  stretch * (test_random(seed) % 40 ? 1.0 + test_random(seed) % 2 : -1));
+                  (side < 2 ? length : stretch) *
+                      (test_random(seed) % 40 ? 1.0 + test_random(seed) % 2 : -1));
     const uint32_t cuts = test_random(seed) % 50 == 0 ? 90 : test_random(seed) % 4 == 0 ? 2 : 0;
     for (uint32_t k = 0; k < cuts; k++) {
         const wb_point3 normal = wb_plus(any_point(seed, 2, cuts == 2), (wb_point3){0.5, 0, 0});
@@ -35,7 +37,7 @@ void town_make(town *t, uint32_t count, int style, uint64_t *seed) {
     t->unit = style == 4 ? 0.001 : 1;
     for (uint32_t i = 0; i < count; i++) {
         const wb_point3 *axes =
-            style == 1 || (style && test_random(seed) % 4 == 0) ? turned : upright;
+            style == 1 || style == 6 || (style && test_random(seed) % 4 == 0) ? turned : upright;
         const wb_point3 at = wb_times(any_point(seed, style == 5 ? 1 : 9, true), t->unit);
         const double shift = style == 3              ? 1e5 * (i % 3)
                              : style == 0 && i == 50 ? 3000
@@ -44,7 +46,8 @@ void town_make(town *t, uint32_t count, int style, uint64_t *seed) {
         t->centres[i] = (wb_point3){wb_dot(axes[0], at) + shift, at.y - shift, at.z};
         t->ends[i] = wb_start_of(t->ends, i);
         t->priorities[i] = (int32_t)(test_random(seed) % 3) - 1;
-        add_volume(t, i, axes, style == 2 && i == count / 2 ? 1e4 : 1, seed);
+        const double stretch = style == 2 && i == count / 2 ? 1e4 : 1;
+        add_volume(t, i, axes, stretch, style == 6 ? 300 : stretch, seed);
     }
 }
 

@@ -8,7 +8,7 @@
 
 constexpr int MOST_VOLUMES = 400;
 constexpr int MOST_PLANES = 12000;
-constexpr int TOWN_STYLES = 6;
+constexpr int TOWN_STYLES = 7;
 
 typedef struct town {
     wb_volumes volumes;
@@ -24,8 +24,8 @@ typedef struct town {
                               {{0, 0, -1}, -(z)}, {{0, 0, 1}, Z}
 /* clang-format on */
 
-/* By style: on a lattice, turned, crowded in a vast hall, in far islands, tiny and far out, or
- * piled. */
+/* By style: on a lattice, turned, crowded in a vast hall, in far islands, tiny and far out, piled,
+ * or long and turned. */
 void town_make(town *t, uint32_t count, int style, uint64_t *seed);
 
 /* Near a volume; often on its lattice, or within rounding of a plane. */
