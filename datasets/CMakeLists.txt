@@ -5,12 +5,12 @@ find_library(NETPBM_LIBRARY netpbm REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(wb_datasets STATIC
-  boards.c bundle.c grid.c plans.c solids.c staggered.c units.c world.c
+  boards.c bundle.c coordinates.c grid.c plans.c solids.c staggered.c units.c world.c
   support/errors.c support/files.c support/lines.c support/params.c support/splitter.c
   support/table.c
   generators/board.c generators/caves.c generators/crowds.c generators/maze.c generators/noise.c
   generators/patterns.c generators/plans.c generators/rooms.c generators/solids.c
-  generators/hallway.c generators/station.c
+  generators/corridors.c generators/halls.c generators/hallway.c generators/station.c
   readers/movingai.c readers/netpbm.c readers/npy.c readers/npy_array.c readers/png.c
   readers/plan_table.c readers/quake.c readers/text_grid.c readers/unit_files.c
   readers/dmm/dictionary.c readers/dmm/levels.c

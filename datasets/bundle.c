@@ -91,4 +91,6 @@ void bundle_truncate(bundle *b, size_t count) {
 
 void bundle_clear(bundle *b) {
     bundle_truncate(b, 0);
+    g_free(b->coordinates.as_read);
+    b->coordinates = (coordinates){};
 }

@@ -3,6 +3,7 @@
 #ifndef DATASETS_BUNDLE_H
 #define DATASETS_BUNDLE_H
 
+#include "coordinates.h"
 #include "support/errors.h"
 
 #include <stdint.h>
@@ -18,6 +19,7 @@ constexpr int BUNDLE_MAX_ARRAYS = 8;
 typedef struct bundle {
     array arrays[BUNDLE_MAX_ARRAYS];
     size_t count;
+    coordinates coordinates; /* for `solve`; it is not hashed, and workers do not get it */
 } bundle;
 
 static inline size_t array_bytes(const array *a) {

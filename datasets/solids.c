@@ -39,6 +39,14 @@ bool solids_add_corners_of(bundle *world, wb_volumes volumes, GError **error) {
     return add_other_form(world, nullptr, &volumes, volumes.count, error);
 }
 
+void solids_append_box(GArray *planes, GArray *ends, wb_box box) {
+    const wb_plane sides[] = {{{-1, 0, 0}, 0 - box.low.x}, {{1, 0, 0}, box.high.x},
+                              {{0, -1, 0}, 0 - box.low.y}, {{0, 1, 0}, box.high.y},
+                              {{0, 0, -1}, 0 - box.low.z}, {{0, 0, 1}, box.high.z}};
+    g_array_append_vals(planes, sides, G_N_ELEMENTS(sides));
+    g_array_append_val(ends, planes->len);
+}
+
 static char *describe(const bundle *world) {
     const size_t count = volumes_view(world).count;
     return g_strdup_printf("%zu solid%s", count, count == 1 ? "" : "s");

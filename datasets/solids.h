@@ -31,6 +31,9 @@ static inline wb_clouds clouds_view(const bundle *world) {
 bool solids_add_planes_of(bundle *world, wb_clouds clouds, GError **error);
 bool solids_add_corners_of(bundle *world, wb_volumes volumes, GError **error);
 
+/* Adds a volume to lists of wb_plane and of their ends. */
+void solids_append_box(GArray *planes, GArray *ends, wb_box box);
+
 typedef struct meshes {
     const wb_solid *solids;
     size_t count;

@@ -11,27 +11,65 @@ bool units_add(bundle *world, uint64_t count, GError **error) {
            bundle_add(world, count, 1, 1, error);
 }
 
+void units_take_positions(bundle *world, wb_point2 *as_read) {
+    const array *positions = &world->arrays[UNITS_POSITIONS];
+    coordinates *c = &world->coordinates;
+    const bool is_float32 = are_all_float32((double *)as_read, 2 * positions->rows);
+    wb_box box = {{as_read->x, as_read->y, 0}, {as_read->x, as_read->y, 0}};
+    for (size_t i = 0; i < positions->rows && !is_float32; i++)
+        box = wb_box_with(box, (wb_point3){as_read[i].x, as_read[i].y, 0});
+    if (!is_float32)
+        *c = (coordinates){local_origin_for(box), .as_read = (double *)as_read};
+    for (size_t i = 0; i < positions->rows; i++) {
+        const wb_point2 local = {as_read[i].x - c->origin.x, as_read[i].y - c->origin.y};
+        const wb_vec2 rounded = {(float)local.x, (float)local.y};
+        ((wb_vec2 *)positions->data)[i] = rounded;
+        if (!is_float32)
+            c->rounding = MAX(c->rounding, fabs(local.x - rounded.x) + fabs(local.y - rounded.y));
+    }
+    if (is_float32)
+        g_free(as_read);
+}
+
 static char *describe(const bundle *world) {
     const size_t count = units_view(world).count;
     return g_strdup_printf("%zu unit%s", count, count == 1 ? "" : "s");
 }
 
-/* Nine digits give a float back exactly. */
-static bool write_table(FILE *file, const void *content, GError **) {
-    const wb_units *units = &((const units_picture *)content)->units;
+/* Nine digits give a float back exactly, and 17 a double. Most doubles were typed with 15 or fewer.
+ */
+static bool write_table(FILE *file, const void *world, GError **) {
+    const wb_units units = units_view(world);
+    const double *as_read = ((const bundle *)world)->coordinates.as_read;
     fputs("x,y,team\n", file);
-    for (size_t i = 0; i < units->count; i++)
-        fprintf(file, "%.9g,%.9g,%u\n", units->positions[i].x, units->positions[i].y,
-                units->teams[i]);
+    for (size_t i = 0; i < units.count; i++) {
+        for (size_t axis = 0; as_read && axis < 2; axis++) {
+            char text[G_ASCII_DTOSTR_BUF_SIZE];
+            const double value = as_read[2 * i + axis];
+            if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), nullptr) !=
+                value)
+                g_ascii_dtostr(text, sizeof text, value);
+            fprintf(file, "%s,", text);
+        }
+        if (!as_read)
+            fprintf(file, "%.9g,%.9g,", units.positions[i].x, units.positions[i].y);
+        fprintf(file, "%u\n", units.teams[i]);
+    }
     return true;
 }
 
-static bool write_array(FILE *file, const void *content, GError **) {
-    const wb_units *units = &((const units_picture *)content)->units;
-    write_npy_header(file, "<f4", 0, units->count, 3);
-    for (size_t i = 0; i < units->count; i++)
-        fwrite((float[]){units->positions[i].x, units->positions[i].y, units->teams[i]},
-               sizeof(float), 3, file);
+static bool write_array(FILE *file, const void *world, GError **) {
+    const wb_units units = units_view(world);
+    const double *as_read = ((const bundle *)world)->coordinates.as_read;
+    write_npy_header(file, as_read ? "<f8" : "<f4", 0, units.count, 3);
+    for (size_t i = 0; i < units.count; i++) {
+        if (as_read)
+            fwrite((double[]){as_read[2 * i], as_read[2 * i + 1], units.teams[i]}, sizeof(double),
+                   3, file);
+        else
+            fwrite((float[]){units.positions[i].x, units.positions[i].y, units.teams[i]},
+                   sizeof(float), 3, file);
+    }
     return true;
 }
 
@@ -39,9 +77,9 @@ static bool save(const bundle *world, const char *path, GError **error) {
     static const file_format formats[] = {
         {".csv", write_table}, {".npy", write_array}, {".png", write_scatter}, {0}};
     file_writer *writer = file_writer_for(path, formats, "units are", error);
+    const units_picture drawn = {units_view(world), .longest_side = PICTURE_SIDE};
     return writer &&
-           file_write(path, writer,
-                      &(units_picture){units_view(world), .longest_side = PICTURE_SIDE}, error);
+           file_write(path, writer, writer == write_scatter ? (const void *)&drawn : world, error);
 }
 
 /* More dots would only fill the picture. */

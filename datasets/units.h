@@ -13,6 +13,9 @@ enum { UNITS_POSITIONS, UNITS_TEAMS, UNITS_ARRAYS };
 /* Adds both arrays, still to be written. Checks the limit before allocating. */
 bool units_add(bundle *world, uint64_t count, GError **error);
 
+/* Writes the positions from a file's own, and takes those over. */
+void units_take_positions(bundle *world, wb_point2 *as_read);
+
 static inline wb_units units_view(const bundle *world) {
     return (wb_units){world->arrays[UNITS_POSITIONS].data, world->arrays[UNITS_POSITIONS].rows, 0,
                       world->arrays[UNITS_TEAMS].data};

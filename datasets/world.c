@@ -12,7 +12,7 @@
     X(full_generator) X(board_generator)                                                           \
     X(uniform_generator) X(clusters_generator) X(armies_generator) X(pile_generator)               \
     X(islands_generator) X(solids_generator) X(plans_generator) X(rooms_generator)                 \
-    X(building_generator) X(hallway_generator)                                                     \
+    X(building_generator) X(hallway_generator) X(halls_generator) X(corridors_generator)           \
     X(movingai_reader) X(quake_reader) X(png_reader) X(pbm_reader) X(pgm_reader)                   \
     X(unit_array_reader) X(npy_boards_reader) X(npy_reader) X(unit_table_reader) X(plan_reader)    \
     X(tmx_reader) X(tmj_reader) X(tiled_json_reader) X(dmm_reader)                                 \

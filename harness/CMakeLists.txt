@@ -37,7 +37,7 @@ add_library(wb_harness STATIC
   run/progress.c run/protocol.c run/resume.c run/sampler.c run/selection.c run/shard.c run/shrink.c
   run/suite.c run/timing_loop.cpp
   run/case_record.c run/worker.c run/worker_describe.c run/worker_process.c run/world_files.c
-  specs/latency.c specs/scene.c specs/specs.c
+  specs/latency.c specs/scene.c specs/specs.c specs/survey.c
   specs/label/adapter.c specs/label/checker.c specs/label/solve.c
   specs/compartments/adapter.c specs/compartments/answer.c specs/compartments/checker.c
   specs/compartments/scenario.c specs/compartments/solve.c
@@ -47,8 +47,8 @@ add_library(wb_harness STATIC
   specs/neighbors/checker.c specs/neighbors/solve.c
   specs/hull/adapter.c specs/hull/answer.c specs/hull/checker.c specs/hull/solve.c
   specs/decompose/adapter.c specs/decompose/checker.c specs/decompose/solve.c
-  specs/volumes/adapter.c specs/volumes/scenario.c specs/volumes/solve.c specs/volumes/stream.c
-  specs/raycast/adapter.c specs/raycast/scenario.c specs/raycast/solve.c
+  specs/volumes/adapter.c specs/volumes/exact.c specs/volumes/scenario.c specs/volumes/solve.c specs/volumes/stream.c
+  specs/raycast/adapter.c specs/raycast/checker.c specs/raycast/scenario.c specs/raycast/solve.c
   specs/portals/adapter.c specs/portals/checker.c specs/portals/solve.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})

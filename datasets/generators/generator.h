@@ -86,6 +86,12 @@ static inline wb_point2 place_in_batch(size_t i) {
     return along < ring ? (wb_point2){ring, along} : (wb_point2){along - ring, ring};
 }
 
+/* Picks this share of the members of a batch at even intervals, so that a small one has its share.
+ */
+static inline bool is_among_share(size_t i, double share) {
+    return floor((double)(i + 1) * share + 0.5) > floor((double)i * share + 0.5);
+}
+
 /* A probability in units of 2^-32. The product is exact. */
 static inline uint64_t chance_from(const json_t *params, const char *name) {
     return (uint64_t)(json_number_at(params, name) * 4294967296.0);

@@ -1,6 +1,6 @@
 /* Floor plans side by side. */
 #include "plans.h"
-#include "generators/generator.h"
+#include "generators/export.h"
 
 enum { ROOMS, CAVERN, STAR, COMB, SPIRAL };
 
@@ -10,6 +10,9 @@ static const param params[] = {
      .most = WB_MAX_PLAN_POINTS},
     {"outline", PARAM_CHOICE, "rooms", "rooms have right angles, and a cavern is rooms shaken",
      .choices = PARAM_CHOICES("rooms", "cavern", "star", "comb", "spiral")},
+    {"wall_points", PARAM_INTEGER, "0", "further points along each wall", .most = 1000},
+    {"turned", PARAM_REAL, "0", "the share of plans that are turned", .most = 1},
+    EXPORT_PARAMS,
     SEED_PARAM,
     {0},
 };
@@ -112,9 +115,47 @@ static void spiral(wb_point2 *points, size_t count, random_stream *stream) {
     }
 }
 
+/* Spreads the corners out, from the last, to make room for the points between them. */
+static void add_wall_points(wb_point2 *points, size_t corners, size_t per_wall,
+                            random_stream *stream) {
+    wb_point2 to = points[0];
+    for (size_t i = corners; per_wall && i-- > 0;) {
+        const wb_point2 from = points[i];
+        for (size_t k = 0; k <= per_wall; k++) {
+            const double share =
+                k ? ((double)k + 0.9 * random_even(stream)) / (double)(per_wall + 1) : 0;
+            points[i * (per_wall + 1) + k] =
+                (wb_point2){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
+        }
+        to = from;
+    }
+}
+
+static void turn(wb_point2 *points, size_t count, random_stream *stream) {
+    const wb_point2 way = direction_at(random_even(stream) + 0.5);
+    for (wb_point2 *p = points; p < points + count; p++)
+        *p = (wb_point2){p->x * way.x - p->y * way.y, p->x * way.y + p->y * way.x};
+}
+
+static void draw_outline(int outline, wb_point2 *points, size_t count, random_stream *stream) {
+    if (outline == STAR)
+        star(points, count, stream);
+    else if (outline == COMB)
+        comb(points, count, stream);
+    else if (outline == SPIRAL)
+        spiral(points, count, stream);
+    else
+        rooms(points, count, outline == CAVERN, stream);
+}
+
 static bool generate(const json_t *values, bundle *world, GError **error) {
     const size_t count = (size_t)json_integer_at(values, "count");
-    const size_t size = (size_t)json_integer_at(values, "vertices") / 4 * 4;
+    const size_t corners = (size_t)json_integer_at(values, "vertices") / 4 * 4;
+    const size_t per_wall = (size_t)json_integer_at(values, "wall_points");
+    const size_t size = corners * (per_wall + 1);
+    if (size > WB_MAX_PLAN_POINTS)
+        return fail(error, "with its wall points a plan is past the limit of %u",
+                    WB_MAX_PLAN_POINTS);
     const int outline = param_choice(params, values, "outline");
     if (count * size > WB_MAX_DECOMPOSE_POINTS)
         return fail(error, "count times vertices is past the limit of %u", WB_MAX_DECOMPOSE_POINTS);
@@ -125,20 +166,21 @@ static bool generate(const json_t *values, bundle *world, GError **error) {
     random_stream stream = random_from(values);
     wb_box box = {{INFINITY, INFINITY, 0}, {-INFINITY, -INFINITY, 0}};
     for (size_t plan = 0; plan < count; plan++) {
-        if (outline <= CAVERN)
-            rooms(all + plan * size, size, outline == CAVERN, &stream);
-        else
-            (outline == STAR   ? star
-             : outline == COMB ? comb
-                               : spiral)(all + plan * size, size, &stream);
+        draw_outline(outline, all + plan * size, corners, &stream);
+        add_wall_points(all + plan * size, corners, per_wall, &stream);
+        if (is_among_share(plan, json_number_at(values, "turned")))
+            turn(all + plan * size, size, &stream);
         ((uint32_t *)world->arrays[PLANS_ENDS].data)[plan] = (uint32_t)((plan + 1) * size);
     }
     for (size_t i = 0; i < count * size; i++)
         box = wb_box_with(box, (wb_point3){all[i].x, all[i].y, 0});
+    const export_settings exported = export_settings_from(values);
     const double pitch = ceil(wb_size_of(wb_minus(box.high, box.low))) + 4;
     for (size_t i = 0; i < count * size; i++) {
         const wb_point2 spot = place_in_batch(i / size);
-        all[i] = (wb_point2){all[i].x + spot.x * pitch, all[i].y + spot.y * pitch};
+        const wb_point3 saved = exported_point(
+            exported, (wb_point3){all[i].x + spot.x * pitch, all[i].y + spot.y * pitch, 0});
+        all[i] = (wb_point2){saved.x, saved.y};
     }
     return true;
 }

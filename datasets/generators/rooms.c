@@ -12,6 +12,8 @@ static const param params[] = {
     {"turned", PARAM_REAL, "0.3", "the share of buildings that are turned", .most = 1},
     OBLIQUE_PARAM,
     {"street", PARAM_REAL, "4", "the width between plots, which are 36 a side", .most = 1e6},
+    {"outdoors", PARAM_REAL, "0",
+     "the side of a last volume, a cube round the first plot; 0 is none", .most = 1e9},
     SEED_PARAM,
     {0},
 };
@@ -94,6 +96,13 @@ static void add_building(site *s, wb_point2 centre, bool is_turned) {
         divide(s, (room){{-x, -y, (double)storey * height}, {x, y, (double)(storey + 1) * height}});
 }
 
+static void add_outdoors(site *s, double width) {
+    if (width == 0)
+        return;
+    const double half = width / 2;
+    solids_append_box(s->planes, s->ends, (wb_box){{-half, -half, -half}, {half, half, half}});
+}
+
 static bool generate(const json_t *values, bundle *world, GError **error) {
     g_autoptr(GArray) planes = g_array_new(FALSE, FALSE, sizeof(wb_plane));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -102,12 +111,11 @@ static bool generate(const json_t *values, bundle *world, GError **error) {
               random_from(values), .oblique = chance_from(values, "oblique")};
     const double pitch = PLOT + json_number_at(values, "street");
     const double turned = json_number_at(values, "turned");
-    /* Turned ones come at even intervals, so that a small town has its share. */
     for (size_t i = 0; is_town ? ends->len < s.wanted : i == 0; i++) {
         const wb_point2 plot = place_in_batch(i);
-        add_building(&s, (wb_point2){plot.x * pitch, plot.y * pitch},
-                     floor((double)(i + 1) * turned + 0.5) > floor((double)i * turned + 0.5));
+        add_building(&s, (wb_point2){plot.x * pitch, plot.y * pitch}, is_among_share(i, turned));
     }
+    add_outdoors(&s, json_number_at(values, "outdoors"));
     return bundle_add_copy(world, planes, error) && bundle_add_copy(world, ends, error);
 }
 

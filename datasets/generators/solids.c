@@ -1,6 +1,6 @@
 /* Convex solids side by side, each from so many points and from so many planes. */
 #include "solids.h"
-#include "generators/generator.h"
+#include "generators/export.h"
 
 enum { GENERAL, PRISM, LATTICE };
 enum { BOTH, POINTS, PLANES };
@@ -12,6 +12,7 @@ static const param params[] = {
      .choices = PARAM_CHOICES("general", "prism", "lattice")},
     {"given", PARAM_CHOICE, "both", "or only one form, from which the other is found",
      .choices = PARAM_CHOICES("both", "points", "planes")},
+    EXPORT_PARAMS,
     SEED_PARAM,
     {0},
 };
@@ -21,6 +22,7 @@ typedef struct specimen {
     size_t inputs;
     wb_point3 axes[3], centre;
     double radii[3];
+    export_settings exported;
 } specimen;
 
 static wb_point3 combine(const wb_point3 *axes, double x, double y, double z) {
@@ -93,6 +95,8 @@ static void fill(specimen s, int shape, wb_point3 *points, wb_plane *planes) {
         (shape == GENERAL ? general
          : shape == PRISM ? prism
                           : lattice)(&s, i, &points[place], &planes[place]);
+        points[place] = exported_point(s.exported, points[place]);
+        planes[place] = exported_plane(s.exported, planes[place], s.centre);
     }
 }
 
@@ -110,7 +114,8 @@ static bool generate(const json_t *values, bundle *world, GError **error) {
     random_stream stream = random_from(values);
     for (size_t i = 0; i < count; i++) {
         const wb_point2 spot = place_in_batch(i);
-        fill((specimen){&stream, inputs, .centre = {12 * spot.x, 12 * spot.y, 0}},
+        fill((specimen){&stream, inputs, .centre = {12 * spot.x, 12 * spot.y, 0},
+                        .exported = export_settings_from(values)},
              param_choice(params, values, "shape"),
              (wb_point3 *)both.arrays[SOLIDS_POINTS].data + i * inputs,
              (wb_plane *)both.arrays[SOLIDS_PLANES].data + i * inputs);

@@ -9,26 +9,26 @@
 
 constexpr int MOST_TEAMS = 256;
 
-typedef struct roster {
+typedef struct unit_list {
     GArray *positions, *teams;
     GHashTable *team_numbers; /* from 1, by name */
-} roster;
+} unit_list;
 
-static void roster_clear(roster *r) {
+static void unit_list_clear(unit_list *r) {
     g_array_unref(r->positions);
     g_array_unref(r->teams);
     g_hash_table_unref(r->team_numbers);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(roster, roster_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(unit_list, unit_list_clear)
 
-static roster roster_new(void) {
-    return (roster){g_array_new(FALSE, FALSE, sizeof(wb_vec2)), g_array_new(FALSE, FALSE, 1),
-                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr)};
+static unit_list unit_list_new(void) {
+    return (unit_list){g_array_new(FALSE, FALSE, sizeof(wb_point2)), g_array_new(FALSE, FALSE, 1),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr)};
 }
 
 /* Teams are numbered as they first appear, whatever the letter case of their names or the form of
  * their numbers. */
-static bool number_team(roster *r, const char *name, uint8_t *team, GError **error) {
+static bool number_team(unit_list *r, const char *name, uint8_t *team, GError **error) {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(r->team_numbers, name));
     if (!number) {
         char *end;
@@ -43,7 +43,7 @@ static bool number_team(roster *r, const char *name, uint8_t *team, GError **err
            fail(error, "there are more than the limit of %d teams", MOST_TEAMS);
 }
 
-static bool enlist(roster *r, double x, double y, uint8_t team, GError **error) {
+static bool add_unit(unit_list *r, double x, double y, uint8_t team, GError **error) {
     const guint unit = r->positions->len;
 
     if (unit == WB_MAX_UNITS)
@@ -52,24 +52,24 @@ static bool enlist(roster *r, double x, double y, uint8_t team, GError **error) 
     if (!(fabs(x) < 0x1.FFFFFFp127 && fabs(y) < 0x1.FFFFFFp127))
         return fail(error, "unit %u is at (%g, %g), which is not finite as float32", unit, x, y);
 
-    g_array_append_vals(r->positions, &(wb_vec2){(float)x, (float)y}, 1);
+    g_array_append_vals(r->positions, &(wb_point2){x, y}, 1);
     g_array_append_val(r->teams, team);
     return true;
 }
 
-static bool muster(const roster *r, bundle *world, GError **error) {
-    if (!units_add(world, r->positions->len, error))
+static bool add_units(unit_list *r, bundle *world, GError **error) {
+    const size_t count = r->positions->len;
+    if (!units_add(world, count, error))
         return false;
-    if (r->positions->len) {
-        memcpy(world->arrays[UNITS_POSITIONS].data, r->positions->data,
-               r->positions->len * sizeof(wb_vec2));
-        memcpy(world->arrays[UNITS_TEAMS].data, r->teams->data, r->teams->len);
+    if (count) {
+        memcpy(world->arrays[UNITS_TEAMS].data, r->teams->data, count);
+        units_take_positions(world, g_array_steal(r->positions, nullptr));
     }
     return true;
 }
 
 static bool take_row(void *user, table_row *row, GError **error) {
-    roster *r = user;
+    unit_list *r = user;
     double x;
     double y;
     g_autoptr(GError) cause = nullptr;
@@ -77,15 +77,15 @@ static bool take_row(void *user, table_row *row, GError **error) {
         return fail(error, "%s (unit %u)", cause->message, r->positions->len);
     uint8_t team = r->positions->len % 2;
     return ((!row->fields[2] || number_team(r, row->fields[2], &team, &cause)) &&
-            enlist(r, x, y, team, &cause)) ||
+            add_unit(r, x, y, team, &cause)) ||
            fail_at_line(&row->lines, error, "%s", cause->message);
 }
 
 static const table_format FORMAT = {{"x", "y", "team"}, 2, take_row, WB_MAX_UNITS};
 
 static bool read_table(const char *path, const json_t *, bundle *world, GError **error) {
-    g_auto(roster) r = roster_new();
-    return table_read(path, &FORMAT, &r, error) && muster(&r, world, error);
+    g_auto(unit_list) r = unit_list_new();
+    return table_read(path, &FORMAT, &r, error) && add_units(&r, world, error);
 }
 
 /* Traces and lists of plans have x and y too. */
@@ -95,7 +95,7 @@ static bool claims_table(const char *path) {
            !table_has_columns(path, &(table_format){{"plan", "x", "y"}, .required = 3});
 }
 
-static bool read_rows(const npy_array *a, roster *r, GError **error) {
+static bool read_rows(const npy_array *a, unit_list *r, GError **error) {
     for (size_t i = 0; i < a->rows; i++) {
         double values[3] = {};
         npy_read_row(a, i, 0, a->columns, values);
@@ -103,8 +103,8 @@ static bool read_rows(const npy_array *a, roster *r, GError **error) {
             return fail(error,
                         "unit %zu has team %g; a third column must be whole numbers from 0 to %d",
                         i, values[2], MOST_TEAMS - 1);
-        if (!enlist(r, values[0], values[1], (uint8_t)(a->columns == 3 ? (size_t)values[2] : i % 2),
-                    error))
+        if (!add_unit(r, values[0], values[1],
+                      (uint8_t)(a->columns == 3 ? (size_t)values[2] : i % 2), error))
             return false;
     }
     return true;
@@ -119,11 +119,11 @@ static bool read_array(const char *path, const json_t *, bundle *world, GError *
                     path, a.columns);
     if (a.rows > WB_MAX_UNITS)
         return fail(error, "%s: there are more than the limit of %u units", path, WB_MAX_UNITS);
-    g_auto(roster) r = roster_new();
+    g_auto(unit_list) r = unit_list_new();
     if (!npy_is_whole(&a, path, error))
         return false;
     if (read_rows(&a, &r, error))
-        return muster(&r, world, error);
+        return add_units(&r, world, error);
     g_prefix_error(error, "%s: ", path);
     return false;
 }

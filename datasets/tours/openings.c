@@ -50,12 +50,7 @@ static void cut_wall(const venue *v, const wall *w, random_stream *stream, GArra
             return;
     p.mask = random_below(stream, 4) ? 0 : kind->mask;
     p.is_open = random_below(stream, 10) != 0;
-    portal_append(portals, &p);
-    portal_append(portals, &(wb_portal){{p.corners[1], p.corners[0], p.corners[3], p.corners[2]},
-                                        p.exit,
-                                        p.entry,
-                                        p.mask,
-                                        p.is_open});
+    portal_append_both_ways(portals, &p);
 }
 
 static wall wall_of(const wb_solid *solid, const wb_face *face, uint32_t volume) {

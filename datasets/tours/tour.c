@@ -8,6 +8,15 @@ void portal_append(GArray *portals, const wb_portal *portal) {
            offsetof(wb_portal, is_open) + sizeof portal->is_open);
 }
 
+void portal_append_both_ways(GArray *portals, const wb_portal *portal) {
+    const wb_vec3 *c = portal->corners;
+    portal_append(portals, portal);
+    portal_append(
+        portals,
+        &(wb_portal){
+            {c[1], c[0], c[3], c[2]}, portal->exit, portal->entry, portal->mask, portal->is_open});
+}
+
 static bool film(venue *v, const json_t *values, bundle *tour, GError **error) {
     v->portals = tour->arrays[TOUR_PORTALS].data;
     v->portal_count = tour->arrays[TOUR_PORTALS].rows;
@@ -53,6 +62,25 @@ bool tour_make(const json_t *values, wb_volumes volumes, bundle *tour, GError **
         tour->count ? nullptr
                     : cut_openings(&v, most ? most : WB_MAX_PORTALS, second_random_from(values));
     return (!cut || bundle_add_copy(tour, cut, error)) && film(&v, values, tour, error);
+}
+
+void tour_use_opengl_depth(bundle *tour) {
+    constexpr double NEAR = 0.1;
+    constexpr double FAR = 1000;
+    constexpr double SLOPE = (FAR + NEAR) / (FAR - NEAR);
+    constexpr double OFFSET = -2 * FAR * NEAR / (FAR - NEAR);
+    const array *depths = &tour->arrays[TOUR_DEPTHS];
+    for (size_t frame = 0; frame < depths->rows; frame++) {
+        wb_view *view = &((shot *)tour->arrays[TOUR_SHOTS].data)[frame].view;
+        if (!view->is_reversed)
+            continue;
+        view->is_reversed = false;
+        for (int i = 0; i < 4; i++)
+            view->matrix[2][i] = SLOPE * view->matrix[3][i] + OFFSET * view->matrix[2][i];
+        float *depth = (float *)depths->data + frame * depths->columns;
+        for (size_t i = 0; i < depths->columns; i++)
+            depth[i] = (float)(SLOPE + OFFSET * depth[i]);
+    }
 }
 
 void tour_points(const bundle *tour, wb_vec3 *points) {

@@ -44,11 +44,17 @@ static inline double tour_pixels(const json_t *values) {
 /* `tour` is empty, or holds the portals already. */
 bool tour_make(const json_t *values, wb_volumes volumes, bundle *tour, GError **error);
 
+/* Turns perspective views and their depths from 1 / distance to OpenGL's usual ones, which rise
+ * from -1 at a distance of 0.1 to 1 at 1000. Do it last: the rest of this folder takes the first
+ * kind. */
+void tour_use_opengl_depth(bundle *tour);
+
 /* What each pixel shows, from just in front of it. The sky is a point that is not finite. */
 void tour_points(const bundle *tour, wb_vec3 *points);
 
 /* The array clears its elements, so that their padding hashes the same every time. */
 void portal_append(GArray *portals, const wb_portal *portal);
+void portal_append_both_ways(GArray *portals, const wb_portal *portal);
 
 static inline wb_vec3 narrowed(wb_point3 p) {
     return (wb_vec3){(float)p.x, (float)p.y, (float)p.z};

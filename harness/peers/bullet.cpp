@@ -9,7 +9,15 @@ namespace {
 
 bool of_points(const wb_hull_job *job, wb_mesh *mesh) {
     static btConvexHullComputer computer;
-    computer.compute(&job->points->x, sizeof(wb_point3), static_cast<int>(job->count), 0, 0);
+    // Bullet works in float32, so a far solid is moved to the origin, as its users would.
+    const wb_point3 *points = job->points;
+    if (wb_size_of(points[0]) > 1024 * wb_size_of(wb_minus(points[1], points[0]))) {
+        auto *moved = static_cast<wb_point3 *>(job->scratch);
+        for (uint32_t i = 0; i < job->count; i++)
+            moved[i] = wb_minus(points[i], points[0]);
+        points = moved;
+    }
+    computer.compute(&points->x, sizeof(wb_point3), static_cast<int>(job->count), 0, 0);
     for (int i = 0; i < computer.vertices.size(); i++)
         mesh->corners[mesh->corner_count++] = job->points[computer.original_vertex_index[i]];
     uint32_t used = 0;

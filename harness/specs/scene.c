@@ -1,16 +1,27 @@
 #include "specs/scene.h"
 
-#include "results/statistics.h"
 #include "support/table.h"
 
+/* The pieces are those of the plans where they stand, as `decompose` gives them. */
 static bool extrude(double height, bundle *world, GError **error) {
     const wb_plans plans = plans_view(world);
+    const size_t count = world->arrays[PLANS_POINTS].rows;
+    wb_box box = {};
+    for (size_t i = 0; i < count; i++) {
+        const wb_point3 point = {plans.points[i].x, plans.points[i].y, 0};
+        box = i ? wb_box_with(box, point) : (wb_box){point, point};
+    }
+    const wb_point3 origin = world->coordinates.origin = local_origin_for(box);
+    g_autofree wb_point2 *local = g_new(wb_point2, count);
+    for (size_t i = 0; i < count; i++)
+        local[i] = (wb_point2){plans.points[i].x - origin.x, plans.points[i].y - origin.y};
+    const wb_plans moved = {local, plans.ends, plans.count};
     g_autoptr(wb_decomposer) decomposer = nullptr;
     const wb_pieces *pieces;
     wb_volumes volumes;
     if (!succeeded(wb_decompose_create(nullptr, &decomposer), error) ||
         !succeeded(wb_decompose_run(decomposer, &plans, &pieces), error) ||
-        !succeeded(wb_decompose_extrude(decomposer, &plans, pieces, 0, height, &volumes), error) ||
+        !succeeded(wb_decompose_extrude(decomposer, &moved, pieces, 0, height, &volumes), error) ||
         !bundle_add(world, wb_start_of(volumes.ends, volumes.count), 1, sizeof(wb_plane), error) ||
         !bundle_add(world, volumes.count, 1, sizeof(uint32_t), error))
         return false;
@@ -24,6 +35,11 @@ bool scene_prepare(const json_t *values, const world_kind *kind, bundle *world, 
     if (kind == &plans_kind)
         return extrude(json_number_at(values, "height"), world, error);
     bundle_truncate(world, SOLIDS_POINTS);
+    const wb_point3 origin = world->coordinates.origin = survey_local_origin(volumes_view(world));
+    const array *all = &world->arrays[SOLIDS_PLANES];
+    wb_plane *planes = all->data;
+    for (size_t i = 0; i < all->rows && wb_size_of(origin) > 0; i++)
+        planes[i].offset -= wb_dot(planes[i].normal, origin);
     return true;
 }
 
@@ -35,55 +51,12 @@ bool scene_tour(const json_t *values, const world_kind *kind, bundle *world, bun
         return false;
     const wb_volumes volumes = volumes_with_ends(&world->arrays[world->count - 1]);
     g_auto(survey) closed = {};
-    return scene_survey(volumes, &closed, error) && tour_make(values, volumes, tour, error);
-}
-
-bool scene_survey(wb_volumes volumes, survey *s, GError **error) {
-    *s = (survey){.middles = g_array_new(FALSE, FALSE, sizeof(wb_point3)), .size = 1};
-    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(wb_hull) hull = nullptr;
-    if (!succeeded(wb_hull_create(nullptr, &hull), error))
-        return false;
-    for (size_t i = 0; i < volumes.count; i++) {
-        const uint32_t start = wb_start_of(volumes.ends, i);
-        const wb_solid *solid;
-        if (!succeeded(
-                wb_hull_set_brush(hull, volumes.planes + start, volumes.ends[i] - start, &solid),
-                error))
-            return false;
-        if (solid->status == WB_SOLID_UNBOUNDED)
-            return fail(error, "volume %zu is not closed on all sides", i + 1);
-        if (solid->status != WB_SOLID)
-            continue;
-        const wb_box box = wb_box_of(solid->corners, solid->corner_count);
-        wb_point3 middle = {0, 0, 0};
-        for (uint32_t k = 0; k < solid->corner_count; k++)
-            middle = wb_plus(middle, wb_times(solid->corners[k], 1.0 / solid->corner_count));
-        s->box = sizes->len ? wb_box_with(wb_box_with(s->box, box.low), box.high) : box;
-        g_array_append_val(s->middles, middle);
-        g_array_append_vals(sizes, &(double){wb_size_of(wb_minus(box.high, box.low))}, 1);
-    }
-    if (sizes->len)
-        s->size = median_of((double *)(void *)sizes->data, sizes->len);
-    else
-        g_array_append_val(s->middles, s->box.low);
-    return true;
+    return survey_make(volumes, &closed, error) && tour_make(values, volumes, tour, error);
 }
 
 bool scene_built(wb_status status, wb_volumes volumes, GError **error) {
     g_auto(survey) s = {};
-    return (status != WB_UNBOUNDED || scene_survey(volumes, &s, error)) && succeeded(status, error);
-}
-
-wb_point3 survey_any_point(const survey *s, random_stream *stream) {
-    const wb_point3 size = wb_minus(s->box.high, s->box.low);
-    const double x = size.x * (random_even(stream) + 0.5);
-    const double y = size.y * (random_even(stream) + 0.5);
-    return wb_plus(s->box.low, (wb_point3){x, y, size.z * (random_even(stream) + 0.5)});
-}
-
-wb_point3 survey_any_middle(const survey *s, random_stream *stream) {
-    return g_array_index(s->middles, wb_point3, random_below(stream, s->middles->len));
+    return (status != WB_UNBOUNDED || survey_make(volumes, &s, error)) && succeeded(status, error);
 }
 
 typedef struct query_table {
@@ -92,34 +65,46 @@ typedef struct query_table {
 } query_table;
 
 static bool take_row(void *user, table_row *row, GError **error) {
-
     const query_table *t = user;
-
-    float values[TABLE_MAX_COLUMNS];
+    double values[TABLE_MAX_COLUMNS];
     for (size_t column = 0; column < t->columns; column++) {
-        double value;
-        if (!table_number(row, column, &value, error))
+        if (!table_number(row, column, &values[column], error))
             return false;
-        if (fabs(value) > FLT_MAX)
+        if (fabs(values[column]) > FLT_MAX)
             return fail_at_line(&row->lines, error, "%s is %g, which is too large for float32",
-                                row->names[column], value);
-        values[column] = (float)value;
+                                row->names[column], values[column]);
     }
     g_array_append_vals(t->values, values, (guint)t->columns);
     return true;
 }
 
-bool scene_read_queries(const char *path, const char *const *names, size_t count, bundle *world,
-                        GError **error) {
-    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(float));
-    table_format format = {.required = count, take_row, 1 << 26};
-    memcpy(format.names, names, count * sizeof *names);
-    array *added = table_read(path, &format, &(query_table){values, count}, error)
-                       ? bundle_add_copy(world, values, error)
-                       : nullptr;
-    if (added)
-        *added = (array){added->data, added->rows / count, count, sizeof(float)};
-    return added;
+bool scene_read_queries(const char *path, const char *const *names, size_t columns, bundle *world,
+                        size_t *rows, GError **error) {
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    table_format format = {.required = columns, take_row, 1 << 26};
+    memcpy(format.names, names, columns * sizeof *names);
+    if (!table_read(path, &format, &(query_table){values, columns}, error))
+        return false;
+    *rows = values->len / columns;
+    world->coordinates.as_read = g_array_steal(values, nullptr);
+    return true;
+}
+
+wb_vec3 scene_round(const survey *s, wb_point3 local, coordinates *c) {
+    const wb_vec3 rounded = narrowed(local);
+    if (wb_size_of(local) <= 2 * MAX(wb_size_of(s->box.low), wb_size_of(s->box.high)))
+        c->rounding = MAX(c->rounding, wb_size_of(wb_minus(local, wb_widen(rounded))));
+    return rounded;
+}
+
+bool scene_check_precision(const survey *s, coordinates *c, double share, GError **error) {
+    c->rounding = MAX(MAX(c->rounding, s->rounding), DBL_EPSILON * wb_size_of(c->origin));
+    return c->rounding <= share * s->width ||
+           fail(error,
+                "there is too little precision: the volumes are about %.3g wide but spread over "
+                "%.3g, so even about a local origin float32 moves them or the queries by %.2g; "
+                "solve the far parts apart",
+                s->width, wb_size_of(wb_minus(s->box.high, s->box.low)), c->rounding);
 }
 
 size_t scene_reference_share(const bundle *world) {

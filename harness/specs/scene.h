@@ -5,6 +5,7 @@
 
 #include "plans.h"
 #include "specs/spec.h"
+#include "specs/survey.h"
 #include "tours/tour.h"
 
 #include <float.h>
@@ -37,37 +38,26 @@ static inline double scene_generated(const json_t *values, const char *name, con
     return param_choice(list, values, name) < 0 ? 0 : json_number_at(values, "queries");
 }
 
-/* Where the volumes are, for making queries and pictures. */
-typedef struct survey {
-    wb_box box;
-    GArray *middles; /* of some of them, as wb_point3 */
-    double size;     /* the median of their longest sides */
-} survey;
-
-static inline void survey_clear(survey *s) {
-    g_clear_pointer(&s->middles, g_array_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(survey, survey_clear)
-
-/* Leaves the world with volumes as its last two arrays. */
+/* Leaves the world with volumes as its last two arrays, about a local origin if they are far. */
 bool scene_prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error);
 
 /* The same, and makes a tour of them. */
 bool scene_tour(const json_t *values, const world_kind *kind, bundle *world, bundle *tour,
                 GError **error);
 
-/* Fails, naming it, if a volume is not bounded. */
-bool scene_survey(wb_volumes volumes, survey *s, GError **error);
-
-/* The same message, for a build's status. */
+/* The message for a build's status, which names a volume that is not bounded. */
 bool scene_built(wb_status status, wb_volumes volumes, GError **error);
 
-wb_point3 survey_any_point(const survey *s, random_stream *stream);
-wb_point3 survey_any_middle(const survey *s, random_stream *stream);
+/* Reads a table with so many of these columns, of which the first three are a position, into the
+ * world's `coordinates`. Gives how many rows it has. */
+bool scene_read_queries(const char *path, const char *const *names, size_t columns, bundle *world,
+                        size_t *rows, GError **error);
 
-/* Adds an array of floats, from a table with so many of these columns. */
-bool scene_read_queries(const char *path, const char *const *names, size_t count, bundle *world,
-                        GError **error);
+/* Rounds a position to float32, and notes by how much unless it is clear of all the volumes. */
+wb_vec3 scene_round(const survey *s, wb_point3 local, coordinates *c);
+
+/* Fails if float32 has moved a face or a query by over this share of the volumes' width. */
+bool scene_check_precision(const survey *s, coordinates *c, double share, GError **error);
 
 /* How many of the first queries the reference answers in good time, and how to say so. */
 size_t scene_reference_share(const bundle *world);

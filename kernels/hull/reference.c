@@ -1,5 +1,6 @@
 /* Tries every triple: of points for a plane with all points behind it, and of planes for a corner
- * inside all planes. O(n^4). It is for inputs whose features are well clear of the tolerance. */
+ * inside all planes. O(n^4). Where a feature is about as large as the tolerance, the faces may not
+ * fit together. It then tries again with other tolerances. */
 #include "hull/solid.h"
 
 typedef struct finder {
@@ -57,9 +58,34 @@ static bool repeats_a_face(const finder *f, uint32_t plane, const uint32_t *loop
     return false;
 }
 
+static uint32_t count_edges(const wb_mesh *mesh, uint32_t from, uint32_t to) {
+    uint32_t count = 0;
+    for (const wb_face *face = mesh->faces; face < mesh->faces + mesh->face_count; face++)
+        for (uint32_t i = 0; i < face->count; i++)
+            count += mesh->loops[face->first + i] == from &&
+                     mesh->loops[face->first + (i + 1) % face->count] == to;
+    return count;
+}
+
+/* Each edge is run along once each way, and each corner is on three faces or more. */
+static bool is_closed(const wb_mesh *mesh, uint32_t sides) {
+    for (const wb_face *face = mesh->faces; face < mesh->faces + mesh->face_count; face++) {
+        const uint32_t *loop = mesh->loops + face->first;
+        for (uint32_t i = 0; i < face->count; i++) {
+            uint32_t faces = 0;
+            for (uint32_t k = 0; k < sides; k++)
+                faces += mesh->loops[k] == loop[i];
+            if (faces < 3 || count_edges(mesh, loop[(i + 1) % face->count], loop[i]) != 1)
+                return false;
+        }
+    }
+    return mesh->face_count >= 4 && mesh->corner_count + mesh->face_count == sides / 2 + 2;
+}
+
 static bool write_faces(const finder *f) {
     wb_mesh *mesh = f->mesh;
     uint32_t used = 0;
+    mesh->face_count = 0;
     for (uint32_t plane = 0; plane < f->plane_count; plane++) {
         uint32_t *loop = mesh->loops + used;
         uint32_t count = 0;
@@ -74,13 +100,19 @@ static bool write_faces(const finder *f) {
                          f->job->planes ? plane : WB_NO_SOURCE);
         used += count;
     }
-    uint32_t rising = 0;
-    for (const wb_face *face = mesh->faces; face < mesh->faces + mesh->face_count; face++)
-        for (uint32_t i = 0; i < face->count; i++)
-            rising +=
-                mesh->loops[face->first + i] < mesh->loops[face->first + (i + 1) % face->count];
-    return mesh->face_count >= 4 && 2 * rising == used &&
-           mesh->corner_count + mesh->face_count == rising + 2;
+    return is_closed(mesh, used);
+}
+
+/* Tries the tolerance in hand, and then ever more distant ones, unless all is exact. */
+static bool with_some_tolerance(finder *f, bool (*attempt)(finder *)) {
+    static const double scales[] = {1, 0.25, 4, 0x1p-4, 0x1p-6, 0x1p-8, 0x1p-10, 0x1p-13, 0x1p-16};
+    const double tolerance = f->tolerance;
+    for (size_t i = 0; i < (f->mesh->is_exact ? 1 : sizeof scales / sizeof *scales); i++) {
+        f->tolerance = tolerance * scales[i];
+        if (attempt(f))
+            return true;
+    }
+    return false;
 }
 
 static finder finder_for(const wb_hull_job *job, wb_mesh *mesh) {
@@ -109,22 +141,28 @@ static void try_points(finder *f, wb_point3 a, wb_point3 b, wb_point3 c) {
             above ? (wb_plane){wb_times(plane.normal, -1), -plane.offset} : plane;
 }
 
+static bool attempt_points(finder *f) {
+    const wb_point3 *points = f->job->points;
+    const uint32_t count = f->job->count;
+    f->plane_count = f->mesh->corner_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t j = i + 1; j < count; j++)
+            for (uint32_t k = j + 1; k < count; k++)
+                try_points(f, points[i], points[j], points[k]);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t faces = 0;
+        for (uint32_t plane = 0; plane < f->plane_count; plane++)
+            faces += is_on(f, f->planes[plane], points[i]);
+        if (faces >= 3)
+            add_corner(f, points[i], count);
+    }
+    return write_faces(f);
+}
+
 static bool of_points(const wb_hull_job *job, wb_mesh *mesh) {
     finder f = finder_for(job, mesh);
-    const wb_point3 *points = job->points;
-    f.tolerance = wb_tolerance_for(points, job->count, mesh->is_exact ? 0 : job->tolerance);
-    for (uint32_t i = 0; i < job->count; i++)
-        for (uint32_t j = i + 1; j < job->count; j++)
-            for (uint32_t k = j + 1; k < job->count; k++)
-                try_points(&f, points[i], points[j], points[k]);
-    for (uint32_t i = 0; i < job->count; i++) {
-        uint32_t faces = 0;
-        for (uint32_t plane = 0; plane < f.plane_count; plane++)
-            faces += is_on(&f, f.planes[plane], points[i]);
-        if (faces >= 3)
-            add_corner(&f, points[i], job->count);
-    }
-    return write_faces(&f);
+    f.tolerance = wb_tolerance_for(job->points, job->count, mesh->is_exact ? 0 : job->tolerance);
+    return with_some_tolerance(&f, attempt_points);
 }
 
 static bool try_planes(const finder *f, wb_plane a, wb_plane b, wb_plane c) {
@@ -152,7 +190,12 @@ static bool find_corners(const finder *f) {
     return f->mesh->corner_count >= 4;
 }
 
-/* The tolerance depends on the solid's size, so a first pass finds that. */
+static bool attempt_planes(finder *f) {
+    return find_corners(f) && write_faces(f);
+}
+
+/* The tolerance depends on the solid's size, so a first pass finds that. The next works about one
+ * of its corners, for precision. */
 static bool of_planes(const wb_hull_job *job, wb_mesh *mesh) {
     finder f = finder_for(job, mesh);
     for (; f.plane_count < job->count; f.plane_count++) {
@@ -164,7 +207,13 @@ static bool of_planes(const wb_hull_job *job, wb_mesh *mesh) {
         return false;
     f.tolerance = wb_tolerance_for(mesh->corners, mesh->corner_count,
                                    mesh->is_exact ? 1e-11 : job->tolerance);
-    return find_corners(&f) && write_faces(&f);
+    const wb_point3 origin = mesh->is_exact ? (wb_point3){} : mesh->corners[0];
+    for (uint32_t i = 0; i < job->count; i++)
+        f.planes[i].offset = -wb_height_over(f.planes[i], origin);
+    const bool is_solid = with_some_tolerance(&f, attempt_planes);
+    for (uint32_t i = 0; i < mesh->corner_count; i++)
+        mesh->corners[i] = wb_plus(mesh->corners[i], origin);
+    return is_solid;
 }
 
 const wb_kernel wb_hull_reference = {

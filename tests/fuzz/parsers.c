@@ -41,7 +41,7 @@ static void read_tables(void) {
     g_auto(bundle) rays = {};
     trace_read(&edits, "input.csv", &(array){(uint8_t[64]){}, 8, 8, 1}, nullptr, nullptr);
     scene_read_queries("input.csv", (const char *[]){"x", "y", "z", "dx", "dy", "dz"},
-                       g_bytes_get_size(input) % 2 ? 3 : 6, &rays, nullptr);
+                       g_bytes_get_size(input) % 2 ? 3 : 6, &rays, &(size_t){}, nullptr);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

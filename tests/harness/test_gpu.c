@@ -1,8 +1,10 @@
 /* The `gpu` kernels, on whatever OpenGL there is. */
 #include "kernels/portals/soup.h"
+#include "kernels/volumes/town.h"
 #include "results/record.h"
 #include "run/catalog.h"
 #include "support/workspace.h"
+#include "tours/tour.h"
 
 #define PLUGIN BUILD_FOLDER "/lib/worldbench/gpu.so"
 #define SMALL                                                                                      \
@@ -72,6 +74,25 @@ static void two_indexes_grow_and_shrink_side_by_side(void **) {
         wb_volumes_destroy(indexes[i]);
 }
 
+/* With cells this small, the first two boxes go to layers of larger ones. */
+static void the_shader_looks_in_every_layer(void **) {
+    static const wb_plane planes[] = {BOX(-400, -400, -400, 400, 400, 400),
+                                      BOX(0, 0, 0, 30, 30, 30), BOX(1, 1, 1, 2, 2, 2),
+                                      BOX(3, 1, 1, 4, 2, 2)};
+    wb_volumes_options options = wb_volumes_default_options();
+    options.common.descriptor = opened("volumes");
+    options.cell_size = 0.5F;
+    g_autoptr(wb_volume_index) index = nullptr;
+    assert_int_equal(wb_volumes_create(&options, &index), WB_OK);
+    assert_int_equal(wb_volumes_build(index, &(wb_volumes){planes, (uint32_t[]){6, 12, 18, 24}, 4},
+                                      (int32_t[]){-1, 2, 3, 2}),
+                     WB_OK);
+    const wb_vec3 points[] = {{-399, 5, 5}, {29, 0, 0}, {1, 1, 1}, {3, 1, 1}, {400, 0, 0}};
+    uint32_t ids[COUNT_OF(points)];
+    assert_int_equal(wb_volumes_find(index, points, COUNT_OF(points), ids), WB_OK);
+    assert_memory_equal(ids, ((uint32_t[]){1, 2, 3, 2, 0}), sizeof ids);
+}
+
 static void results_name_the_device_and_split_the_time(void **) {
     const char *name;
     opened("volumes")->device->open(&name);
@@ -106,6 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_of_every_size_resolve_as_the_reference),
         cmocka_unit_test(two_indexes_grow_and_shrink_side_by_side),
+        cmocka_unit_test(the_shader_looks_in_every_layer),
         workspace_test(results_name_the_device_and_split_the_time),
         workspace_test(a_shader_that_is_cut_short_gives_no_answer),
         workspace_test(without_opengl_they_are_skipped),

@@ -4,7 +4,7 @@
 static uint32_t right_labels[6] = {1, 0, 2, 1, 0, 0};
 static wb_region right_regions[2] = {{0, 0, 0, 1, 2, 0, 0.5}, {2, 0, 2, 0, 1, 2, 0}};
 static const bundle answer = {
-    {{right_labels, 2, 3, sizeof(uint32_t)}, {right_regions, 2, 1, sizeof(wb_region)}}, 2};
+    {{right_labels, 2, 3, sizeof(uint32_t)}, {right_regions, 2, 1, sizeof(wb_region)}}, .count = 2};
 
 static void assert_wrong(const uint32_t *labels, wb_label_result result, const char *words) {
     g_autoptr(GError) error = nullptr;

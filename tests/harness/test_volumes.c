@@ -1,4 +1,5 @@
 /* The specs `volumes` and `raycast` from outside, their worlds, and their checkers. */
+#include "kernels/volumes/town.h"
 #include "specs/raycast/raycast.h"
 #include "specs/volumes/volumes.h"
 #include "support/workspace.h"
@@ -71,11 +72,32 @@ static void the_checkers_catch_wrong_answers(void **) {
     assert_true(volumes_check(&right, points, (uint32_t[]){0, 7}, 2, nullptr));
     assert_false(volumes_check(&right, points, (uint32_t[]){0, 8}, 2, &error));
     assert_string_equal(error->message, "point 1, at (1, 2, 3), is in volume 7, not 8");
-    const wb_hit hit = {1, 2, .t = 3};
-    assert_true(raycast_check(&hit, &hit, 1, false, nullptr));
-    assert_false(raycast_check(&hit, &(wb_hit){1, 3, .t = 3}, 1, false, nullptr));
-    assert_true(raycast_check(&hit, &(wb_hit){1, 3, .t = 3}, 1, true, nullptr));
-    assert_false(raycast_check(&hit, &(wb_hit){1, 2, .t = 3.1F}, 1, true, nullptr));
+}
+
+static bool passes(wb_ray ray, wb_hit right, wb_hit hit, bool is_rough) {
+    static const wb_plane planes[] = {BOX(0, 0, 0, 1, 1, 1), BOX(1, 0, 0, 2, 2, 1)};
+    return raycast_check((wb_volumes){planes, (uint32_t[]){6, 12}, 2}, &ray, &right, &hit, 1,
+                         is_rough, nullptr);
+}
+
+static void a_peer_may_differ_only_within_rounding(void **) {
+    const wb_ray through = {{-3, 0.5F, 0.5F}, 0, {1, 0, 0}, INFINITY};
+    const wb_hit first = {1, 0, .t = 3};
+    assert_true(passes(through, first, first, false));
+    assert_false(passes(through, first, (wb_hit){1, 0, .t = 3.000001F}, false));
+    assert_true(passes(through, first, (wb_hit){1, 0, .t = 3.000001F}, true));
+    const wb_hit wrong[] = {{1, 0, .t = 3.001F}, {1, 0, .t = 2.999F}, {2, 0, .t = 3},
+                            {2, 0, .t = 4},      {3, 0, .t = 3},      {}};
+    for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
+        assert_false(passes(through, first, wrong[i], true));
+
+    const wb_ray along_a_wall = {{-3, 1, 0.5F}, 0, {1, 0, 0}, INFINITY};
+    const wb_hit second = {2, 0, .t = 4};
+    assert_true(passes(along_a_wall, second, first, true));
+    assert_true(passes(along_a_wall, first, second, true));
+    assert_false(passes(along_a_wall, second, (wb_hit){2, 1, .t = 5}, true));
+    const wb_ray from_a_wall = {{0, 0.5F, 0.5F}, 0, {1, 0, 0}, INFINITY};
+    assert_true(passes(from_a_wall, (wb_hit){1, 1, .t = 1}, (wb_hit){1, 0, .t = 1e-8F}, true));
 }
 
 int main(void) {
@@ -87,6 +109,7 @@ int main(void) {
         workspace_test(every_kernel_passes),
         workspace_test(real_maps_pass),
         cmocka_unit_test(the_checkers_catch_wrong_answers),
+        cmocka_unit_test(a_peer_may_differ_only_within_rounding),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

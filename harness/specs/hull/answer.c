@@ -26,6 +26,45 @@ static expected_solid summary_of(const wb_solid *s) {
     return summary;
 }
 
+/* Whether three planes through one corner so nearly share a line that rounding moves their meeting
+ * point far along it. The reference, which tries every triple, then makes up corners. */
+static bool has_unsteady_corner(solid_input input, const wb_hull_options *options) {
+    wb_hull_options by_quickhull = *options;
+    by_quickhull.common.kernel = "quickhull";
+    g_autoptr(wb_hull) hull = nullptr;
+    const wb_solid *s;
+    if (!input.planes || wb_hull_create(&by_quickhull, &hull) != WB_OK ||
+        wb_hull_set_brush(hull, input.planes, input.count, &s) != WB_OK || s->status != WB_SOLID)
+        return false;
+    const wb_box box = wb_box_of(s->corners, s->corner_count);
+    const double reach = 16 * (options->tolerance * wb_size_of(wb_minus(box.high, box.low)) +
+                               1e-12 * wb_size_of(box.low));
+    g_autofree wb_point3 *normals = g_new(wb_point3, input.count);
+    for (uint32_t corner = 0; corner < s->corner_count; corner++) {
+        size_t count = 0;
+        for (size_t i = 0; i < input.count; i++) {
+            const wb_plane plane = wb_unit_plane(input.planes[i]);
+            if (wb_height_over(plane, s->corners[corner]) < -reach)
+                continue;
+            for (size_t j = 0; j < count; j++) {
+                for (size_t k = 0; k < j; k++) {
+                    const double volume =
+                        fabs(wb_dot(plane.normal, wb_cross(normals[j], normals[k])));
+                    if (volume > 1e-12 && volume < 1e-3)
+                        return true;
+                }
+            }
+            normals[count++] = plane.normal;
+        }
+    }
+    return false;
+}
+
+static bool has_same_counts(const expected_solid *e, const wb_solid *s) {
+    return e->status == s->status && e->face_count == s->face_count &&
+           e->corner_count == s->corner_count;
+}
+
 /* Quickhull finds whether another tolerance would give other counts. Where it would not, the
  * reference has the last word. */
 static bool expect(const json_t *values, const bundle *world, int from, expected_solid *expected,
@@ -45,12 +84,14 @@ static bool expect(const json_t *values, const bundle *world, int from, expected
             return false;
         for (size_t i = 0; i < count; i++) {
             expected_solid *e = &expected[i];
+            if (is_reference && !has_same_counts(e, &solids[i]) &&
+                has_unsteady_corner(input_of(world, from, i), &options))
+                e->is_clear = false;
             if (pass == 0 || (is_reference && e->is_clear)) {
                 *e = summary_of(&solids[i]);
                 e->is_from_reference = is_reference;
             }
-            e->is_clear &= e->status == solids[i].status && e->face_count == solids[i].face_count &&
-                           e->corner_count == solids[i].corner_count;
+            e->is_clear &= has_same_counts(e, &solids[i]);
         }
     }
     return true;

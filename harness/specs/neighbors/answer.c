@@ -103,6 +103,12 @@ static bool add_answer(const battle *b, bundle *answer, GError **error) {
 
 bool neighbors_answer(const json_t *params, const bundle *world, bundle *answer, GError **error) {
     battle b = battle_of(params, world);
+    if (b.radius > 0 && world->coordinates.rounding > b.radius / 16)
+        return fail(error,
+                    "the units are spread so widely that the kernels' float32 moves them by up to "
+                    "%.2g, which is too little precision for a radius of %g; `solve` can still "
+                    "find their pairs",
+                    world->coordinates.rounding, b.radius);
     if (!add_answer(&b, answer, error))
         return false;
     g_autofree wb_vec2 *moved = g_new(wb_vec2, b.units.count + 1);

@@ -49,6 +49,12 @@ bool neighbors_prepare(const json_t *params, const world_kind *, bundle *world, 
         radii[i] = radius * (1 + signed_share(&stream) / 2);
         displacements[i] = offset_from(at, step, &stream);
     }
+    const double far = wb_size_of(world->coordinates.origin);
+    if (radius > 0 && radius < 64 * DBL_EPSILON * far)
+        return fail(error,
+                    "the units are %g from the origin, where even a double lacks the precision "
+                    "for a radius of %g",
+                    far, radius);
     return check_crowding(units, radius, error);
 }
 

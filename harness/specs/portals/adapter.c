@@ -4,6 +4,14 @@
 
 #include <stdlib.h>
 
+static const param params[] = {
+    TOUR_PARAMS,
+    {"depth", PARAM_CHOICE, "reversed", "1 / distance, or OpenGL's from 0.1 to 1000",
+     .choices = PARAM_CHOICES("reversed", "opengl")},
+    HEIGHT_PARAM,
+    {0},
+};
+
 /* `bin` and `resolve` go on from an earlier step, so each frame has a finder of its own. */
 typedef struct frame {
     wb_portal_finder *finder;
@@ -31,6 +39,8 @@ static bool prepare(const json_t *values, const world_kind *kind, bundle *world,
     g_auto(bundle) tour = {};
     if (!scene_tour(values, kind, world, &tour, error))
         return false;
+    if (json_text_is(values, "depth", "opengl"))
+        tour_use_opengl_depth(&tour);
     for (size_t i = 0; i < tour.count; i++)
         world->arrays[world->count++] = tour.arrays[i];
     tour.count = 0;
@@ -217,7 +227,7 @@ const spec portals_spec = {
     .summary = "find the volume of each pixel by following its ray through portals",
     .world_kinds = {&solids_kind, &plans_kind},
     .default_world = "hallway",
-    .params = (const param[]){TOUR_PARAMS, HEIGHT_PARAM, {0}},
+    .params = params,
     .phases = (const spec_phase[]){{"build", "portals", portals, portal_bytes, nullptr, build,
                                     empty_finder, .check = check_build},
                                    {"walk", "frames", frames, portal_bytes, step_once, walk,

@@ -65,7 +65,8 @@ static void poison(void *opened) {
 static bool check(void *opened, const bundle *answer, GError **error) {
     const session *s = opened;
     const wb_kernel *kernel = s->setup.options.descriptor;
-    return raycast_check(answer->arrays->data, s->hits, s->asked, kernel->role == WB_ROLE_PEER,
+    return raycast_check(scene_volumes(s->setup.worlds), scene_queries(s->setup.worlds)->data,
+                         answer->arrays->data, s->hits, s->asked, kernel->role == WB_ROLE_PEER,
                          error);
 }
 

@@ -15,9 +15,9 @@ bool raycast_make_answer(const json_t *values, const bundle *world, bundle *answ
 bool raycast_all(const wb_options *options, const json_t *values, const bundle *world, size_t count,
                  wb_hit *hits, GError **error);
 
-/* A rough kernel has its own arithmetic. Only its distances are compared, and a few may differ. */
-bool raycast_check(const wb_hit *right, const wb_hit *hits, size_t count, bool is_rough,
-                   GError **error);
+/* checker.c: a rough kernel has its own arithmetic, and need be right only within rounding. */
+bool raycast_check(wb_volumes volumes, const wb_ray *rays, const wb_hit *right, const wb_hit *hits,
+                   size_t count, bool is_rough, GError **error);
 
 /* solve.c */
 json_t *raycast_solve(const spec_setup *setup, const char *path, GError **error);

@@ -26,16 +26,37 @@ static wb_ray any_ray(const survey *s, bool is_inside, random_stream *stream) {
     return (wb_ray){narrowed(eye), 0, narrowed(wb_unit(wb_minus(middle, eye))), INFINITY};
 }
 
+/* Float32 could not aim a ray from far away, so it starts further along, near the volumes. Returns
+ * the t that it has there. */
+static double head_start(const survey *s, wb_point3 origin, wb_point3 direction) {
+    const wb_point3 to_middle = wb_minus(wb_times(wb_plus(s->box.low, s->box.high), 0.5), origin);
+    const double size = wb_size_of(wb_minus(s->box.high, s->box.low));
+    const double speed = sqrt(wb_dot(direction, direction));
+    if (wb_size_of(to_middle) <= 16 * size || speed < 1e-15)
+        return 0;
+    return MAX(0, (wb_dot(to_middle, direction) / speed - size) / speed);
+}
+
+/* Leaves each ray's head start in the world's `as_read`. */
 static bool read_rays(const char *path, bundle *world, GError **error) {
-    g_auto(bundle) table = {};
-    const array *rays = scene_read_queries(path, (const char *[]){"x", "y", "z", "dx", "dy", "dz"},
-                                           6, &table, error)
-                            ? bundle_add(world, table.arrays->rows, 1, sizeof(wb_ray), error)
-                            : nullptr;
-    const wb_vec3 *pairs = table.arrays->data;
-    for (size_t i = 0; rays && i < rays->rows; i++)
-        ((wb_ray *)rays->data)[i] = (wb_ray){pairs[2 * i], 0, pairs[2 * i + 1], INFINITY};
-    return rays;
+    size_t count;
+    g_auto(survey) s = {};
+    if (!scene_read_queries(path, (const char *[]){"x", "y", "z", "dx", "dy", "dz"}, 6, world,
+                            &count, error) ||
+        !bundle_add(world, count, 1, sizeof(wb_ray), error) ||
+        !survey_make(scene_volumes(world), &s, error))
+        return false;
+    coordinates *c = &world->coordinates;
+    wb_ray *rays = scene_queries(world)->data;
+    for (size_t i = 0; i < count; i++) {
+        const double *row = c->as_read + 6 * i;
+        const wb_point3 origin = wb_minus((wb_point3){row[0], row[1], row[2]}, c->origin);
+        const wb_point3 direction = {row[3], row[4], row[5]};
+        const double t = c->as_read[i] = head_start(&s, origin, direction);
+        rays[i] = (wb_ray){scene_round(&s, wb_plus(origin, wb_times(direction, t)), c), 0,
+                           narrowed(direction), INFINITY};
+    }
+    return scene_check_precision(&s, c, 0x1p-10, error);
 }
 
 bool raycast_prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error) {
@@ -47,7 +68,7 @@ bool raycast_prepare(const json_t *values, const world_kind *kind, bundle *world
     const array *rays =
         bundle_add(world, (size_t)json_integer_at(values, "queries"), 1, sizeof(wb_ray), error);
     g_auto(survey) s = {};
-    if (!rays || !scene_survey(scene_volumes(world), &s, error))
+    if (!rays || !survey_make(scene_volumes(world), &s, error))
         return false;
     random_stream stream = second_random_from(values);
     for (size_t i = 0; i < rays->rows; i++)
@@ -78,21 +99,4 @@ bool raycast_make_answer(const json_t *values, const bundle *world, bundle *answ
     options.kernel = "reference";
     return raycast_all(&options, values, world, share, hits->data, error) &&
            bundle_add(answer, share, 0, 1, error);
-}
-
-bool raycast_check(const wb_hit *right, const wb_hit *hits, size_t count, bool is_rough,
-                   GError **error) {
-    size_t allowed = is_rough ? count / 100 : 0;
-    for (size_t i = 0; i < count; i++) {
-        const bool is_right =
-            is_rough ? fabsf(hits[i].t - right[i].t) <= 1e-3F * right[i].t
-                     : memcmp((const char *)&hits[i], (const char *)&right[i], sizeof *hits) == 0;
-        if (!is_right && allowed-- == 0)
-            return fail(
-                error,
-                "ray %zu meets side %u of volume %u at %.9g, not side %u of volume %u at %.9g", i,
-                right[i].side, right[i].volume, right[i].t, hits[i].side, hits[i].volume,
-                hits[i].t);
-    }
-    return true;
 }

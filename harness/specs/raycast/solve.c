@@ -1,16 +1,31 @@
 /* `solve raycast`: the hits, as a table. */
 #include "specs/raycast/raycast.h"
 
+typedef struct hit_table {
+    const array *hits;
+    const coordinates *coordinates; /* `as_read` has the head starts of a file's rays */
+} hit_table;
+
 static bool write_hits(FILE *file, const void *content, GError **) {
     static const char *const snaps[] = {"face", "edge", "corner"};
-    const array *all = content;
+    const hit_table *table = content;
+    const coordinates *c = table->coordinates;
     fputs("volume,side,t,x,y,z,leaving,on\n", file);
-    for (const wb_hit *h = all->data; h < (const wb_hit *)all->data + all->rows; h++) {
-        if (h->volume == WB_OUTSIDE)
+    for (size_t i = 0; i < table->hits->rows; i++) {
+        const wb_hit *h = (const wb_hit *)table->hits->data + i;
+        if (h->volume == WB_OUTSIDE) {
             fputs("0,,,,,,,\n", file);
-        else
-            fprintf(file, "%u,%u,%.9g,%.9g,%.9g,%.9g,%u,%s\n", h->volume, h->side, h->t, h->point.x,
-                    h->point.y, h->point.z, h->is_leaving, snaps[h->snap]);
+            continue;
+        }
+        const double origins[] = {c->as_read ? c->as_read[i] : 0, c->origin.x, c->origin.y,
+                                  c->origin.z};
+        const float values[] = {h->t, h->point.x, h->point.y, h->point.z};
+        fprintf(file, "%u,%u,", h->volume, h->side);
+        for (size_t k = 0; k < G_N_ELEMENTS(values); k++) {
+            print_coordinate(file, origins[k], values[k]);
+            fputc(',', file);
+        }
+        fprintf(file, "%u,%s\n", h->is_leaving, snaps[h->snap]);
     }
     return true;
 }
@@ -25,7 +40,8 @@ json_t *raycast_solve(const spec_setup *setup, const char *path, GError **error)
     if (!hits ||
         !raycast_all(&setup->options, setup->params, setup->worlds, hits->rows, hits->data,
                      error) ||
-        (path && !file_write(path, write_hits, hits, error)))
+        (path &&
+         !file_write(path, write_hits, &(hit_table){hits, &setup->worlds->coordinates}, error)))
         return nullptr;
     json_int_t count = 0;
     for (size_t i = 0; i < hits->rows; i++)

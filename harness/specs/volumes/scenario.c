@@ -44,18 +44,33 @@ static bool add_pixels(const json_t *values, const world_kind *kind, bundle *wor
     return points;
 }
 
+/* `solve` settles in double the points that rounding leaves in doubt, so it can bear much. */
+static bool read_points(const char *path, bundle *world, GError **error) {
+    size_t count;
+    g_auto(survey) s = {};
+    if (!scene_read_queries(path, (const char *[]){"x", "y", "z"}, 3, world, &count, error) ||
+        !bundle_add(world, count, 3, sizeof(float), error) ||
+        !survey_make(scene_volumes(world), &s, error))
+        return false;
+    coordinates *c = &world->coordinates;
+    const wb_point3 *as_read = (const wb_point3 *)c->as_read;
+    wb_vec3 *points = scene_queries(world)->data;
+    for (size_t i = 0; i < count; i++)
+        points[i] = scene_round(&s, wb_minus(as_read[i], c->origin), c);
+    return scene_check_precision(&s, c, 1 / 64.0, error);
+}
+
 bool volumes_prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error) {
     if (json_text_is(values, "points", "pixels"))
         return add_pixels(values, kind, world, error);
     if (!scene_prepare(values, kind, world, error))
         return false;
     if (param_choice(volumes_params, values, "points") < 0)
-        return scene_read_queries(json_text_at(values, "points"), (const char *[]){"x", "y", "z"},
-                                  3, world, error);
+        return read_points(json_text_at(values, "points"), world, error);
     const array *points =
         bundle_add(world, (size_t)json_integer_at(values, "queries"), 3, sizeof(float), error);
     g_auto(survey) s = {};
-    if (!points || !scene_survey(scene_volumes(world), &s, error))
+    if (!points || !survey_make(scene_volumes(world), &s, error))
         return false;
     random_stream stream = second_random_from(values);
     const bool is_coherent = json_text_is(values, "points", "coherent");

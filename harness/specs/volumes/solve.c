@@ -27,15 +27,16 @@ static bool draw_slice(const spec_setup *setup, const wb_volume_index *index, co
     const char *given = json_text_at(setup->params, "slice");
     g_autoptr(json_t) z = *given ? param_parse(&level, given, error) : nullptr;
     g_auto(survey) town = {};
-    if ((*given && !z) || !scene_survey(scene_volumes(setup->worlds), &town, error))
+    if ((*given && !z) || !survey_make(scene_volumes(setup->worlds), &town, error))
         return false;
     const wb_point3 size = wb_minus(town.box.high, town.box.low);
     const wb_point3 middle = g_array_index(town.middles, wb_point3, town.middles->len / 2);
+    const double origin = setup->worlds->coordinates.origin.z;
     slice s = {index,
-               {town.box.low.x, town.box.high.y, z ? json_number_value(z) : middle.z},
+               {town.box.low.x, town.box.high.y, z ? json_number_value(z) - origin : middle.z},
                .pixel = MAX(MAX(size.x, size.y), 1e-30) / PICTURE_SIDE};
     s.width = MAX(1, (size_t)(size.x / s.pixel));
-    json_object_set_new(summary, "slice", json_real(s.corner.z));
+    json_object_set_new(summary, "slice", z ? json_incref(z) : json_real(origin + middle.z));
     return file_write(
         path, write_png,
         &(picture){s.width, MAX(1, (size_t)(size.y / s.pixel)), PIXEL_RGB, draw_row, &s}, error);
@@ -54,7 +55,8 @@ json_t *volumes_solve(const spec_setup *setup, const char *path, GError **error)
         path && !writer ? nullptr : bundle_add(&output, points->rows, 1, sizeof(uint32_t), error);
     if (!ids || !succeeded(wb_volumes_create(&options, &index), error) ||
         !scene_built(wb_volumes_build(index, &volumes, nullptr), volumes, error) ||
-        !succeeded(wb_volumes_find(index, points->data, points->rows, ids->data), error))
+        !succeeded(wb_volumes_find(index, points->data, points->rows, ids->data), error) ||
+        !volumes_settle_in_double(setup->worlds, ids->data, error))
         return nullptr;
     json_int_t inside = 0;
     for (size_t i = 0; i < ids->rows; i++)

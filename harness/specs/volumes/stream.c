@@ -24,7 +24,7 @@ static wb_status add_section(streamer *s, wb_volumes all, size_t first, size_t c
 
 wb_status streamer_open(streamer *s, const json_t *values, wb_options common, wb_volumes volumes) {
     g_auto(survey) town = {};
-    scene_survey(volumes, &town, nullptr);
+    survey_make(volumes, &town, nullptr);
     const wb_volumes_options options = {common, (uint32_t)json_integer_at(values, "step"),
                                         .bounds = town.box, .room_for = (uint32_t)volumes.count};
     *s = (streamer){.sections = g_ptr_array_new()};

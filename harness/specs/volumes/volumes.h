@@ -37,6 +37,10 @@ void streamer_close(streamer *s);
 size_t streamer_run_half(streamer *s);
 json_t *streamer_measure(streamer *s, double seconds);
 
+/* exact.c: corrects the ids of a file's points that are within rounding of a wall, if the world's
+ * coordinates call for it. */
+bool volumes_settle_in_double(const bundle *world, uint32_t *ids, GError **error);
+
 /* solve.c */
 json_t *volumes_solve(const spec_setup *setup, const char *path, GError **error);
 

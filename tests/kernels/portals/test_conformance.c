@@ -99,6 +99,15 @@ static void an_eye_on_an_edge_or_a_corner_crosses_all_there(void **) {
     }
 }
 
+/* Two rooms whose ids were mixed up lead into each other. Each has a way in from the side as well,
+ * which makes the others outer. */
+static void a_pixel_that_would_cross_for_ever_stays(void **) {
+    wb_portal gates[] = {gate(1, 1, 1, 2), gate(2, 2, 2, 3), gate(2, 2, 3, 2), gate(-1, 1, 4, 2),
+                         gate(-1, 1, 4, 3)};
+    assert_int_equal(resolve(gates, 5, looking(0, EAST, 1), 0)[MIDDLE], 1);
+    assert_int_equal(resolve(gates, 5, looking(0, EAST, 1), 1 / 1.5F)[MIDDLE], 2);
+}
+
 static void a_portal_across_the_plane_of_the_eye_shows_only_ahead(void **) {
     const wb_portal wall = gate(1, 1000, 1, 2);
     const uint32_t *ids = resolve(&wall, 1, looking(0, (wb_point3){0, 1, 0}, 1), 0);
@@ -204,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_mask_blocks_its_cells),
         cmocka_unit_test(in_a_doorway_either_start_gives_the_same_view),
         cmocka_unit_test(an_eye_on_an_edge_or_a_corner_crosses_all_there),
+        cmocka_unit_test(a_pixel_that_would_cross_for_ever_stays),
         cmocka_unit_test(a_portal_across_the_plane_of_the_eye_shows_only_ahead),
         cmocka_unit_test(any_matrix_serves_and_the_near_plane_clips_nothing),
         cmocka_unit_test(cycles_end),
