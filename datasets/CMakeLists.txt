@@ -7,13 +7,15 @@ find_library(CSV_LIBRARY csv REQUIRED)
 add_library(wb_datasets STATIC
   boards.c bundle.c coordinates.c grid.c plans.c solids.c staggered.c units.c world.c
   support/errors.c support/files.c support/lines.c support/params.c support/splitter.c
-  support/table.c
+  support/table.c support/temporaries.c
   generators/board.c generators/caves.c generators/crowds.c generators/maze.c generators/noise.c
   generators/patterns.c generators/plans.c generators/rooms.c generators/solids.c
   generators/corridors.c generators/halls.c generators/hallway.c generators/station.c
-  readers/movingai.c readers/netpbm.c readers/npy.c readers/npy_array.c readers/png.c
+  readers/movingai.c readers/npy.c readers/npy_array.c
+  readers/images/image.c readers/images/netpbm.c readers/images/npy_image.c readers/images/png.c
+  readers/images/rule.c
   readers/plan_table.c readers/quake.c readers/text_grid.c readers/unit_files.c
-  readers/dmm/dictionary.c readers/dmm/levels.c
+  readers/dmm/blockers.c readers/dmm/dictionary.c readers/dmm/levels.c
   readers/tiled/layers.c readers/tiled/tiles.c readers/tiled/tmx.c
   tours/camera.c tours/depths.c tours/openings.c tours/tour.c
   traces/generated.c traces/trace.c

@@ -31,12 +31,20 @@ void *block_new(size_t bytes, GError **error) {
     return block;
 }
 
+bool bundle_admits(const bundle *b, double passing, GError **error) {
+    return !b->guard.admits ||
+           b->guard.admits(b->guard.user, (double)bundle_bytes(b), passing, error);
+}
+
 array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error) {
     g_assert(b->count < BUNDLE_MAX_ARRAYS);
     array added = {nullptr, rows, columns, item_bytes};
     size_t bytes;
     if (ckd_mul(&bytes, rows, columns) || ckd_mul(&bytes, bytes, item_bytes))
         bytes = SIZE_MAX;
+    if (b->guard.admits &&
+        !b->guard.admits(b->guard.user, (double)bundle_bytes(b) + (double)bytes, 0, error))
+        return nullptr;
     added.data = block_new(bytes, error);
     if (!added.data)
         return nullptr;

@@ -15,11 +15,20 @@ typedef struct array {
 
 constexpr int BUNDLE_MAX_ARRAYS = 8;
 
-/* All zeros is an empty bundle. */
+/* Asked before a world grows to so many bytes, with `passing` more while it is read. A small file
+ * can declare a vast world, which is then refused before its memory is taken. */
+typedef struct size_guard {
+    bool (*admits)(const void *user, double bytes, double passing, GError **error); /* or NULL */
+    const void *user;
+} size_guard;
+
+/* All zeros is an empty bundle. Only the arrays are hashed, and handed to workers. */
 typedef struct bundle {
     array arrays[BUNDLE_MAX_ARRAYS];
     size_t count;
-    coordinates coordinates; /* for `solve`; it is not hashed, and workers do not get it */
+    coordinates coordinates;
+    const char *open_rule; /* of a world that was an image: which pixels are open */
+    size_guard guard;
 } bundle;
 
 static inline size_t array_bytes(const array *a) {
@@ -31,6 +40,9 @@ size_t array_difference(const array *a, const void *other);
 
 /* Untouched memory, aligned to a cache line, for free(). A large block asks for huge pages. */
 void *block_new(size_t bytes, GError **error);
+
+/* Whether its guard allows so many further bytes while it is read. */
+bool bundle_admits(const bundle *b, double passing, GError **error);
 
 /* Adds an array whose contents are still to be written, or returns NULL. */
 array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error);

@@ -5,14 +5,15 @@
 
 #include <inttypes.h>
 
-static bool is_allowed(uint64_t width, uint64_t height, GError **error) {
+bool grid_is_allowed(uint64_t width, uint64_t height, GError **error) {
     return (width <= WB_MAX_CELLS && height <= WB_MAX_CELLS && width * height <= WB_MAX_CELLS) ||
            fail(error, "%" PRIu64 "x%" PRIu64 " is past the limit of %u cells (32768x32768)", width,
                 height, WB_MAX_CELLS);
 }
 
 array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error) {
-    return is_allowed(width, height, error) ? bundle_add(world, height, width, 1, error) : nullptr;
+    return grid_is_allowed(width, height, error) ? bundle_add(world, height, width, 1, error)
+                                                 : nullptr;
 }
 
 bool grid_measure(const json_t *params, double *bytes, GError **error) {
@@ -20,7 +21,7 @@ bool grid_measure(const json_t *params, double *bytes, GError **error) {
     const uint64_t height =
         (uint64_t)(json_integer_at(params, "height") * MAX(1, json_integer_at(params, "count")));
     *bytes = (double)width * (double)height;
-    return is_allowed(width, height, error);
+    return grid_is_allowed(width, height, error);
 }
 
 size_t grid_count_open(const bundle *world) {
@@ -33,7 +34,9 @@ size_t grid_count_open(const bundle *world) {
 }
 
 static char *describe(const bundle *world) {
-    return g_strdup_printf("%zux%zu", world->arrays[0].columns, world->arrays[0].rows);
+    return g_strdup_printf("%zux%zu%s%s", world->arrays[0].columns, world->arrays[0].rows,
+                           world->open_rule ? ", read with open=" : "",
+                           world->open_rule ? world->open_rule : "");
 }
 
 static bool save(const bundle *world, const char *path, GError **error) {

@@ -14,6 +14,9 @@ extern const world_kind grid_kind;
 
 enum { GRID_CELLS, GRID_DOORS };
 
+/* Fails past the limit on cells. */
+bool grid_is_allowed(uint64_t width, uint64_t height, GError **error);
+
 /* Adds the cells, still to be written, or returns NULL. Checks the size limit before allocating. */
 array *grid_add(bundle *world, uint64_t width, uint64_t height, GError **error);
 

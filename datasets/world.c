@@ -13,10 +13,12 @@
     X(uniform_generator) X(clusters_generator) X(armies_generator) X(pile_generator)               \
     X(islands_generator) X(solids_generator) X(plans_generator) X(rooms_generator)                 \
     X(building_generator) X(hallway_generator) X(halls_generator) X(corridors_generator)           \
-    X(movingai_reader) X(quake_reader) X(png_reader) X(pbm_reader) X(pgm_reader)                   \
-    X(unit_array_reader) X(npy_boards_reader) X(npy_reader) X(unit_table_reader) X(plan_reader)    \
+    X(movingai_reader) X(quake_reader)                                                             \
+    X(png_reader) X(pbm_reader) X(pgm_reader) X(ppm_reader) X(pnm_reader)                          \
+    X(unit_array_reader) X(npy_boards_reader) X(npy_reader) X(unit_csv_reader) X(plan_csv_reader)  \
     X(tmx_reader) X(tmj_reader) X(tiled_json_reader) X(dmm_reader)                                 \
-    X(text_grid_reader) X(csv_grid_reader) X(tsv_grid_reader)
+    X(text_grid_reader) X(csv_grid_reader) X(tsv_grid_reader)                                      \
+    X(unit_tsv_reader) X(plan_tsv_reader) X(unit_text_reader) X(plan_text_reader)
 /* clang-format on */
 
 #define DECLARE(source) extern const world_source source;
@@ -101,10 +103,10 @@ const world_source *world_source_for(const char *name_or_path, const world_kind 
 
 bool world_make(const world_source *source, const char *path, const json_t *params, bundle *world,
                 GError **error) {
-    if (source->read)
-        return source->read(path, params, world, error);
-    if (source->generate(params, world, error))
-        return true;
-    g_prefix_error(error, "%s: ", source->name);
-    return false;
+    const bool is_made = source->read ? source->read(path, params, world, error)
+                                      : source->generate(params, world, error);
+    world->guard = (size_guard){};
+    if (!is_made && source->generate)
+        g_prefix_error(error, "%s: ", source->name);
+    return is_made;
 }

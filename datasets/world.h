@@ -60,7 +60,8 @@ const world_source *world_reader_of(const world_kind *kind);
 const world_source *world_source_for(const char *name_or_path, const world_kind *const *wanted,
                                      GError **error);
 
-/* `params` holds every parameter of the source. Clear the bundle even after a failure. */
+/* `params` holds every parameter of the source. The bundle is empty but for its guard, which is
+ * used up. Clear it even after a failure. */
 bool world_make(const world_source *source, const char *path, const json_t *params, bundle *world,
                 GError **error);
 

@@ -1,34 +1,66 @@
-/* Floor plans from a table with the columns x, y and perhaps plan, whose every change starts
- * another. */
+/* Floor plans from a table with the columns x and y. Each change in a column `plan` starts another.
+ * So does each change in a column `id`, unless it changes on every row, and so numbers the points.
+ */
 #include "plans.h"
 #include "support/table.h"
 
-typedef struct survey {
-    GArray *points, *ends, *lines;
-    GString *name;
-} survey;
+enum { X, Y, PLAN, ID };
+
+/* What a row changes. */
+enum : uint8_t { NEW_PLAN = 1, NEW_ID = 2, FIRST_ID_AGAIN = 4 };
+
+typedef struct plan_rows {
+    GArray *points, *lines, *changes;
+    GString *plan, *id, *first_id;
+    bool has_id_runs;
+} plan_rows;
+
+/* A name is often written only in its plan's first row. */
+static bool takes_new_name(GString *last, const char *name) {
+    const bool is_new = name && *name && !same_name(name, last->str);
+    if (is_new)
+        g_string_assign(last, name);
+    return is_new;
+}
 
 static bool take_row(void *user, table_row *row, GError **error) {
-    survey *s = user;
+    plan_rows *r = user;
     wb_point2 point;
-    if (!table_number(row, 0, &point.x, error) || !table_number(row, 1, &point.y, error))
+    if (!table_number(row, X, &point.x, error) || !table_number(row, Y, &point.y, error))
         return false;
     if (!(fabs(point.x) < 1e60 && fabs(point.y) < 1e60))
         return fail_at_line(&row->lines, error, "a coordinate is past the limit of 1e60");
-    /* A name is often written only in its plan's first row. */
-    const char *name = row->fields[2] && *row->fields[2] ? row->fields[2] : nullptr;
-    if (s->ends->len == 0 || (name && !same_name(name, s->name->str))) {
-        g_array_append_val(s->ends, s->points->len);
-        g_string_assign(s->name, name ? name : "");
+    uint8_t change =
+        takes_new_name(r->plan, row->fields[PLAN]) || r->points->len == 0 ? NEW_PLAN : 0;
+    if (takes_new_name(r->id, row->fields[ID]))
+        change |= same_name(r->id->str, r->first_id->str) ? NEW_ID | FIRST_ID_AGAIN : NEW_ID;
+    if (change & NEW_PLAN)
+        g_string_assign(r->first_id, r->id->str);
+    r->has_id_runs |= row->fields[ID] && change == 0;
+    g_array_append_val(r->points, point);
+    g_array_append_val(r->lines, row->lines.number);
+    g_array_append_val(r->changes, change);
+    return true;
+}
+
+static bool find_ends(const char *path, const plan_rows *r, GArray *ends, GError **error) {
+    const uint8_t *changes = (const uint8_t *)r->changes->data;
+    const uint8_t starts = r->has_id_runs ? NEW_PLAN | NEW_ID : NEW_PLAN;
+    for (uint32_t i = 1, start = 0; i <= r->points->len; i++) {
+        const size_t line = g_array_index(r->lines, size_t, i - 1);
+        const bool is_last = i == r->points->len || changes[i] & starts;
+        if (i - start > WB_MAX_PLAN_POINTS)
+            return fail(error, "%s:%zu: past the limit of %u points in a plan", path, line,
+                        WB_MAX_PLAN_POINTS);
+        /* The last point of a plan may repeat its first. */
+        if (!is_last && i - 1 > start && changes[i - 1] & FIRST_ID_AGAIN)
+            return fail(error,
+                        "%s:%zu: the column id starts again, so this may be another plan; name the "
+                        "plans in a column plan, or --set ignore=id",
+                        path, line);
+        if (is_last)
+            g_array_append_vals(ends, &(uint32_t){start = i}, 1);
     }
-    const uint32_t start = wb_start_of((const uint32_t *)(void *)s->ends->data, s->ends->len - 1);
-    if (s->points->len - start == WB_MAX_PLAN_POINTS || s->points->len == WB_MAX_DECOMPOSE_POINTS)
-        return fail_at_line(&row->lines, error,
-                            "past the limit of %u points in a plan, or %u in all",
-                            WB_MAX_PLAN_POINTS, WB_MAX_DECOMPOSE_POINTS);
-    g_array_append_val(s->points, point);
-    g_array_append_val(s->lines, row->lines.number);
-    g_array_index(s->ends, uint32_t, s->ends->len - 1)++;
     return true;
 }
 
@@ -54,7 +86,7 @@ static bool check_plans(const char *path, wb_plans plans, const size_t *all_line
                 error,
                 "%s:%zu: the plan has no area: it needs three points that are not in one line%s",
                 path, *lines,
-                plans.count > 1 ? " (each new name in the column plan starts another)" : "");
+                plans.count > 1 ? " (each new name in the column plan or id starts another)" : "");
         g_autofree char *one = edge_text(points, lines, pieces[plan].crossing[0]);
         g_autofree char *other = edge_text(points, lines, pieces[plan].crossing[1]);
         return fail(error, "%s:%zu: the plan crosses or touches itself: %s, meets %s", path,
@@ -63,16 +95,27 @@ static bool check_plans(const char *path, wb_plans plans, const size_t *all_line
     return true;
 }
 
-static const table_format FORMAT = {{"x", "y", "plan"}, 2, take_row, WB_MAX_DECOMPOSE_POINTS};
+static const table_format FORMAT = {
+    {"x", "y", "plan", "id|fid|shapeid|shape_id|polygon|polygon_id|room", "z", "ring"},
+    2,
+    take_row,
+    WB_MAX_DECOMPOSE_POINTS,
+    .named_only = 3,
+    .constant = 2};
 
-static bool read_plans(const char *path, const json_t *, bundle *world, GError **error) {
+static bool read_plans(const char *path, const json_t *values, bundle *world, GError **error) {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(wb_point2));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(size_t));
-    g_autoptr(GString) name = g_string_new(nullptr);
-    return table_read(path, &FORMAT, &(survey){points, ends, lines, name}, error) &&
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, 1);
+    g_autoptr(GString) plan = g_string_new(nullptr);
+    g_autoptr(GString) id = g_string_new(nullptr);
+    g_autoptr(GString) first_id = g_string_new(nullptr);
+    plan_rows rows = {points, lines, changes, plan, id, first_id, false};
+    return table_read(path, &FORMAT, values, &rows, error) &&
            (points->len || fail(error, "%s: the table has no points", path)) &&
-           bundle_add_copy(world, points, error) && bundle_add_copy(world, ends, error) &&
+           find_ends(path, &rows, ends, error) && bundle_add_copy(world, points, error) &&
+           bundle_add_copy(world, ends, error) &&
            check_plans(path, plans_view(world), (const size_t *)(void *)lines->data, error);
 }
 
@@ -85,5 +128,15 @@ static bool claims(const char *path) {
     return table_has_columns(path, &FORMAT);
 }
 
-const world_source plan_reader = {".csv", "floor plans, with the columns x, y and perhaps plan",
-                                  &plans_kind, .read = read_plans, .claims = claims};
+static const param params[] = {TABLE_PARAMS, {0}};
+
+const world_source plan_csv_reader = {".csv",
+                                      "floor plans, with the columns x, y and perhaps plan",
+                                      &plans_kind,
+                                      params,
+                                      .read = read_plans,
+                                      .claims = claims};
+const world_source plan_tsv_reader = {".tsv", "floor plans, as in a .csv", &plans_kind,
+                                      params, .read = read_plans,          .claims = claims};
+const world_source plan_text_reader = {".txt", "floor plans, as in a .csv", &plans_kind,
+                                       params, .read = read_plans,          .claims = claims};

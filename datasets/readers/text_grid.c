@@ -9,8 +9,23 @@
 #include <string.h>
 
 constexpr int MOST_TITLE_LINES = 100;
-constexpr int NO_CELL = -1;
+constexpr double NO_CELL = -0x1p32;
 constexpr int MOST_COLOUR = 255;
+
+/* In Tiled's CSV export this is an empty cell, and tiles count from 0. A flipped tile has one of
+ * its top four bits set, which makes most of them negative. */
+constexpr double NO_TILE = -1;
+constexpr double LEAST_FLIPPED = -0x1p31;
+constexpr double MOST_FLIPPED = -0x1p27;
+
+static const param params[] = {
+    HEADER_PARAM,
+    {"open", PARAM_CHOICE, "auto",
+     "numbers but 0; or in Tiled's export, which auto knows by its -1, the tiles or the empty "
+     "cells",
+     .choices = PARAM_CHOICES("auto", "nonzero", "tiles", "empty")},
+    {0},
+};
 
 typedef struct layout {
     char separator;      /* or 0, for a character a cell */
@@ -18,10 +33,11 @@ typedef struct layout {
     size_t width;
     size_t first_line;
     bool is_whole;  /* most of the first row is whole numbers, and not just numbers */
+    bool has_names; /* the line above the first row names the columns */
     bool has_index; /* a header of names leaves the first column without one */
 } layout;
 
-/* A whole number that is not negative, or NO_CELL. */
+/* A whole number that is not negative or that Tiled writes, or else NO_CELL. */
 static double value_of(const char *field) {
     static const char *const words[] = {"#", ".", "false", "true"};
     if (g_ascii_isdigit(*field) && !field[1])
@@ -33,9 +49,10 @@ static double value_of(const char *field) {
     char *end;
     const bool fits = g_strlcpy(plain, field, sizeof plain) < sizeof plain;
     const double value = g_ascii_strtod(g_strdelimit(plain, ",", '.'), &end);
+    const bool is_allowed =
+        (value >= NO_TILE && value < 1e15) || (value >= LEAST_FLIPPED && value <= MOST_FLIPPED);
     /* 0,1 has a separator in it, and 1,0 may have. */
-    return fits && end > plain && !end[strspn(end, " ")] && value >= 0 && value < 1e15 &&
-                   value == floor(value)
+    return fits && end > plain && !end[strspn(end, " ")] && is_allowed && value == floor(value)
                ? value
                : NO_CELL;
 }
@@ -92,8 +109,9 @@ static bool is_spoilt_row(const line_reader *lines, layout *l) {
                         (i && same_name(splitter_field(&s, i), splitter_field(&s, i - 1)));
     if (s.filled != l->width || *lines->text == '#')
         return false;
+    l->has_names = 2 * unlike_names < s.filled;
     l->has_index = !*splitter_field(&s, 0) && !unlike_names;
-    return 2 * unlike_names >= s.filled;
+    return !l->has_names;
 }
 
 static bool find_first_row(line_reader *lines, layout *found) {
@@ -133,37 +151,70 @@ static bool read_characters(const line_reader *lines, const layout *l, uint8_t *
     return lines->length == l->width || wrong_width(lines, lines->length, l, error);
 }
 
-/* Spreadsheets and pandas number the columns in the first row, and the rows in the first column. */
-typedef struct margins {
+/* What the fields have shown. Spreadsheets and pandas number the columns in the first row, and the
+ * rows in the first column. */
+typedef struct field_survey {
+    double first;     /* the first field of all */
     double last[2];   /* along that row, and down that column */
     bool counts[2];   /* whether they go up by one */
     bool has_colours; /* apart from them */
-} margins;
+    bool has_negative;
+    bool has_100, has_others; /* than -1, 0 and 100, which are those of an occupancy grid */
+    GArray *no_tiles;         /* a bit for each cell, up to the last that is NO_TILE */
+} field_survey;
 
-static void note_margins(margins *m, size_t x, size_t y, double value) {
-    m->has_colours |= x && y && value > 1;
+static void note_field(field_survey *m, const array *cells, size_t x, double value) {
+    const size_t y = cells->rows;
+    m->first = x || y ? m->first : value;
+    m->has_colours |= x && y && (value > 1 || value < 0);
+    m->has_negative |= value < 0;
+    m->has_100 |= value == 100;
+    m->has_others |= value != NO_TILE && value != 0 && value != 100;
     for (int down = 0; down < 2; down++) {
         if (down ? x : y)
             continue;
-        m->counts[down] &= (down ? y : x) == 0 || value == m->last[down] + 1;
+        m->counts[down] &= (down ? y : x) == 0 ? value >= 0 : value == m->last[down] + 1;
         m->last[down] = value;
+    }
+    if (value == NO_TILE) {
+        const size_t cell = y * cells->columns + x;
+        g_array_set_size(m->no_tiles, (guint)(cell / 8 + 1));
+        g_array_index(m->no_tiles, uint8_t, cell / 8) |= (uint8_t)(1 << cell % 8);
     }
 }
 
-static bool read_fields(const line_reader *lines, const splitter *s, const layout *l, margins *m,
-                        array *cells, GError **error) {
+static bool read_fields(const line_reader *lines, const splitter *s, const layout *l,
+                        field_survey *m, array *cells, GError **error) {
     for (size_t x = 0; x < cells->columns && x + l->has_index < s->filled; x++) {
         const char *field = splitter_field(s, x + l->has_index);
         const double value = value_of(field);
         if (value == NO_CELL)
-            return fail_at_line(
-                lines, error, "column %zu holds '%.40s', not a whole number from 0%s",
-                x + 1 + l->has_index, field,
-                g_str_equal(field, "-1") ? "; for a Tiled map, give its .tmx or .tmj" : "");
-        note_margins(m, x, cells->rows, value);
-        grid_row(cells, cells->rows)[x] = (uint8_t)MIN(value, MOST_COLOUR);
+            return fail_at_line(lines, error,
+                                "column %zu holds '%.40s', not a whole number from -1",
+                                x + 1 + l->has_index, field);
+        note_field(m, cells, x, value);
+        grid_row(cells, cells->rows)[x] =
+            (uint8_t)(value < 0 ? MOST_COLOUR : MIN(value, MOST_COLOUR));
     }
     return s->filled == l->width || wrong_width(lines, s->filled, l, error);
+}
+
+static bool apply_open_rule(const char *path, const json_t *values, const field_survey *m,
+                            const array *cells, GError **error) {
+    const bool is_auto = json_text_is(values, "open", "auto");
+    if (json_text_is(values, "open", "nonzero") || (is_auto && !m->has_negative))
+        return true;
+    if (is_auto && m->has_100 && !m->has_others)
+        return fail(error,
+                    "%s: -1, 0 and 100 could be an occupancy grid or Tiled's tiles; save the free "
+                    "cells as 1 and the others as 0, or --set open=tiles",
+                    path);
+    const bool opens_empty = json_text_is(values, "open", "empty");
+    for (size_t i = 0; i < array_bytes(cells); i++)
+        ((uint8_t *)cells->data)[i] =
+            opens_empty ==
+            (i / 8 < m->no_tiles->len && g_array_index(m->no_tiles, uint8_t, i / 8) >> i % 8 & 1);
+    return true;
 }
 
 /* Such as ",0,1,2" or "row,5,6,7", which heads an index too. */
@@ -176,20 +227,23 @@ static bool is_numbered_header(const splitter *s) {
     return counts;
 }
 
-static bool drop_margins(const line_reader *first_row, const margins *m, array *cells,
-                         GError **error) {
-    constexpr int LEAST_COUNT = 3;
-    constexpr int SURELY_NO_ACCIDENT = 6;
+/* `may_have_header` is false once a header has been passed. */
+static bool drop_margins(const line_reader *first_row, const field_survey *m, bool may_have_header,
+                         array *cells, GError **error) {
+    constexpr size_t LEAST_COUNT = 3;
+    constexpr size_t SURELY_NO_ACCIDENT = 6;
     const size_t lengths[] = {cells->columns, cells->rows};
     size_t dropped[2];
     for (int down = 0; down < 2; down++) {
-        dropped[down] = m->counts[down] && lengths[down] >= LEAST_COUNT && lengths[!down] > 1 &&
-                        !m->has_colours;
-        if (!dropped[down] && m->counts[down] && lengths[down] >= SURELY_NO_ACCIDENT)
+        const bool counts = m->counts[down] && (down || may_have_header) && lengths[!down] > 1;
+        const bool is_as_pandas = !down && m->first == 0 && lengths[down] >= 2;
+        dropped[down] = counts && lengths[down] >= LEAST_COUNT && !m->has_colours;
+        if (counts && !dropped[down] && (is_as_pandas || lengths[down] >= SURELY_NO_ACCIDENT))
             return fail_at_line(first_row, error,
-                                "the first %s counts up, so it could be numbering or colours; save "
-                                "the grid without numbering, or as .npy",
-                                down ? "column" : "row");
+                                "the first %s counts up, so it could be numbering or cells; %s",
+                                down ? "column" : "row",
+                                down ? "save the grid without it, or keep it with --set header=no"
+                                     : "choose with --set header=yes or header=no");
     }
     const array all = *cells;
     cells->rows -= dropped[0];
@@ -199,10 +253,13 @@ static bool drop_margins(const line_reader *first_row, const margins *m, array *
     return true;
 }
 
-static bool read_rows(line_reader lines, layout *l, array *cells, GError **error) {
+static bool read_rows(line_reader lines, const json_t *values, layout *l, array *cells,
+                      GError **error) {
     const line_reader first_row = lines;
     g_auto(splitter) s = splitter_new(l->separator);
-    margins m = {.counts = {true, true}};
+    g_autoptr(GArray) no_tiles = g_array_new(FALSE, TRUE, 1);
+    field_survey m = {.counts = {true, true}, .no_tiles = no_tiles};
+    const bool is_header = json_text_is(values, "header", "yes") && !l->has_names;
     cells->rows = 0;
     cells->columns -= l->has_index;
     do {
@@ -210,25 +267,30 @@ static bool read_rows(line_reader lines, layout *l, array *cells, GError **error
             return fail_at_line(&lines, error, "a quotation mark is stray, or never closed");
         if (l->separator && s.filled == 0)
             continue;
-        if (l->separator && lines.number == first_row.number && !l->has_index &&
-            is_numbered_header(&s)) {
+        const bool is_first = lines.number == first_row.number && !l->has_index;
+        if (is_first && l->separator && is_numbered_header(&s)) {
             l->has_index = true;
             cells->columns--;
             continue;
         }
+        if (is_first && is_header)
+            continue;
         if (!(l->separator ? read_fields(&lines, &s, l, &m, cells, error)
                            : read_characters(&lines, l, grid_row(cells, cells->rows), error)))
             return false;
         cells->rows++;
     } while (lines_next(&lines));
-    return !l->separator || l->has_index || drop_margins(&first_row, &m, cells, error);
+    return !l->separator ||
+           (apply_open_rule(lines.path, values, &m, cells, error) &&
+            (l->has_index || json_text_is(values, "header", "no") ||
+             drop_margins(&first_row, &m, !is_header && !l->has_names, cells, error)));
 }
 
 static bool is_table(const char *path) {
     return table_has_header(path, &(table_format){{"x", "y"}, .required = 2});
 }
 
-static bool read_grid(const char *path, const json_t *, bundle *world, GError **error) {
+static bool read_grid(const char *path, const json_t *values, bundle *world, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, error);
     line_reader lines;
     layout found;
@@ -243,7 +305,7 @@ static bool read_grid(const char *path, const json_t *, bundle *world, GError **
     array *cells = grid_add(world, found.width, MIN(lines_left(lines) + 1, room), error);
     if (!cells)
         g_prefix_error(error, "%s: ", path);
-    return cells && read_rows(lines, &found, cells, error);
+    return cells && read_rows(lines, values, &found, cells, error);
 }
 
 static bool claims(const char *path) {
@@ -254,10 +316,17 @@ static bool claims(const char *path) {
            found.is_whole && (found.first_line == 1 || lines_next(&lines)) && !is_table(path);
 }
 
-const world_source text_grid_reader = {".txt", "a grid of # and ., or of 0 and 1; . and 1 are open",
-                                       &grid_kind, .read = read_grid, .claims = claims};
+const world_source text_grid_reader = {".txt",
+                                       "a grid of # and ., or of 0 and 1; . and 1 are open",
+                                       &grid_kind,
+                                       params,
+                                       .read = read_grid,
+                                       .claims = claims};
 const world_source csv_grid_reader = {".csv",
-                                      "a grid of whole numbers; those other than 0 are open",
-                                      &grid_kind, .read = read_grid, .claims = claims};
-const world_source tsv_grid_reader = {".tsv", "the same", &grid_kind, .read = read_grid,
+                                      "a grid of whole numbers, or a layer as Tiled exports it",
+                                      &grid_kind,
+                                      params,
+                                      .read = read_grid,
                                       .claims = claims};
+const world_source tsv_grid_reader = {".tsv", "the same",        &grid_kind,
+                                      params, .read = read_grid, .claims = claims};

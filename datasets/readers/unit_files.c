@@ -81,11 +81,12 @@ static bool take_row(void *user, table_row *row, GError **error) {
            fail_at_line(&row->lines, error, "%s", cause->message);
 }
 
-static const table_format FORMAT = {{"x", "y", "team"}, 2, take_row, WB_MAX_UNITS};
+static const table_format FORMAT = {
+    {"x", "y", "team", "z"}, 2, take_row, WB_MAX_UNITS, .named_only = 1, .constant = 1};
 
-static bool read_table(const char *path, const json_t *, bundle *world, GError **error) {
+static bool read_table(const char *path, const json_t *values, bundle *world, GError **error) {
     g_auto(unit_list) r = unit_list_new();
-    return table_read(path, &FORMAT, &r, error) && add_units(&r, world, error);
+    return table_read(path, &FORMAT, values, &r, error) && add_units(&r, world, error);
 }
 
 /* Traces and lists of plans have x and y too. */
@@ -134,8 +135,18 @@ static bool claims_array(const char *path) {
            (a.columns == 2 || a.columns == 3) && a.rows > 3;
 }
 
-const world_source unit_table_reader = {".csv", "units, with the columns x, y and perhaps team",
-                                        &units_kind, .read = read_table, .claims = claims_table};
+static const param params[] = {TABLE_PARAMS, {0}};
+
+const world_source unit_csv_reader = {".csv",
+                                      "units, with the columns x, y and perhaps team",
+                                      &units_kind,
+                                      params,
+                                      .read = read_table,
+                                      .claims = claims_table};
+const world_source unit_tsv_reader = {".tsv", "units, as in a .csv", &units_kind,
+                                      params, .read = read_table,    .claims = claims_table};
+const world_source unit_text_reader = {".txt", "units, as in a .csv", &units_kind,
+                                       params, .read = read_table,    .claims = claims_table};
 const world_source unit_array_reader = {".npy",
                                         "units: an array with the columns x, y and perhaps team",
                                         &units_kind, .read = read_array, .claims = claims_array};

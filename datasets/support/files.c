@@ -1,5 +1,7 @@
 #include "support/files.h"
 
+#include "support/temporaries.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,28 +55,74 @@ GPtrArray *folder_names(const char *path) {
     return names;
 }
 
+bool file_may_change(const char *path, GError **error) {
+    struct stat status;
+    return stat(path, &status) != 0 || (status.st_mode & 0222 && access(path, W_OK) == 0) ||
+           fail(error, "%s: the file is read-only", path);
+}
+
+/* One that will replace a file gets its permissions. Sets errno if it fails. */
+static FILE *open_temporary(char *name, const char *target) {
+    struct stat old;
+    const bool replaces = stat(target, &old) == 0;
+    const sigset_t before = signals_hold();
+    const int descriptor = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, replaces ? 0600 : 0666);
+    if (descriptor >= 0)
+        temporaries_note(name);
+    signals_release(&before);
+    if (descriptor >= 0 && replaces)
+        fchmod(descriptor, old.st_mode & 0777);
+    return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
+}
+
+file_batch file_batch_new(void) {
+    return (file_batch){g_ptr_array_new_with_free_func(g_free), temporaries_count()};
+}
+
 /* Streams, where g_file_set_contents would need a copy of gigabytes of labels. */
-bool file_write(const char *path, file_writer *writer, const void *content, GError **error) {
+bool file_batch_add(file_batch *b, const char *path, file_writer *writer, const void *content,
+                    GError **error) {
     /* The file behind a link is replaced, not the link. */
     char resolved[PATH_MAX];
     const char *target = realpath(path, resolved) ? resolved : path;
     if (target != path && !g_file_test(target, G_FILE_TEST_IS_REGULAR))
         return fail(error, "%s: not a file", path);
+    if (!file_may_change(path, error))
+        return false;
     g_autofree char *temporary = g_strconcat(target, ".XXXXXX", nullptr);
-    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
-    FILE *file = descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
+    FILE *file = open_temporary(temporary, target);
     if (!file)
         return fail_errno(error, path);
-    bool written = writer(file, content, error);
-    if (!written)
+    const bool is_written = writer(file, content, error);
+    if (!is_written)
         g_prefix_error(error, "%s: ", path);
-    bool stored = !ferror(file);
-    stored = fclose(file) == 0 && stored;
-    if (written && !(stored && rename(temporary, target) == 0))
-        written = fail_errno(error, path);
-    if (!written)
-        unlink(temporary);
-    return written;
+    const bool has_failed = ferror(file);
+    const bool is_stored = fclose(file) == 0 && !has_failed;
+    if (!is_written || !is_stored)
+        return is_written && fail_errno(error, path);
+    g_ptr_array_add(b->paths, g_steal_pointer(&temporary));
+    g_ptr_array_add(b->paths, g_strdup(target));
+    return true;
+}
+
+bool file_batch_commit(const file_batch *b, GError **error) {
+    const sigset_t before = signals_hold();
+    bool is_moved = true;
+    for (guint i = 0; i < b->paths->len && is_moved; i += 2)
+        is_moved = rename(b->paths->pdata[i], b->paths->pdata[i + 1]) == 0 ||
+                   fail_errno(error, (char *)b->paths->pdata[i + 1]);
+    signals_release(&before);
+    return is_moved;
+}
+
+void file_batch_clear(file_batch *b) {
+    temporaries_remove_above(b->temporaries_before);
+    g_clear_pointer(&b->paths, g_ptr_array_unref);
+}
+
+bool file_write(const char *path, file_writer *writer, const void *content, GError **error) {
+    g_auto(file_batch) b = file_batch_new();
+    return file_batch_add(&b, path, writer, content, error) && file_batch_commit(&b, error);
 }
 
 file_writer *file_writer_for(const char *path, const file_format *formats, const char *subject,

@@ -34,6 +34,26 @@ typedef struct file_format {
 file_writer *file_writer_for(const char *path, const file_format *formats, const char *subject,
                              GError **error);
 
+/* Fails if the file is there and is marked read-only, even for root. */
+bool file_may_change(const char *path, GError **error);
+
+/* Files that are written beside their places, and then all moved there. */
+typedef struct file_batch {
+    GPtrArray *paths; /* of each temporary file, and then of its place */
+    size_t temporaries_before;
+} file_batch;
+
+file_batch file_batch_new(void);
+
+bool file_batch_add(file_batch *b, const char *path, file_writer *writer, const void *content,
+                    GError **error);
+bool file_batch_commit(const file_batch *b, GError **error);
+
+/* Removes every temporary file that was noted since the batch was made. */
+void file_batch_clear(file_batch *b);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(file_batch, file_batch_clear)
+
+/* A batch of one. */
 bool file_write(const char *path, file_writer *writer, const void *content, GError **error);
 
 #endif

@@ -6,8 +6,17 @@
 #define DATASETS_SUPPORT_TABLE_H
 
 #include "support/lines.h"
+#include "support/params.h"
 
 constexpr int TABLE_MAX_COLUMNS = 6;
+
+/* clang-format off */
+#define HEADER_PARAM                                                                               \
+    {"header", PARAM_CHOICE, "auto", "whether a first row such as 0,1 only numbers the columns",   \
+     .choices = PARAM_CHOICES("auto", "yes", "no")}
+#define TABLE_PARAMS                                                                               \
+    HEADER_PARAM, {"ignore", PARAM_TEXT, "", .summary = "columns to pass over, such as z or id"}
+/* clang-format on */
 
 typedef struct table_row {
     line_reader lines; /* for fail_at_line */
@@ -18,13 +27,19 @@ typedef struct table_row {
 } table_row;
 
 typedef struct table_format {
-    const char *names[TABLE_MAX_COLUMNS + 1]; /* ends with NULL */
+    /* Ends with NULL. One that is not required may have several spellings, as in "id|fid". */
+    const char *names[TABLE_MAX_COLUMNS + 1];
     size_t required; /* the first so many; the last two of them are numbers */
     bool (*take_row)(void *user, table_row *row, GError **error);
     size_t most_rows; /* or 0 */
+    /* The last so many names count only in a header. Of those, the last so many would change the
+     * answer but cannot be used, so they must hold one value throughout. */
+    size_t named_only, constant;
 } table_format;
 
-bool table_read(const char *path, const table_format *format, void *user, GError **error);
+/* `values` holds the TABLE_PARAMS, or is NULL. */
+bool table_read(const char *path, const table_format *format, const json_t *values, void *user,
+                GError **error);
 
 /* Whether the file can be read and has the required columns. */
 bool table_has_columns(const char *path, const table_format *format);

@@ -55,8 +55,11 @@ static bool take_row(void *user, table_row *row, GError **error) {
 }
 
 bool trace_read(trace *t, const char *path, const array *cells, const staggered *map,
-                GError **error) {
+                const json_t *values, GError **error) {
     trace_start(t, cells);
-    return table_read(path, &(table_format){{"op", "x", "y"}, 3, take_row, TRACE_MOST_STEPS},
-                      &(reading){t, map}, error);
+    return table_read(
+        path,
+        &(table_format){
+            {"op", "x", "y", "z"}, 3, take_row, TRACE_MOST_STEPS, .named_only = 1, .constant = 1},
+        values, &(reading){t, map}, error);
 }

@@ -33,6 +33,6 @@ bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uin
 /* Starts and fills it from a CSV file with the columns op, x and y, and a step for each row. They
  * are those of `map`, unless that is NULL. */
 bool trace_read(trace *t, const char *path, const array *cells, const staggered *map,
-                GError **error);
+                const json_t *values, GError **error);
 
 #endif

@@ -2,6 +2,8 @@
 #include "cli/command.h"
 #include "machine/pinning.h"
 #include "run/worker.h"
+#include "support/json.h"
+#include "support/temporaries.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -45,14 +47,34 @@ static exit_status dispatch(char **arguments, GError **error) {
     return EXIT_BAD_INPUT;
 }
 
+[[noreturn]] static void run_out_of_memory(void) {
+    fputs("worldbench: out of memory\n", stderr);
+    temporaries_remove_at_exit();
+    _exit(EXIT_BAD_INPUT);
+}
+
 /* GLib would end with a trap and a place in its own source. */
 static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
                            void *user) {
-    if (strstr(message, "failed to allocate")) {
-        fputs("worldbench: out of memory\n", stderr);
-        _exit(EXIT_BAD_INPUT);
-    }
+    if (strstr(message, "failed to allocate"))
+        run_out_of_memory();
     g_log_default_handler(domain, level, message, user);
+}
+
+/* Parts of GLib, and of C++, abort when memory runs out. */
+static void on_abort(int) {
+    if (errno == ENOMEM)
+        run_out_of_memory();
+    temporaries_remove_at_exit();
+    raise(SIGABRT);
+}
+
+/* Jansson would return NULL, and a value would be missing from a list without a word. */
+static void *allocate_for_json(size_t bytes) {
+    void *block = malloc(bytes);
+    if (!block)
+        run_out_of_memory();
+    return block;
 }
 
 int main(int, char **arguments) {
@@ -63,6 +85,10 @@ int main(int, char **arguments) {
     setlocale(LC_CTYPE, "C.UTF-8");
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
                       on_fatal_error, nullptr);
+    json_set_alloc_funcs(allocate_for_json, free);
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort, .sa_flags = (int)SA_RESETHAND},
+              nullptr);
+    temporaries_catch_signals();
     g_autoptr(GError) error = nullptr;
     exit_status status = dispatch(arguments, &error);
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))

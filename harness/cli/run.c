@@ -73,7 +73,8 @@ static bool run_group(const coordinator *c, const plan_group *group, json_t *rec
     return bad_world || json_array_extend(records, added) == 0;
 }
 
-/* Once for each kernel. The group's cases are the last of the records. */
+/* Once for each kernel, unless it only ran out of memory. The group's cases are the last of the
+ * records. */
 static void save_failing_worlds(const coordinator *c, const plan_group *group,
                                 const json_t *records, json_t *tried) {
     for (guint i = 0; i < group->cases->len; i++) {
@@ -83,7 +84,7 @@ static void save_failing_worlds(const coordinator *c, const plan_group *group,
         g_autofree char *name = g_strjoin(" ", group->spec->name, failed.kernel->name, nullptr);
         if (!(json_text_is(record, "status", "wrong") ||
               json_text_is(record, "status", "crashed")) ||
-            json_object_get(tried, name))
+            strstr(json_text_at(record, "reason"), "out of memory") || json_object_get(tried, name))
             continue;
         json_object_set_new(tried, name, json_true());
         g_autofree char *message = shrink_failure(c->catalog, group, failed, record);

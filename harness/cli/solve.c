@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "run/plan.h"
+#include "run/memory.h"
 #include "support/files.h"
 
 /* A new, unpinned thread can spend 10 ms spinning on its parent's CPU, which one call on a smaller
@@ -79,7 +79,8 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
     if (chosen->one_in_solve && !selection_find(settings, chosen->one_in_solve))
         selection_add(settings, chosen->one_in_solve, "1");
     g_autoptr(json_t) params = selection_single(settings, source->params, chosen->params, error);
-    g_auto(bundle) world = {};
+    const plan_group job = {chosen, .params = params};
+    g_auto(bundle) world = {.guard = memory_guard_to_solve(&job)};
     spec_setup setup = {
         .options = wb_default_options(), .params = params, .worlds = &world, .world_count = 1};
     if (params)
@@ -90,7 +91,10 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
     if (!o->threads)
         setup.options.threads =
             (int)CLAMP(bundle_bytes(&world) / BYTES_PER_THREAD, 1, (size_t)setup.options.threads);
-    return chosen->solve(&setup, o->out, error);
+    json_t *summary = chosen->solve(&setup, o->out, error);
+    if (summary && world.open_rule)
+        json_object_set_new(summary, "open_rule", json_string(world.open_rule));
+    return summary;
 }
 
 /* 15 digits give back 0.1 as it was typed, but some numbers need all 17. */

@@ -1,6 +1,6 @@
 #include "world.h"
 #include "cli/command.h"
-#include "run/selection.h"
+#include "run/memory.h"
 #include "staggered.h"
 #include "support/files.h"
 
@@ -14,11 +14,14 @@ static bool save(const char *name, char **assignments, const char *path, GError 
     if (source->read && is_same_file(name, path))
         return fail(error, "%s: this would replace the file that the world is read from", path);
     g_autoptr(json_t) params = selection_single(settings, source->params, nullptr, error);
-    g_auto(bundle) world = {};
+    g_auto(bundle) world = {.guard = memory_guard_to_save()};
     if (params)
         selection_imply(settings, source, name, nullptr, params);
-    return params && world_make(source, name, params, &world, error) &&
-           staggered_turn_back(params, world.arrays, error) &&
+    if (!params || !world_make(source, name, params, &world, error))
+        return false;
+    if (world.open_rule)
+        show_message("%s: read with open=%s", name, world.open_rule);
+    return staggered_turn_back(params, world.arrays, error) &&
            source->kind->save(&world, path, error);
 }
 

@@ -49,13 +49,16 @@ double system_cpu_quota(void) {
 double system_memory_left(const char **limit) {
     g_autofree char *kilobytes = value_in("/proc/meminfo", "MemAvailable:");
     struct rlimit own = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit data = own;
     getrlimit(RLIMIT_AS, &own);
+    getrlimit(RLIMIT_DATA, &data);
     const struct {
         const char *name;
         double bytes;
     } limits[] = {{"the memory that is free", 1024 * g_ascii_strtod(kilobytes, nullptr)},
                   {"the cgroup's limit", cgroup_limit("memory.max")},
-                  {"the limit of ulimit -v", (double)own.rlim_cur}};
+                  {"the limit of ulimit -v", (double)own.rlim_cur},
+                  {"the limit of ulimit -d", (double)data.rlim_cur}};
     double least = G_MAXDOUBLE;
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
         if (limits[i].bytes > 0 && limits[i].bytes < least) {

@@ -2,9 +2,9 @@
 
 #include "build_info.h"
 #include "support/files.h"
+#include "support/temporaries.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -70,7 +70,7 @@ result_file *result_file_create(const char *path, GError **error) {
 }
 
 result_file *result_file_reopen(const char *path, GError **error) {
-    return open_locked(path, false, error);
+    return file_may_change(path, error) ? open_locked(path, false, error) : nullptr;
 }
 
 bool result_file_lacks_run(const result_file *file) {
@@ -123,16 +123,13 @@ bool result_file_append(result_file *file, const json_t *record, GError **error)
     g_autofree char *text = json_dumps(record, JSON_LINE);
     g_autofree char *line = text ? g_strconcat(text, "\n", nullptr) : nullptr;
     const off_t end = lseek(file->descriptor, 0, SEEK_END);
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    const sigset_t before = signals_hold();
     const bool is_stored = (line && write_all(file->descriptor, line, strlen(line), end) &&
                             fdatasync(file->descriptor) == 0) ||
                            fail_errno(error, file->path);
     if (!is_stored && ftruncate(file->descriptor, end) != 0)
         g_prefix_error(error, "its last line is torn: ");
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    signals_release(&before);
     file->is_kept |= is_stored && json_text_is(record, "type", "case");
     return is_stored;
 }

@@ -46,6 +46,8 @@ json_t *case_record_new(const case_context *in, const plan_case *c) {
     /* clang-format on */
     if (in->shared->checked)
         json_object_set_new(record, "checked", json_string(in->shared->checked));
+    if (in->shared->open_rule)
+        json_object_set_new(record, "open_rule", json_string(in->shared->open_rule));
     if (in->shared->thumbnail && c == &g_array_index(group->cases, plan_case, 0))
         json_object_set_new(record, "thumbnail", json_string(in->shared->thumbnail));
     return record;

@@ -55,10 +55,9 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
     if (index > 0)
         json_object_set_new(params, "seed",
                             json_integer(json_integer_at(params, "seed") + (json_int_t)index));
-    g_auto(bundle) world = {};
+    g_auto(bundle) world = {.guard = memory_guard_to_run(group)};
     g_auto(bundle) answer = {};
     if (!world_make(group->source, group->path, params, &world, error) ||
-        !memory_fits(group, (double)bundle_bytes(&world), error) ||
         !spec_prepare(group->spec, group->source, params, &world, error))
         return false;
     if (!group->spec->make_answer(params, &world, &answer, error)) {
@@ -67,6 +66,7 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
     }
     if (index == 0) {
         made->description = group->source->kind->describe(&world);
+        made->open_rule = world.open_rule;
         made->thumbnail = thumbnail_of(group->source->kind, &world);
         made->checked = group->spec->how_checked ? group->spec->how_checked(&answer) : nullptr;
     }

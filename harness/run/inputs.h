@@ -7,11 +7,12 @@
 
 typedef struct inputs {
     int descriptor;
-    json_t *layout;    /* for each world, where its arrays and its answer's lie */
-    char *thumbnail;   /* a PNG in base64, or NULL */
-    char *hash;        /* of the worlds */
-    char *description; /* such as "512x512" */
-    char *checked;     /* what stood in for the reference, or NULL */
+    json_t *layout;        /* for each world, where its arrays and its answer's lie */
+    char *thumbnail;       /* a PNG in base64, or NULL */
+    char *hash;            /* of the worlds */
+    char *description;     /* such as "512x512" */
+    char *checked;         /* what stood in for the reference, or NULL */
+    const char *open_rule; /* of an image, or NULL */
 } inputs;
 
 /* NULL on failure. */

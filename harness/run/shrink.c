@@ -5,8 +5,7 @@
 #include "results/record.h"
 #include "run/coordinator.h"
 #include "support/files.h"
-
-#include <glib/gstdio.h>
+#include "support/temporaries.h"
 
 constexpr double MOST_SECONDS = 5;
 
@@ -115,10 +114,12 @@ static char *keep(const shrinker *s, plan_case failed) {
 char *shrink_failure(const catalog *kernels, const plan_group *group, plan_case failed,
                      const json_t *record) {
     const world_kind *kind = group->source->kind;
-    g_autofree char *folder = g_dir_make_tmp("worldbench-XXXXXX", nullptr);
+    const size_t temporaries_before = temporaries_count();
+    g_autofree char *folder = temporaries_make_folder(nullptr);
     if (!folder)
         return nullptr;
     g_autofree char *path = g_strconcat(folder, "/world", kind->extension, nullptr);
+    temporaries_note(path);
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof failed);
     g_autoptr(GTimer) timer = g_timer_new();
     g_autoptr(json_t) params = json_object();
@@ -126,6 +127,9 @@ char *shrink_failure(const catalog *kernels, const plan_group *group, plan_case 
         json_object_set(params, each->name, json_object_get(group->params, each->name));
     shrinker s = {kernels, *group, kind, json_text_at(record, "status"), .timer = timer};
     s.trial.source = world_reader_of(kind);
+    for (const param *each = s.trial.source->params; each && each->name; each++)
+        if (!json_object_get(params, each->name))
+            json_object_set_new(params, each->name, param_default(each, params));
     s.trial.path = path;
     s.trial.params = params;
     s.trial.cases = g_array_append_val(cases, failed);
@@ -134,8 +138,7 @@ char *shrink_failure(const catalog *kernels, const plan_group *group, plan_case 
         shrink(&s);
         message = keep(&s, failed);
     }
-    g_remove(path);
-    g_rmdir(folder);
+    temporaries_remove_above(temporaries_before);
     bundle_clear(&s.world);
     json_decref(s.failure);
     return message;

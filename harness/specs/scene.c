@@ -1,7 +1,5 @@
 #include "specs/scene.h"
 
-#include "support/table.h"
-
 /* The pieces are those of the plans where they stand, as `decompose` gives them. */
 static bool extrude(double height, bundle *world, GError **error) {
     const wb_plans plans = plans_view(world);
@@ -78,12 +76,13 @@ static bool take_row(void *user, table_row *row, GError **error) {
     return true;
 }
 
-bool scene_read_queries(const char *path, const char *const *names, size_t columns, bundle *world,
-                        size_t *rows, GError **error) {
+bool scene_read_queries(const json_t *params, const char *key, const char *const *names,
+                        size_t columns, bundle *world, size_t *rows, GError **error) {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     table_format format = {.required = columns, take_row, 1 << 26};
     memcpy(format.names, names, columns * sizeof *names);
-    if (!table_read(path, &format, &(query_table){values, columns}, error))
+    if (!table_read(json_text_at(params, key), &format, params, &(query_table){values, columns},
+                    error))
         return false;
     *rows = values->len / columns;
     world->coordinates.as_read = g_array_steal(values, nullptr);

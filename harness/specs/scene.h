@@ -6,6 +6,7 @@
 #include "plans.h"
 #include "specs/spec.h"
 #include "specs/survey.h"
+#include "support/table.h"
 #include "tours/tour.h"
 
 #include <float.h>
@@ -48,10 +49,10 @@ bool scene_tour(const json_t *values, const world_kind *kind, bundle *world, bun
 /* The message for a build's status, which names a volume that is not bounded. */
 bool scene_built(wb_status status, wb_volumes volumes, GError **error);
 
-/* Reads a table with so many of these columns, of which the first three are a position, into the
- * world's `coordinates`. Gives how many rows it has. */
-bool scene_read_queries(const char *path, const char *const *names, size_t columns, bundle *world,
-                        size_t *rows, GError **error);
+/* Reads the table that a parameter names, with so many of these columns, of which the first three
+ * are a position, into the world's `coordinates`. Gives how many rows it has. */
+bool scene_read_queries(const json_t *params, const char *key, const char *const *names,
+                        size_t columns, bundle *world, size_t *rows, GError **error);
 
 /* Rounds a position to float32, and notes by how much unless it is clear of all the volumes. */
 wb_vec3 scene_round(const survey *s, wb_point3 local, coordinates *c);

@@ -41,18 +41,8 @@ static void netpbm_plain_and_raw(void **) {
     assert_reads_as("a.pbm", "P4\n9 1\n\x55\xFF", "101010100");
     assert_reads_as("a.pgm", "\xEF\xBB\xBFP2\r\n4 1\r\n10\r\n4 5 6 0", "0110");
     assert_reads_as("a.pgm", "P5 2 1 65535\n\x7F\xFF\x80\x01", "01");
-    assert_reads_as("a.pgm", "P5 4 2 255\nabcde", "a.pgm: not a readable PBM or PGM");
-    assert_reads_as("a.pgm", "hello", "a.pgm: not a readable PBM or PGM");
-}
-
-static void write_npy_file(const char *type, const char *order, const char *shape, const char *data,
-                           size_t bytes) {
-    g_autofree char *header = g_strdup_printf(
-        "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n", type, order, shape);
-    g_autoptr(GString) file = g_string_new(nullptr);
-    g_string_printf(file, "\x93NUMPY%c%c%c%c%s", 1, 0, (int)strlen(header), 0, header);
-    g_string_append_len(file, data, (gssize)bytes);
-    assert_true(g_file_set_contents("a.npy", file->str, (gssize)file->len, nullptr));
+    assert_reads_as("a.pgm", "P5 4 2 255\nabcde", "a.pgm: not a readable PBM");
+    assert_reads_as("a.pgm", "hello", "a.pgm: not a readable PBM");
 }
 
 static void npy_of_every_type_and_order(void **) {
@@ -113,18 +103,33 @@ static void real_worlds_match_their_table(void **) {
     g_auto(GStrv) rows = shared_rows("expected.tsv");
     for (char **row = rows; *row; row++) {
         g_auto(GStrv) field = g_strsplit(*row, "\t", -1);
+        const bool is_image = !g_str_has_suffix(field[0], ".map");
         for (int diagonal = 0; diagonal < 2; diagonal++) {
             g_autofree char *expected = g_strdup_printf(
                 "{\"width\": %s, \"height\": %s, \"open_cells\": %s, \"regions\": %s, \"largest\": "
-                "%s}\n",
-                field[1], field[2], field[3], field[4 + 2 * diagonal], field[5 + 2 * diagonal]);
+                "%s%s}\n",
+                field[1], field[2], field[3], field[4 + 2 * diagonal], field[5 + 2 * diagonal],
+                is_image ? ", \"open_rule\": \"light\"" : "");
             assert_string_equal(
-                expect(0, "worldbench solve label '%s/%s' --set connectivity=%d --json",
-                       SHARED_WORLDS, field[0], 4 + 4 * diagonal)
+                expect(0, "worldbench solve label '%s/%s' --set connectivity=%d %s --json",
+                       SHARED_WORLDS, field[0], 4 + 4 * diagonal,
+                       is_image ? "--set open=light" : "")
                     ->out,
                 expected);
         }
     }
+}
+
+static void real_images_get_the_rule_that_suits_them(void **) {
+    skip_unless(g_file_test(SHARED_WORLDS, G_FILE_TEST_EXISTS), "../shared/worlds");
+    static const char *const cases[][2] = {{"camera.png", "light"}, {"cell.png", "light"},
+                                           {"coins.png", "light"},  {"SFinGe_Test01.pgm", "light"},
+                                           {"rabi.png", "light"},   {"tb3_sandbox.pgm", ": 7903,"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(
+            expect(0, "worldbench solve label '%s/images/%s' --json", SHARED_WORLDS, cases[i][0])
+                ->out,
+            cases[i][1]);
 }
 
 int main(void) {
@@ -136,6 +141,7 @@ int main(void) {
         workspace_test(a_header_past_the_limit_is_refused),
         workspace_test(every_format_gives_back_what_was_saved),
         workspace_test(real_worlds_match_their_table),
+        workspace_test(real_images_get_the_rule_that_suits_them),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,7 +17,8 @@ static void assert_table(const char *text, const char *expected) {
     write_text("t.csv", text);
     g_autoptr(GString) rows = g_string_new(nullptr);
     g_autoptr(GError) error = nullptr;
-    table_read("t.csv", &(table_format){{"x", "y", "team"}, 2, take_row, 0}, rows, &error);
+    table_read("t.csv", &(table_format){{"x", "y", "team"}, 2, .take_row = take_row}, nullptr, rows,
+               &error);
     assert_string_equal(error ? error->message : rows->str, expected);
 }
 
@@ -42,6 +43,7 @@ static void ordinary_files_give_the_same_rows(void **) {
         "# id y x\n7,2,1.5\n8,4,-3\n",
         "Units, 2024\nx,y\n1.5,2\n-3,4\n",
         "# y x\n2 1.5\n4 -3\n",
+        ",0,1\n0,1.5,2\n1,-3,4\n",
         "x,y,note\n1.5,2,a 5\" door\n-3,4,\n",
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)
@@ -54,7 +56,8 @@ static void errors_name_the_line_and_the_cause(void **) {
     static const char *const cases[][2] = {
         {"a,b\n1,2\n", "t.csv:1: there is no header with the columns x,y"},
         {"0,1.5,2.5\n", "t.csv:1: there is no header with the columns x,y"},
-        {"0,1\n1.5,2.5\n", "t.csv:1: there is no header with the columns x,y"},
+        {"0;1\n2;3\n", "t.csv:1: the first row could be data, or number the columns as pandas "
+                       "does; choose with --set header=yes or header=no"},
         {"unit id x y\n7 1 2\n", "t.csv:2: this row has 3 fields, and the header has 4"},
         {"x,y,X\n", "t.csv:1: there are two columns named x"},
         {"x,y\n\n1\n", "t.csv:3: y is missing"},
@@ -77,9 +80,49 @@ static void errors_name_the_line_and_the_cause(void **) {
         assert_table(cases[i][0], cases[i][1]);
 }
 
+/* `expected` is part of the summary, or of the refusal. */
+static void assert_solves(const char *command, const char *text, const char *expected) {
+    g_auto(GStrv) words = g_strsplit(command, " ", 3);
+    write_text(words[1], text);
+    const outcome *o = shell("worldbench solve %s --json", command);
+    assert_contains(o->status == 2 ? o->err : o->out, expected);
+}
+
+static void header_settles_a_numbered_row(void **) {
+    assert_solves("neighbors a.csv --set header=yes", "0,1\n0,0\n1,0\n5,5\n", "\"units\": 3,");
+    assert_solves("neighbors a.csv --set header=no", "0,1\n0,0\n1,0\n5,5\n", "\"units\": 4,");
+    assert_solves("neighbors a.tsv --set header=yes", "V1\tV2\n0\t0\n1\t0\n", "\"units\": 2,");
+    assert_solves("decompose a.txt", "0 1\n2 2\n8 2\n8 5\n", "header=yes");
+    write_text("p.csv", "0,1,2\n1,1,1\n");
+    assert_solves("volumes a.txt --set points=p.csv", "x y\n0 0\n4 0\n0 4\n",
+                  "p.csv:1: the first row");
+    assert_solves("volumes a.txt --set points=p.csv --set header=yes", "x y\n0 0\n4 0\n0 4\n",
+                  "\"points\": 1,");
+}
+
+static void a_column_that_matters_is_used_or_named(void **) {
+    assert_solves("neighbors a.csv", "x,y,Z\n0,0,0\n0,0,5\n", "a.csv:3: the column z");
+    assert_solves("neighbors a.csv", "x,y,z\n0,0,2\n0,0,2.0\n", "\"pairs\": 1");
+    assert_solves("neighbors a.csv --set ignore=z", "x,y,z\n0,0,0\n0,0,5\n", "\"pairs\": 1");
+    assert_solves("volumes a.csv", "x,y,ring\n0,0,0\n9,0,0\n0,9,0\n1,1,1\n",
+                  "a.csv:5: the column ring");
+    assert_solves("volumes a.csv", "id,x,y\nA,0,0\nA,4,0\nA,4,1\nB,4,5\nB,4,6\nB,0,6\n",
+                  "\"volumes\": 2,");
+    assert_solves("volumes a.csv", "FID,x,y\n1,0,0\n,4,0\n,4,1\n2,4,5\n,4,6\n,0,6\n",
+                  "\"volumes\": 2,");
+    assert_solves("volumes a.csv", "id,x,y\n1,0,0\n2,4,0\n3,4,1\n4,0,1\n1,0,0\n",
+                  "\"volumes\": 1,");
+    assert_solves("volumes a.csv", "id,x,y\n1,0,0\n2,4,0\n3,4,1\n1,4,5\n2,4,6\n3,0,6\n",
+                  "a.csv:5: the column id starts again");
+    write_text("t.csv", "op,x,y,z\nopen,0,0,1\nopen,1,0,2\n");
+    assert_solves("compartments a.txt --set trace=t.csv", "##\n", "t.csv:3: the column z");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(ordinary_files_give_the_same_rows),
+        workspace_test(header_settles_a_numbered_row),
+        workspace_test(a_column_that_matters_is_used_or_named),
         workspace_test(errors_name_the_line_and_the_cause),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

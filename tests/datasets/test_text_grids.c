@@ -23,8 +23,26 @@ static void grids_as_people_save_them(void **) {
     }
     assert_reads_as("a.csv", "id,a,b\n1,1,0\n2,0,0\n3,1,1\n", "10/00/11");
     assert_reads_as("a.csv", "1,2,3\n0,7,300\n", "123/07255");
-    assert_reads_as("a.csv", "0,1\n1,0\n", "01/10");
+    assert_reads_as("a.csv|header=no", "0,1\n1,0\n", "01/10");
     assert_reads_as("a.csv", "1\n0\n", "1/0");
+}
+
+static void a_numbered_first_row_is_settled_by_header(void **) {
+    assert_reads_as("a.csv", "0,1,2\n7,0,7\n0,7,0\n", "header=yes or header=no");
+    assert_reads_as("a.csv|header=yes", nullptr, "707/070");
+    assert_reads_as("a.csv|header=no", nullptr, "012/707/070");
+    assert_reads_as("a.csv", "0,1\n1,0\n", "header=yes or header=no");
+    assert_reads_as("a.csv|header=yes", "a,b\n0,1\n1,0\n", "01/10");
+}
+
+static void in_tileds_export_only_minus_one_is_empty(void **) {
+    assert_reads_as("a.csv", "0,0,-1\n-1,-2147483643,5\n", "110/011");
+    assert_reads_as("a.csv|open=empty", nullptr, "001/100");
+    assert_reads_as("a.csv", "0,-1610612731\n", "11");
+    assert_reads_as("a.csv|open=tiles", "3,0\n", "11");
+    assert_reads_as("a.csv", "-1,0,100\n", "occupancy grid");
+    assert_reads_as(SOURCE_FOLDER "/tests/cases/tiled/infinite-without-chunks.tmx", nullptr,
+                    "11/01");
 }
 
 static void bad_grids_name_the_line(void **) {
@@ -38,8 +56,8 @@ static void bad_grids_name_the_line(void **) {
     assert_reads_as("a.txt", "~~~~\n#..#\n", "a.txt:1: column 1 holds '~'");
     assert_reads_as("a.csv", "X,X,X\n1,0,1\n", "a.csv:1: column 1 holds 'X'");
     assert_reads_as("a.csv", ",1,1\n1,0,1\n", "a.csv:1: column 1 holds ''");
-    assert_reads_as("a.csv", "-1,-1,0\n", "give its .tmx");
-    assert_reads_as("a.csv", "0,1,2,3,4,5\n2,2,2,2,2,2\n", "numbering or colours");
+    assert_reads_as("a.csv", "-1,-2,0\n", "column 2 holds '-2'");
+    assert_reads_as("a.csv", "0,1,2,3,4,5\n2,2,2,2,2,2\n", "numbering or cells");
     assert_reads_as("a.csv", "x,y\n1,0\n", "a table and not a grid");
     assert_reads_as("a.txt", "Dear reader,\n", "not a grid");
 }
@@ -47,6 +65,8 @@ static void bad_grids_name_the_line(void **) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(grids_as_people_save_them),
+        workspace_test(a_numbered_first_row_is_settled_by_header),
+        workspace_test(in_tileds_export_only_minus_one_is_empty),
         workspace_test(bad_grids_name_the_line),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

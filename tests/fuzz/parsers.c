@@ -39,8 +39,9 @@ static void read_worlds(const char *extension) {
 static void read_tables(void) {
     g_auto(trace) edits = {};
     g_auto(bundle) rays = {};
-    trace_read(&edits, "input.csv", &(array){(uint8_t[64]){}, 8, 8, 1}, nullptr, nullptr);
-    scene_read_queries("input.csv", (const char *[]){"x", "y", "z", "dx", "dy", "dz"},
+    trace_read(&edits, "input.csv", &(array){(uint8_t[64]){}, 8, 8, 1}, nullptr, nullptr, nullptr);
+    g_autoptr(json_t) values = json_pack("{ss}", "rays", "input.csv");
+    scene_read_queries(values, "rays", (const char *[]){"x", "y", "z", "dx", "dy", "dz"},
                        g_bytes_get_size(input) % 2 ? 3 : 6, &rays, &(size_t){}, nullptr);
 }
 

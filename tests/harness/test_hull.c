@@ -14,6 +14,41 @@ static char *brush_with(const char *texture) {
     return g_string_free(g_string_append(text, "}\n"), FALSE);
 }
 
+static void comments_and_values_hide_no_brush(void **) {
+    static const char *const lines[] = {"/* { a\n } */",
+                                        "# a { comment",
+                                        "\"a\" /* b */ \"c\"",
+                                        "\"a\" \"one\nsay \\\"two\\\"\nthree\"",
+                                        "\"a\" \"b\\\\\" \"c\" \"}\"",
+                                        "\"script\" \"if (a)\n{\n( b )\n}\n\"",
+                                        "\"a\" \"5\\\"\nof rain\""};
+    g_autofree char *brush = brush_with("#water 0 0 0 1 1 /* ( */ # }");
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        g_autofree char *map = g_strdup_printf("{\n%s\n%s}\n", lines[i], brush);
+        write_text("a.map", map);
+        assert_contains(expect(0, "worldbench solve hull a.map --json")->out,
+                        "\"faces\": 6, \"volume\": 24.0,");
+    }
+    assert_contains(
+        expect(0, "worldbench solve hull '" SOURCE_FOLDER "/tests/cases/brushes/pair-in-brush.map'")
+            ->out,
+        "262144");
+    write_text("a.map", "{\n/* open\n}\n");
+    expect_refusal("worldbench solve hull a.map", "a.map:2: a comment is never closed");
+    write_text("a.map", "{\n\"a\" \"open\n}\n{\n\"b\" \"c\"\n}\n");
+    expect_refusal("worldbench solve hull a.map", "a.map:2: a quotation mark is never closed");
+}
+
+/* The box is 4 x 3 x 2. Its entity turns it a quarter, and moves it. */
+static void a_doom_3_brush_is_placed_by_its_entity(void **) {
+    expect(0, "sed 's/\"worldspawn\"/\"func_static\"\\n\"origin\" \"100 0 0\"\\n\"rotation\" \"0 1 "
+              "0 -1 0 0 0 0 1\"/' '" SOURCE_FOLDER "/tests/cases/brushes/doom3-box.map' > a.map");
+    assert_contains(expect(0, "worldbench solve hull a.map --json")->out, "\"volume\": 24.0,");
+    write_text("points.csv", "x,y,z\n97.5,3.5,1\n");
+    assert_contains(expect(0, "worldbench solve volumes a.map --set points=points.csv --json")->out,
+                    "\"inside\": 1");
+}
+
 static void every_format_of_face_gives_the_same_box(void **) {
     static const char *const textures[] = {
         "wall 0 0 0 1 1",          "{fence [ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1",
@@ -108,6 +143,8 @@ static void the_checker_catches_wrong_answers(void **) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        workspace_test(comments_and_values_hide_no_brush),
+        workspace_test(a_doom_3_brush_is_placed_by_its_entity),
         workspace_test(every_format_of_face_gives_the_same_box),
         workspace_test(bad_maps_are_refused_and_bad_brushes_named),
         workspace_test(real_maps_have_their_volumes),

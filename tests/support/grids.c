@@ -46,3 +46,13 @@ GStrv shared_rows(const char *name) {
     assert_true(g_strv_length(rows) > 10);
     return rows;
 }
+
+void write_npy_file(const char *type, const char *order, const char *shape, const char *data,
+                    size_t bytes) {
+    g_autofree char *header = g_strdup_printf(
+        "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n", type, order, shape);
+    g_autoptr(GString) file = g_string_new(nullptr);
+    g_string_printf(file, "\x93NUMPY%c%c%c%c%s", 1, 0, (int)strlen(header), 0, header);
+    g_string_append_len(file, data, (gssize)bytes);
+    assert_true(g_file_set_contents("a.npy", file->str, (gssize)file->len, nullptr));
+}

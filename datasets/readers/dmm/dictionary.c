@@ -1,17 +1,15 @@
-/* "key" = (/type, /type{name = "value"; ...}, ...), over any number of lines. Values are passed
- * over, with the commas and brackets in their strings. */
+/* "key" = (/type, /type{name = "value"; ...}, ...), over any number of lines. Values but a
+ * density are passed over, with the commas and brackets in their strings. */
 #include "readers/dmm/dmm.h"
 
 #include <string.h>
 
 constexpr int MOST_TITLE_LINES = 100;
-static const char DOOR[] = "/obj/machinery/door";
 
 typedef struct parser {
     line_reader *lines;
     const char *at, *end; /* within the line in hand */
-    char **blockers;
-    size_t *lengths;
+    const blockers *blockers;
 } parser;
 
 static void start_line(parser *p) {
@@ -59,8 +57,32 @@ static bool skip_string(parser *p, bool is_raw, GError **error) {
     return fail_at_line(&start, error, "a quotation mark is never closed");
 }
 
-static bool skip_variables(parser *p, GError **error) {
+static size_t word_length(const parser *p) {
+    const char *end = p->at;
+    while (end < p->end && (g_ascii_isalnum(*end) || *end == '_'))
+        end++;
+    return (size_t)(end - p->at);
+}
+
+static bool take_word(parser *p, const char *word) {
+    const bool found =
+        peek(p) && word_length(p) == strlen(word) && memcmp(p->at, word, strlen(word)) == 0;
+    p->at += found ? strlen(word) : 0;
+    return found;
+}
+
+/* Baystation's blast doors have a variable of their own for it. */
+static void take_density(parser *p, thing *t) {
+    if ((take_word(p, "density") || take_word(p, "begins_closed")) && take(p, '='))
+        t->density = take_word(p, "0") || take_word(p, "FALSE") || take_word(p, "null") ||
+                             t->density == NOT_DENSE
+                         ? NOT_DENSE
+                         : DENSE;
+}
+
+static bool read_variables(parser *p, thing *t, GError **error) {
     const line_reader start = *p->lines;
+    take_density(p, t);
     for (size_t depth = 1; depth;) {
         const char next = peek(p);
         const bool is_raw = is_at(p, "@\"");
@@ -74,13 +96,10 @@ static bool skip_variables(parser *p, GError **error) {
         }
         depth += (size_t)((next == '{') - (next == '}'));
         p->at++;
+        if (next == ';' && depth == 1)
+            take_density(p, t);
     }
     return true;
-}
-
-static bool is_a(const char *type, size_t length, const char *parent, size_t parent_length) {
-    return (length == parent_length || (length > parent_length && type[parent_length] == '/')) &&
-           memcmp(type, parent, parent_length) == 0;
 }
 
 /* A door counts as one only if opening it would open the tile. */
@@ -96,16 +115,14 @@ static bool read_things(parser *p, uint8_t *tile, GError **error) {
         const char *type = p->at;
         while (p->at < p->end && (g_ascii_isalnum(*p->at) || *p->at == '/' || *p->at == '_'))
             p->at++;
-        const size_t length = (size_t)(p->at - type);
-        const bool is_door = is_a(type, length, DOOR, sizeof DOOR - 1);
-        bool blocks = false;
-        for (size_t i = 0; p->blockers[i] && !blocks; i++)
-            blocks = is_a(type, length, p->blockers[i], p->lengths[i]);
+        thing t = {type, (size_t)(p->at - type), DENSITY_OF_TYPE};
+        if (take(p, '{') && !read_variables(p, &t, error))
+            return false;
+        const bool is_door = thing_is_door(&t);
+        const bool blocks = thing_blocks(&t, p->blockers);
         is_blocked |= blocks;
         is_walled |= blocks && !is_door;
         has_door |= is_door;
-        if (take(p, '{') && !skip_variables(p, error))
-            return false;
         take(p, ',');
     }
     *tile = (uint8_t)(TILE_KNOWN | (is_blocked ? 0 : TILE_OPEN) |
@@ -137,11 +154,8 @@ static bool read_entry(parser *p, dictionary *d, GError **error) {
                : read_things(p, tile, error);
 }
 
-bool dictionary_read(line_reader *lines, char **blockers, dictionary *d, GError **error) {
-    g_autofree size_t *lengths = g_new0(size_t, g_strv_length(blockers) + 1);
-    for (size_t i = 0; blockers[i]; i++)
-        lengths[i] = strlen(blockers[i]);
-    parser p = {lines, lines->next, lines->next, blockers, lengths};
+bool dictionary_read(line_reader *lines, const blockers *b, dictionary *d, GError **error) {
+    parser p = {lines, lines->next, lines->next, b};
     for (int titles = 0; titles < MOST_TITLE_LINES && peek(&p) && *p.at != '"'; titles++)
         p.at = p.end;
     while (take(&p, '"'))

@@ -4,6 +4,7 @@
 #define DATASETS_READERS_DMM_H
 
 #include "support/lines.h"
+#include "support/params.h"
 
 #include <stdint.h>
 
@@ -33,8 +34,24 @@ static inline size_t key_number(const dictionary *d, const char *key) {
     return is_key ? number : d->key_count;
 }
 
-/* dictionary.c: leaves the reader before the first block. `blockers` are types. The caller frees
- * the tiles. */
-bool dictionary_read(line_reader *lines, char **blockers, dictionary *d, GError **error);
+/* Something on a tile. The map may override whether its type is solid. */
+typedef struct thing {
+    const char *type;
+    size_t length;
+    enum { DENSITY_OF_TYPE, DENSE, NOT_DENSE } density;
+} thing;
+
+typedef struct blockers {
+    GStrv types;    /* that always block, with their subtypes */
+    bool has_usual; /* so do walls, windows and the doors that start shut */
+} blockers;
+
+/* blockers.c: the caller frees the types, even after a failure. */
+bool blockers_parse(const char *text, blockers *b, GError **error);
+bool thing_blocks(const thing *t, const blockers *b);
+bool thing_is_door(const thing *t);
+
+/* dictionary.c: leaves the reader before the first block. The caller frees the tiles. */
+bool dictionary_read(line_reader *lines, const blockers *b, dictionary *d, GError **error);
 
 #endif

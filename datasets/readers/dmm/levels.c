@@ -8,13 +8,9 @@
 
 static const param params[] = {
     {"z", PARAM_INTEGER, "1", "the level", 1, .most = WB_MAX_CELLS},
-    {"blocks", PARAM_TEXT,
-     "/turf/closed, /turf/simulated/wall, /turf/simulated/shuttle/wall, "
-     "/turf/simulated/asteroid/wall, /turf/simulated/mineral, "
-     "/turf/unsimulated/wall, /turf/unsimulated/shuttle/wall, /obj/machinery/door, "
-     "/obj/structure/window, /obj/structure/falsewall, "
-     "/obj/window, /obj/window_pod, /obj/effect/spawner/structure/window",
-     .summary = "the types that block a tile, with their subtypes"},
+    {"blocks", PARAM_TEXT, "usual",
+     .summary = "the types that block a tile, with their subtypes; usual stands for walls, windows "
+                "and shut doors"},
     {0},
 };
 
@@ -140,31 +136,20 @@ static bool paint(const char *path, const GArray *blocks, const dictionary *d, b
     return bundle_add_copy(world, doors, error);
 }
 
-static bool check_types(char **types, GError **error) {
-    for (; *types; types++) {
-        if (**types != '/' ||
-            (*types)[strspn(*types, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/_")])
-            return fail(error, "blocks holds '%s', which is not a type such as /turf/closed",
-                        *types);
-        if (g_str_has_suffix(*types, "/"))
-            (*types)[strlen(*types) - 1] = '\0';
-    }
-    return true;
-}
-
 static bool read_map(const char *path, const json_t *values, bundle *world, GError **error) {
-    g_autofree char *listed = g_strdelimit(g_strdup(json_text_at(values, "blocks")), "; \t", ',');
-    g_auto(GStrv) blockers = split_list(listed);
-    g_autoptr(GBytes) bytes = check_types(blockers, error) ? file_read(path, error) : nullptr;
+    blockers b;
+    g_autoptr(GBytes) bytes = blockers_parse(json_text_at(values, "blocks"), &b, error)
+                                  ? file_read(path, error)
+                                  : nullptr;
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(block));
     line_reader lines;
     dictionary d = {};
     const bool is_read =
-        bytes && lines_open(&lines, path, bytes, error) &&
-        dictionary_read(&lines, blockers, &d, error) &&
+        bytes && lines_open(&lines, path, bytes, error) && dictionary_read(&lines, &b, &d, error) &&
         find_blocks(&lines, &d, (uint64_t)json_integer_at(values, "z"), blocks, error) &&
         paint(path, blocks, &d, world, error);
     g_free(d.tiles);
+    g_strfreev(b.types);
     return is_read;
 }
 

@@ -37,8 +37,6 @@ static json_t *parse(const char *path, GError **error) {
     if (!map && json_error_code(&problem) == json_error_stack_overflow)
         set_error(error, "%s:%d: it is nested past the limit of %d groups", path, problem.line,
                   MOST_NESTED_GROUPS);
-    else if (!map && problem.line < 0)
-        set_error(error, "%s: out of memory; save its layers as base64", path);
     else if (!map)
         set_error(error, "%s:%d: not JSON: %s", path, problem.line, problem.text);
     return map;
@@ -121,11 +119,17 @@ static bool area_of(const json_t *part, bool is_placed, area *a, GError **error)
     return true;
 }
 
-/* An infinite map's layer is as large as the box round its chunks. */
+static bool has_tiles(const json_t *data) {
+    const char *text = json_is_string(data) ? json_string_value(data) : "";
+    return json_array_size(data) > 0 || text[strspn(text, " \t\r\n")];
+}
+
+/* An infinite map's layer is as large as the box round its chunks, if it was saved in chunks. */
 static bool measure(const json_t *map, const json_t *layer, area *all, GError **error) {
     const json_t *chunks = json_object_get(layer, "chunks");
-    if (!chunks && !json_text_is(map, "infinite", "1") &&
-        !json_is_true(json_object_get(map, "infinite")))
+    const bool is_infinite =
+        json_text_is(map, "infinite", "1") || json_is_true(json_object_get(map, "infinite"));
+    if (!chunks && (!is_infinite || has_tiles(json_object_get(layer, "data"))))
         return area_of(json_object_get(layer, "width") ? layer : map, false, all, error);
     *all = (area){};
     double cells = 0;

@@ -4,6 +4,7 @@
 
 #include "results/statistics.h"
 #include "support/errors.h"
+#include "support/files.h"
 #include "support/json.h"
 
 /* A style is a colour and a marker. */
@@ -45,8 +46,9 @@ void chart_number(json_t *chart, size_t number);
 /* layout.c: works out ranges, ticks and size. False if there is nothing to draw. */
 bool chart_lay_out(json_t *chart);
 
-/* gnuplot.c: gives each chart its "svg" in base64. With a `folder`, leaves each there as SVG, PDF,
- * data and script. */
-bool charts_draw(const json_t *charts, const char *folder, GError **error);
+/* gnuplot.c: gives each chart its "svg" in base64, unless gnuplot is lacking. With a `folder`, adds
+ * each to the batch as SVG, PDF, data and script there. */
+bool charts_draw(const json_t *charts, const char *folder, file_batch *files, bool *lacks_gnuplot,
+                 GError **error);
 
 #endif

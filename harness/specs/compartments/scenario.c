@@ -2,6 +2,7 @@
 #include "generators/generator.h"
 #include "specs/adjacency.h"
 #include "specs/compartments/compartments.h"
+#include "support/table.h"
 #include "traces/trace.h"
 
 constexpr int QUERIED_PAIRS = 1 << 16;
@@ -18,6 +19,7 @@ const param compartments_params[] = {
      .most = TRACE_MOST_STEPS},
     {"queries", PARAM_CHOICE, "batch", "how the phase `query` asks",
      .choices = PARAM_CHOICES("batch", "single")},
+    TABLE_PARAMS,
     {0},
 };
 
@@ -43,7 +45,8 @@ bool compartments_prepare(const json_t *params, const world_kind *, bundle *worl
         return fail(error, "%s: a file is replayed whole; edits is for generated traces", name);
     g_auto(trace) t = {};
     staggered map;
-    if (is_file ? !trace_read(&t, name, cells, staggered_from(params, &map) ? &map : nullptr, error)
+    if (is_file ? !trace_read(&t, name, cells, staggered_from(params, &map) ? &map : nullptr,
+                              params, error)
                 : !trace_generate(&t, name, world, (size_t)json_integer_at(params, "edits"),
                                   random_next(&stream), error))
         return false;

@@ -12,6 +12,7 @@ const param raycast_params[] = {
      .most = 1e15},
     BATCH_PARAM,
     HEIGHT_PARAM,
+    HEADER_PARAM,
     {0},
 };
 
@@ -38,11 +39,11 @@ static double head_start(const survey *s, wb_point3 origin, wb_point3 direction)
 }
 
 /* Leaves each ray's head start in the world's `as_read`. */
-static bool read_rays(const char *path, bundle *world, GError **error) {
+static bool read_rays(const json_t *values, bundle *world, GError **error) {
     size_t count;
     g_auto(survey) s = {};
-    if (!scene_read_queries(path, (const char *[]){"x", "y", "z", "dx", "dy", "dz"}, 6, world,
-                            &count, error) ||
+    if (!scene_read_queries(values, "rays", (const char *[]){"x", "y", "z", "dx", "dy", "dz"}, 6,
+                            world, &count, error) ||
         !bundle_add(world, count, 1, sizeof(wb_ray), error) ||
         !survey_make(scene_volumes(world), &s, error))
         return false;
@@ -64,7 +65,7 @@ bool raycast_prepare(const json_t *values, const world_kind *kind, bundle *world
     if (!scene_prepare(values, kind, world, error))
         return false;
     if (choice < 0)
-        return read_rays(json_text_at(values, "rays"), world, error);
+        return read_rays(values, world, error);
     const array *rays =
         bundle_add(world, (size_t)json_integer_at(values, "queries"), 1, sizeof(wb_ray), error);
     g_auto(survey) s = {};

@@ -10,6 +10,7 @@ const param volumes_params[] = {
     {"step", PARAM_INTEGER, "32", "cells in a step, for `stream`", 1, .most = 1 << 30},
     BATCH_PARAM,
     HEIGHT_PARAM,
+    HEADER_PARAM,
     TOUR_PARAMS,
     {"slice", PARAM_TEXT, "",
      .summary = "the z that `solve` draws; by default, that of the middle volume"},
@@ -45,10 +46,11 @@ static bool add_pixels(const json_t *values, const world_kind *kind, bundle *wor
 }
 
 /* `solve` settles in double the points that rounding leaves in doubt, so it can bear much. */
-static bool read_points(const char *path, bundle *world, GError **error) {
+static bool read_points(const json_t *values, bundle *world, GError **error) {
     size_t count;
     g_auto(survey) s = {};
-    if (!scene_read_queries(path, (const char *[]){"x", "y", "z"}, 3, world, &count, error) ||
+    if (!scene_read_queries(values, "points", (const char *[]){"x", "y", "z"}, 3, world, &count,
+                            error) ||
         !bundle_add(world, count, 3, sizeof(float), error) ||
         !survey_make(scene_volumes(world), &s, error))
         return false;
@@ -66,7 +68,7 @@ bool volumes_prepare(const json_t *values, const world_kind *kind, bundle *world
     if (!scene_prepare(values, kind, world, error))
         return false;
     if (param_choice(volumes_params, values, "points") < 0)
-        return read_points(json_text_at(values, "points"), world, error);
+        return read_points(values, world, error);
     const array *points =
         bundle_add(world, (size_t)json_integer_at(values, "queries"), 3, sizeof(float), error);
     g_auto(survey) s = {};

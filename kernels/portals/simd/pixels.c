@@ -51,6 +51,16 @@ WB_INLINE coverage coverage_of(const candidate *c) {
                                            : WHOLE;
 }
 
+/* `line` is the a, b and c of the one edge that matters, if `how` says so. */
+WB_INLINE wb_ints covers(const wb_outline *o, coverage how, const float *line, wb_floats xs,
+                         float y) {
+    if (how == WHOLE)
+        return ~(wb_ints){};
+    if (how == ONE_EDGE)
+        return value_at(line[0], line[1], line[2], xs, y) >= 0;
+    return ~(misses(o, xs, y, how == MASKED) >> 31);
+}
+
 /* What a pass has found so far, where there are several candidates. */
 typedef struct rivals {
     wb_floats nearest[SIDE][ROW_VECTORS];
@@ -80,10 +90,7 @@ WB_INLINE bool try_outline(pixels *p, const block *k, uint32_t volume, const can
                 (p->volumes[row][i] == volume) & (depth < (r ? r->nearest : p->depths)[row][i]);
             if (has_floors)
                 crosses &= (depth > p->floors[row][i]) | is_outer;
-            if (how == ONE_EDGE)
-                crosses &= value_at(line[0], line[1], line[2], p->xs[i], y) >= 0;
-            else if (how != WHOLE)
-                crosses &= ~(misses(&o, p->xs[i], y, how == MASKED) >> 31);
+            crosses &= covers(&o, how, line, p->xs[i], y);
             if (has_floors) {
                 const wb_floats raised = value_at(o.depth[0], o.depth[1], o.floor, p->xs[i], y);
                 wb_floats *floor = &(r ? r->floors : p->floors)[row][i];

@@ -25,6 +25,6 @@ typedef struct wb_cut {
 wb_cut wb_best_cut(const wb_crowd *crowd);
 
 /* Lists one side's shapes straight after the crowd's. */
-wb_crowd wb_side_of(const wb_crowd *crowd, wb_cut cut, bool is_above);
+wb_crowd wb_side_of(const wb_crowd *c, wb_cut by, bool is_above);
 
 #endif
