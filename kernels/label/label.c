@@ -136,7 +136,8 @@ wb_status wb_label_run(wb_labeler *labeler, const wb_grid *grid, uint32_t *label
 
 wb_status wb_label_normalize(wb_labeler *labeler, wb_label_result *result) {
     const wb_label_functions *functions = functions_of(labeler);
-    bool applies =
-        labeler->instance.kernel->role == WB_ROLE_PEER && functions->normalize && result->count;
+    /* A grid without cells never reached the peer. One without regions did. */
+    const bool applies = labeler->instance.kernel->role == WB_ROLE_PEER && functions->normalize &&
+                         labeler->job.grid.width && labeler->job.grid.height;
     return applies ? functions->normalize(&labeler->job, result) : WB_OK;
 }

@@ -2,6 +2,8 @@
 #include "oracle.h"
 #include "support/library.h"
 
+#include <worldbench/label_kernel.h>
+
 static wb_status run_once(wb_adjacency adjacency, wb_grid grid, size_t label_stride,
                           uint32_t *count) {
     wb_label_options options = wb_label_default_options();
@@ -124,12 +126,47 @@ static void each_allocation_may_fail_and_a_second_call_makes_none(void **) {
     sample_free(&s);
 }
 
+/* A peer whose own label for a blocked cell is not 0. */
+static wb_status mark_blocked(wb_context *, const wb_label_job *job, wb_label_result *) {
+    job->labels[0] = UINT32_MAX;
+    return WB_OK;
+}
+
+static wb_status renumber_blocked(const wb_label_job *job, wb_label_result *) {
+    job->labels[0]++;
+    return WB_OK;
+}
+
+static void a_peer_is_renumbered_even_without_regions(void **) {
+    const wb_label_functions functions = {.run = mark_blocked, .normalize = renumber_blocked};
+    const wb_kernel peer = {"label",
+                            "peer",
+                            "a test",
+                            .role = WB_ROLE_PEER,
+                            .features = WB_LABEL_4,
+                            .functions = &functions};
+    wb_label_options options = wb_label_default_options();
+    options.common.descriptor = &peer;
+    wb_labeler *labeler;
+    assert_int_equal(wb_label_create(&options, &labeler), WB_OK);
+    for (uint32_t width = 0; width < 2; width++) {
+        uint32_t label = 0;
+        wb_label_result result;
+        assert_int_equal(
+            wb_label_run(labeler, &(wb_grid){"", width, .height = 1}, &label, 0, &result), WB_OK);
+        assert_int_equal(wb_label_normalize(labeler, &result), WB_OK);
+        assert_int_equal(label, 0);
+    }
+    wb_label_destroy(labeler);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(grids_are_validated),
         cmocka_unit_test(options_are_validated),
         cmocka_unit_test(environment_caps_the_instruction_set),
         cmocka_unit_test(each_allocation_may_fail_and_a_second_call_makes_none),
+        cmocka_unit_test(a_peer_is_renumbered_even_without_regions),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
