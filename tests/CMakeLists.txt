@@ -44,6 +44,8 @@ endforeach()
 wb_test(volumes_sizes kernels/volumes/test_sizes.c kernels/volumes/town.c)
 wb_test(portals_conformance kernels/portals/test_conformance.c kernels/portals/soup.c)
 wb_test(portals_lattice kernels/portals/test_lattice.c kernels/portals/soup.c)
+wb_test(overlap kernels/core/test_overlap.c)
+target_include_directories(test_overlap PRIVATE ../kernels)
 wb_test(sizes kernels/core/test_sizes.c)
 wb_test(allocation kernels/core/test_allocation.c kernels/portals/soup.c kernels/volumes/town.c)
 # More threads than cores must not spin.

@@ -1,5 +1,6 @@
 /* The typed API of `autotile`, but for edits. */
 #include "autotile/tiler.h"
+#include "core/overlap.h"
 
 WB_DECLARE_KERNELS(autotile);
 
@@ -61,7 +62,9 @@ wb_status wb_autotile_run(wb_autotiler *tiler, const wb_grid *grid, uint8_t *fra
     const wb_status status = cells > WB_MAX_CELLS ? WB_TOO_LARGE : wb_grid_prepare(&job.grid);
     if (status != WB_OK || cells == 0)
         return status;
-    if (!frames || job.frame_stride < grid->width)
+    if (!frames || job.frame_stride < grid->width ||
+        wb_overlap(WB_IMAGE_FOOTPRINT(frames, grid->width, grid->height, job.frame_stride),
+                   wb_grid_footprint(&job.grid)))
         return WB_INVALID_ARGUMENT;
     if (grid->format == WB_CELL_BITS) {
         uint8_t *bytes = wb_scratch(&tiler->instance.work, WB_TILER_UNPACKED, cells);

@@ -1,6 +1,7 @@
 /* Edits. A stroke covers one span of each of its rows. All are drawn first; then the frames one
  * step round each are found again and compared, so a cell is reported once, with its net change. */
 #include "autotile/tiler.h"
+#include "core/overlap.h"
 #include "core/scratch.h"
 
 #include <math.h>
@@ -188,6 +189,12 @@ wb_status wb_autotile_edit(wb_autotiler *tiler, const wb_canvas *canvas, const w
     if (status != WB_OK || cells == 0)
         return status;
     if (!canvas->frames || e.job.frame_stride < canvas->width)
+        return WB_INVALID_ARGUMENT;
+    const wb_footprint painted = wb_grid_footprint(&e.job.grid);
+    const wb_footprint frames =
+        WB_IMAGE_FOOTPRINT(canvas->frames, canvas->width, canvas->height, e.job.frame_stride);
+    const wb_footprint drawn = WB_ARRAY_FOOTPRINT(strokes, count);
+    if (wb_overlap(frames, painted) || wb_overlap(drawn, painted) || wb_overlap(drawn, frames))
         return WB_INVALID_ARGUMENT;
     span *spans = nullptr;
     status = tiler->kernel.span ? reserve(tiler, &e, strokes, count, &spans) : WB_UNSUPPORTED;

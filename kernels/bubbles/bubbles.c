@@ -1,5 +1,7 @@
 /* The typed API of `bubbles`. */
+#include "core/bits.h"
 #include "core/instance.h"
+#include "core/overlap.h"
 
 #include <string.h>
 #include <worldbench/bubbles_kernel.h>
@@ -60,7 +62,35 @@ static inline wb_status prepare(const wb_boards *given, wb_boards *boards) {
                : WB_OK;
 }
 
-static inline wb_status run(wb_bubbles *solver, const wb_bubbles_job *job) {
+static inline wb_footprint board_at(const wb_boards *b, size_t i) {
+    return (wb_footprint){b->cells + i * b->board_stride, b->width, b->stride, b->height};
+}
+
+[[gnu::cold, gnu::noinline]] static bool overlaps_a_board(const wb_boards *b, const void *output,
+                                                          size_t bytes) {
+    for (size_t i = 0; b->cells && i < b->count; i++)
+        if (wb_overlap(board_at(b, i), (wb_footprint){output, bytes, 0, 1}))
+            return true;
+    return false;
+}
+
+/* A call on one small board is short, so the boards are first tried as a whole, gaps and all. */
+WB_INLINE bool overlaps_input(const wb_bubbles_job *job, wb_footprint output) {
+    const wb_boards *b = &job->boards;
+    const wb_footprint all = {b->cells, b->stride * b->height, b->board_stride, b->count};
+    return output.start &&
+           ((wb_may_overlap(output, all) && overlaps_a_board(b, output.start, output.row_bytes)) ||
+            (b->anchors &&
+             wb_overlap(output, WB_ARRAY_FOOTPRINT(b->anchors, (size_t)b->width * b->height))) ||
+            (job->shots && wb_overlap(output, WB_ARRAY_FOOTPRINT(job->shots, b->count))));
+}
+
+WB_INLINE wb_status run(wb_bubbles *solver, const wb_bubbles_job *job) {
+    const size_t cells = (size_t)job->boards.width * job->boards.height;
+    const wb_footprint fates = WB_ARRAY_FOOTPRINT(job->fates, job->boards.count * cells);
+    const wb_footprint tallies = WB_ARRAY_FOOTPRINT(job->tallies, job->boards.count);
+    if (wb_overlap(fates, tallies) || overlaps_input(job, fates) || overlaps_input(job, tallies))
+        return WB_INVALID_ARGUMENT;
     if (job->boards.count && job->boards.width && job->boards.height)
         return solver->kernel.run(&solver->instance.context, job);
     if (job->tallies)

@@ -1,6 +1,7 @@
 /* Questions about tiles, and what a kernel's optional functions fall back on. */
 #include "compartments/map.h"
 #include "core/bits.h"
+#include "core/overlap.h"
 
 uint32_t wb_compartments_width(const wb_compartments *map) {
     return map->width;
@@ -32,10 +33,13 @@ wb_compartment_id wb_compartments_at(const wb_compartments *map, wb_cell tile) {
     return id_of(map, wb_map_slot(map, tile));
 }
 
-void wb_compartments_at_each(const wb_compartments *map, const wb_cell *tiles, size_t count,
+bool wb_compartments_at_each(const wb_compartments *map, const wb_cell *tiles, size_t count,
                              wb_compartment_id *ids) {
+    if (wb_overlap(WB_ARRAY_FOOTPRINT(ids, count), WB_ARRAY_FOOTPRINT(tiles, count)))
+        return false;
     for (size_t i = 0; i < count; i++)
         ids[i] = id_of(map, wb_map_slot(map, tiles[i]));
+    return true;
 }
 
 [[gnu::noinline]] static bool share_a_slot(const wb_compartments *map, wb_cell one, wb_cell other) {
@@ -50,14 +54,17 @@ bool wb_compartments_connected(const wb_compartments *map, wb_cell one, wb_cell 
                                  : share_a_slot(map, one, other);
 }
 
-void wb_compartments_connected_each(const wb_compartments *map, const wb_cell *tiles, size_t pairs,
+bool wb_compartments_connected_each(const wb_compartments *map, const wb_cell *tiles, size_t pairs,
                                     bool *connected) {
+    if (wb_overlap(WB_ARRAY_FOOTPRINT(connected, pairs), WB_ARRAY_FOOTPRINT(tiles, 2 * pairs)))
+        return false;
     if (map->state && map->kernel.connected_each) {
         map->kernel.connected_each(map->state, tiles, pairs, connected);
-        return;
+        return true;
     }
     for (size_t i = 0; i < pairs; i++)
         connected[i] = wb_compartments_connected(map, tiles[2 * i], tiles[2 * i + 1]);
+    return true;
 }
 
 bool wb_map_scan_next(const wb_compartments *map, wb_map_scan *scan) {

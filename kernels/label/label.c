@@ -1,6 +1,7 @@
 /* The typed API of `label`: validates a call once, and supplies what the kernel lacks. */
 #include "core/grid.h"
 #include "core/instance.h"
+#include "core/overlap.h"
 #include "label/regions.h"
 
 WB_DECLARE_KERNELS(label);
@@ -124,6 +125,9 @@ wb_status wb_label_run(wb_labeler *labeler, const wb_grid *grid, uint32_t *label
         return WB_INVALID_ARGUMENT;
     if (grid->width == 0 || grid->height == 0)
         return WB_OK;
+    if (wb_overlap(WB_IMAGE_FOOTPRINT(labels, grid->width, grid->height, job->label_stride),
+                   wb_grid_footprint(&job->grid)))
+        return WB_INVALID_ARGUMENT;
     if (wb_label_missing_features(labeler->instance.kernel, &labeler->options, grid->format,
                                   labels != nullptr))
         return WB_UNSUPPORTED;

@@ -1,6 +1,7 @@
 /* The typed API of `neighbors`: validates each call once. */
 #include "core/bits.h"
 #include "core/instance.h"
+#include "core/overlap.h"
 #include "core/scratch.h"
 
 #include <string.h>
@@ -188,6 +189,11 @@ static wb_status prepare(wb_neighbors *index, const wb_queries *given, const voi
                : WB_NOT_FINITE;
 }
 
+static bool overlaps_queries(const wb_queries *queries, wb_footprint output) {
+    return wb_overlap(output, WB_ARRAY_FOOTPRINT(queries->points, queries->count)) ||
+           wb_overlap(output, WB_ARRAY_FOOTPRINT(queries->radii, queries->count));
+}
+
 wb_status wb_neighbors_within(wb_neighbors *index, const wb_queries *queries, wb_span *spans,
                               uint32_t *ids, size_t capacity, size_t *count) {
     wb_sink sink;
@@ -197,6 +203,11 @@ wb_status wb_neighbors_within(wb_neighbors *index, const wb_queries *queries, wb
                                  : WB_INVALID_ARGUMENT;
     if (status != WB_OK || asked.count == 0)
         return status;
+    const wb_footprint of_spans = WB_ARRAY_FOOTPRINT(spans, asked.count);
+    const wb_footprint of_ids = WB_ARRAY_FOOTPRINT(ids, sink.capacity);
+    if (overlaps_queries(&asked, of_spans) || overlaps_queries(&asked, of_ids) ||
+        wb_overlap(of_spans, of_ids))
+        return WB_INVALID_ARGUMENT;
     if (index->count)
         return close_sink(&sink, index->kernel.within(index->state, &asked, spans, &sink), count);
     memset(spans, 0, asked.count * sizeof *spans);
@@ -209,6 +220,10 @@ wb_status wb_neighbors_nearest(wb_neighbors *index, const wb_queries *queries, u
     if (status != WB_OK || asked.count == 0)
         return status;
     if ((asked.points && !asked.teams) || (index->count && !index->has_teams))
+        return WB_INVALID_ARGUMENT;
+    const wb_footprint of_ids = WB_ARRAY_FOOTPRINT(ids, asked.count);
+    if (overlaps_queries(&asked, of_ids) ||
+        (asked.points && wb_overlap(of_ids, WB_ARRAY_FOOTPRINT(asked.teams, asked.count))))
         return WB_INVALID_ARGUMENT;
     if (index->count)
         return index->kernel.nearest(index->state, &asked, ids);

@@ -1,4 +1,5 @@
 /* The typed API of `portals`. */
+#include "core/overlap.h"
 #include "core/scratch.h"
 #include "core/sort.h"
 #include "portals/finder.h"
@@ -150,6 +151,9 @@ wb_status wb_portals_resolve(wb_portal_finder *f, const wb_portal_images *images
                                     images->depth_stride ? images->depth_stride : width,
                                     images->id_stride ? images->id_stride : width};
     if (!whole.depths || !whole.ids || whole.depth_stride < width || whole.id_stride < width)
+        return WB_INVALID_ARGUMENT;
+    if (wb_overlap(WB_IMAGE_FOOTPRINT(whole.ids, width, f->buffers.height, whole.id_stride),
+                   WB_IMAGE_FOOTPRINT(whole.depths, width, f->buffers.height, whole.depth_stride)))
         return WB_INVALID_ARGUMENT;
     return functions_of(f)->resolve(&f->instance.context, &f->buffers, &whole);
 }

@@ -1,4 +1,5 @@
 /* The typed API of `raycast`. */
+#include "core/overlap.h"
 #include "raycast/snap.h"
 #include "volumes/stage.h"
 
@@ -108,7 +109,8 @@ static void cast_some(const void *job, size_t first, size_t count) {
 
 wb_status wb_raycast_cast(const wb_raycaster *caster, const wb_ray *rays, size_t count, float snap,
                           wb_hit *hits) {
-    if (!caster || (count && !(rays && hits)))
+    if (!caster || (count && !(rays && hits)) ||
+        wb_overlap(WB_ARRAY_FOOTPRINT(hits, count), WB_ARRAY_FOOTPRINT(rays, count)))
         return WB_INVALID_ARGUMENT;
     if (!(snap >= 0))
         return WB_NOT_FINITE;
@@ -134,7 +136,8 @@ static bool recover(const wb_scene *scene, const wb_ray *ray, const wb_hit *hit,
 }
 
 wb_status wb_raycast_next(const wb_raycaster *caster, const wb_ray *ray, float snap, wb_hit *hit) {
-    if (!caster || !ray || !hit)
+    if (!caster || !ray || !hit ||
+        wb_overlap(WB_ARRAY_FOOTPRINT(hit, 1), WB_ARRAY_FOOTPRINT(ray, 1)))
         return WB_INVALID_ARGUMENT;
     if (hit->volume == WB_OUTSIDE || !(snap >= 0))
         return wb_raycast_cast(caster, ray, 1, snap, hit);

@@ -1,4 +1,5 @@
 /* The typed API of `volumes`, but for streaming. */
+#include "core/overlap.h"
 #include "volumes/forest/forest.h"
 
 WB_DECLARE_KERNELS(volumes);
@@ -58,7 +59,8 @@ static void find_some(const void *job, size_t first, size_t count) {
 
 wb_status wb_volumes_find(const wb_volume_index *index, const wb_vec3 *points, size_t count,
                           uint32_t *ids) {
-    if (!index || (count && !(points && ids)))
+    if (!index || (count && !(points && ids)) ||
+        wb_overlap(WB_ARRAY_FOOTPRINT(ids, count), WB_ARRAY_FOOTPRINT(points, count)))
         return WB_INVALID_ARGUMENT;
     if (count)
         wb_stage_share(&index->stage, count, POINTS_PER_THREAD, find_some,

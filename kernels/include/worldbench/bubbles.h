@@ -50,7 +50,7 @@ typedef struct wb_bubbles wb_bubbles;
 wb_status wb_bubbles_create(const wb_options *options, wb_bubbles **solver);
 
 /* Finds the bubbles that float. For each board, `fates` gets width x height bytes without gaps, and
- * `tallies` one entry. Either may be NULL, and neither may overlap the boards. */
+ * `tallies` one entry. Either may be NULL, and neither may overlap the other or an input. */
 wb_status wb_bubbles_anchor(wb_bubbles *solver, const wb_boards *boards, uint8_t *fates,
                             wb_bubble_tally *tallies);
 

@@ -101,7 +101,8 @@ wb_status wb_compartments_add_blocker(wb_compartments *map, wb_cell tile,
 wb_status wb_compartments_remove_blocker(wb_compartments *map, wb_cell tile,
                                          wb_compartment_events *events);
 
-/* Queries. The map must not be NULL. A tile outside the grid counts as having one blocker. */
+/* Queries. The map must not be NULL. A tile outside the grid counts as having one blocker.
+ * The two that end in `_each` are false, and write nothing, if their output overlaps the tiles. */
 
 uint32_t wb_compartments_width(const wb_compartments *map);
 uint32_t wb_compartments_height(const wb_compartments *map);
@@ -110,13 +111,13 @@ uint32_t wb_compartments_blockers(const wb_compartments *map, wb_cell tile);
 
 /* 0 for a blocked tile. */
 wb_compartment_id wb_compartments_at(const wb_compartments *map, wb_cell tile);
-void wb_compartments_at_each(const wb_compartments *map, const wb_cell *tiles, size_t count,
+bool wb_compartments_at_each(const wb_compartments *map, const wb_cell *tiles, size_t count,
                              wb_compartment_id *ids);
 
 /* A blocked tile connects to nothing, not even to itself. In a batch, which is faster, pair i is
  * tiles[2 * i] and tiles[2 * i + 1]. */
 bool wb_compartments_connected(const wb_compartments *map, wb_cell one, wb_cell other);
-void wb_compartments_connected_each(const wb_compartments *map, const wb_cell *tiles, size_t pairs,
+bool wb_compartments_connected_each(const wb_compartments *map, const wb_cell *tiles, size_t pairs,
                                     bool *connected);
 
 /* 0 if no compartment has this id now. */

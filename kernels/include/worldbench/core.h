@@ -1,7 +1,11 @@
 /* What every spec of libworldbench shares: statuses, options and grids.
  *
  * The library never prints, exits, pins threads or keeps global state. One object serves one
- * caller at a time; different objects can be used from different threads at once. */
+ * caller at a time; different objects can be used from different threads at once.
+ *
+ * A buffer that a call writes must share no byte with another buffer of that call. Otherwise the
+ * status is WB_INVALID_ARGUMENT, and no buffer is written. What lies between rows is no part of a
+ * buffer, so the rows of two may take turns. */
 #ifndef WORLDBENCH_CORE_H
 #define WORLDBENCH_CORE_H
 
@@ -36,7 +40,7 @@ enum [[nodiscard]] wb_status : uint32_t;
 
 typedef enum wb_status : uint32_t {
     WB_OK = 0,
-    WB_INVALID_ARGUMENT, /* a null pointer, a stride below the width, a value out of range */
+    WB_INVALID_ARGUMENT, /* a null pointer, a short stride, an overlap, a value out of range */
     WB_TOO_LARGE,        /* more than WB_MAX_CELLS */
     WB_OUT_OF_MEMORY,    /* the object stays usable */
     WB_UNKNOWN_KERNEL,

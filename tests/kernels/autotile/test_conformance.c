@@ -205,9 +205,11 @@ static void a_failed_call_changes_nothing(void **) {
     assert_memory_equal(frames, "\5\13\0\2", 4);
     /* A stroke that misses the map needs no room, however large both are. */
     const wb_stroke missing = {-30000, -9000, -30000, 9000, 2000, 1};
-    assert_int_equal(wb_autotile_edit(tiler, &(wb_canvas){cells, frames, 4096, .height = 4096},
-                                      &missing, 1, nullptr),
-                     WB_OK);
+    constexpr size_t SIDE = 4096;
+    uint8_t *both = calloc(2 * SIDE, SIDE);
+    const wb_canvas large = {both, both + SIDE * SIDE, SIDE, .height = SIDE};
+    assert_int_equal(wb_autotile_edit(tiler, &large, &missing, 1, nullptr), WB_OK);
+    free(both);
     assert_true(book.bytes_held < 200000);
     wb_autotile_destroy(tiler);
     assert_int_equal(book.bytes_held, 0);
