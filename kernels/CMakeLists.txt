@@ -4,7 +4,8 @@ set(WB_PLAIN_SOURCES
     core/topology.c core/version.c label/label.c label/regions.c label/two_pass.c
     compartments/edit.c compartments/flat.c compartments/gas.c compartments/ledger.c
     compartments/lists.c compartments/map.c compartments/query.c compartments/settle.c
-    compartments/snapshot.c compartments/stacks.c compartments/chunked/cut.c
+    compartments/snapshot.c compartments/stacks.c compartments/survey.c
+    compartments/chunked/cut.c
     compartments/chunked/links.c compartments/chunked/tower.c
     bubbles/bubbles.c autotile/autotile.c autotile/edit.c
     neighbors/in_order.c neighbors/layout.c neighbors/neighbors.c neighbors/plain.c

@@ -37,6 +37,7 @@ static wb_status build(wb_context *context, const wb_compartments_job *job, void
         return WB_OUT_OF_MEMORY;
     *r = (relabeler){nullptr, {cells, open->width, open->height, 0, WB_CELL_BYTES}, cells, labels};
     *state = r;
+    wb_ledger_promise_order(job->ledger, 0);
     if (open->format == WB_CELL_BITS)
         wb_grid_unpack(open, cells);
     for (size_t y = 0; open->format == WB_CELL_BYTES && y < open->height; y++)

@@ -29,12 +29,23 @@ static void settle(wb_compartments *map, const wb_flips *flips) {
     wb_ledger_settle(&map->ledger);
 }
 
-WB_INLINE wb_status flip(wb_compartments *map, const wb_flips *flips,
+/* Up to here the worst case is a few MB, and not worth the time that a survey takes. */
+constexpr size_t MOST_UNSURVEYED = 4096;
+
+static bool reserve_surveyed(wb_compartments *map, const wb_flips *flips) {
+    const wb_ledger_needs needs = wb_survey(map, flips);
+    map->ledger.most_new_slots = needs.slots;
+    return wb_ledger_reserve(&map->ledger, needs);
+}
+
+WB_INLINE wb_status flip(wb_compartments *map, const wb_flips *flips, bool is_surveyed,
                          wb_compartment_events *events) {
     const size_t count = flips->closed_count + flips->opened_count;
     if (count == 0)
         return WB_OK;
-    if (!wb_ledger_begin(&map->ledger, count))
+    map->ledger.event_count = 0;
+    if (!(is_surveyed ? reserve_surveyed(map, flips)
+                      : wb_ledger_reserve_worst(&map->ledger, count)))
         return WB_OUT_OF_MEMORY;
     const wb_status status = map->kernel.edit(map->state, flips);
     if (map->ledger.eventful)
@@ -49,9 +60,7 @@ WB_INLINE wb_status flip(wb_compartments *map, const wb_flips *flips,
 WB_INLINE wb_status plan_change(wb_compartments *map, wb_cell tile, int64_t change,
                                 uint32_t *before) {
     const uint32_t index = wb_map_index(map, tile);
-    const bool open = map->kernel.is_open ? map->kernel.is_open(map->state, tile)
-                                          : map->kernel.find(map->state, tile) != 0;
-    *before = open ? 0 : 1 + wb_stacked(&map->stacks, index);
+    *before = wb_map_is_open(map, tile) ? 0 : 1 + wb_stacked(&map->stacks, index);
     const int64_t after = *before + change;
     if (after < 0 || after > WB_MAX_BLOCKERS)
         return WB_OUT_OF_RANGE;
@@ -73,7 +82,7 @@ static wb_status edit_one(wb_compartments *map, const wb_cell *tile, int32_t cha
     if (status != WB_OK)
         return status;
     const uint32_t after = before + (uint32_t)change;
-    status = flip(map, &(wb_flips){tile, tile, !before && after, before && !after}, events);
+    status = flip(map, &(wb_flips){tile, tile, !before && after, before && !after}, false, events);
     if (status == WB_OK)
         set_blockers(map, wb_map_index(map, *tile), after);
     return status;
@@ -112,7 +121,9 @@ static wb_status edit_many(wb_compartments *map, const wb_blocker_change *change
             tiles[count + flips.opened_count++] = tile;
         order[distinct++] = (wb_keyed){index, after};
     }
-    const wb_status status = flip(map, &flips, events);
+    const bool is_large = flips.closed_count + flips.opened_count > MOST_UNSURVEYED;
+    const wb_status status = flip(map, &flips, is_large && map->ledger.in_order, events);
+    map->ledger.most_new_slots = SIZE_MAX;
     for (size_t i = 0; status == WB_OK && i < distinct; i++)
         set_blockers(map, (size_t)order[i].key, order[i].value);
     return status;

@@ -39,6 +39,7 @@ wb_status wb_flat_build(wb_context *context, const wb_compartments_job *job, voi
     for (size_t y = 0; y < height; y++)
         flat->slots[y * stride + width] = 0;
     *state = flat;
+    wb_ledger_promise_order(job->ledger, 0);
     return label_first(flat, job);
 }
 

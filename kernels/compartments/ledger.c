@@ -58,18 +58,31 @@ static bool grow_slots(wb_ledger *ledger, size_t capacity) {
     return true;
 }
 
+bool wb_ledger_reserve(wb_ledger *ledger, wb_ledger_needs needs) {
+    const size_t slots = ledger->count + needs.slots;
+    const size_t pieces = needs.pieces + 1;
+    return (slots < ledger->capacity || grow_slots(ledger, slots + ledger->count / 2 + 64)) &&
+           WB_KEEP(&ledger->memory, PIECES, ledger->pieces, pieces) &&
+           WB_KEEP(&ledger->memory, ORDER, ledger->order, 2 * pieces) &&
+           WB_KEEP(&ledger->memory, EVENTS, ledger->events, needs.events);
+}
+
 bool wb_ledger_make_room(wb_ledger *ledger, size_t flips) {
-    const size_t slots = ledger->count + WB_SLOTS_PER_FLIP * flips;
-    if (slots >= ledger->capacity && !grow_slots(ledger, slots + ledger->count / 2 + 64))
-        return false;
     /* A flip touches at most five slots. A piece may be both split off and merged. */
-    const size_t pieces = 5 * flips + 1;
-    if (!WB_KEEP(&ledger->memory, PIECES, ledger->pieces, pieces) ||
-        !WB_KEEP(&ledger->memory, ORDER, ledger->order, 2 * pieces) ||
-        !WB_KEEP(&ledger->memory, EVENTS, ledger->events, pieces))
+    if (!wb_ledger_reserve(ledger,
+                           (wb_ledger_needs){WB_SLOTS_PER_FLIP * flips, 5 * flips, 5 * flips + 1}))
         return false;
     ledger->flips_reserved = WB_MAX(flips, ledger->flips_reserved);
     return true;
+}
+
+void wb_ledger_promise_order(wb_ledger *ledger, uint32_t block_side) {
+    ledger->in_order = true;
+    ledger->block_side = block_side;
+}
+
+size_t wb_ledger_most_new_slots(const wb_ledger *ledger) {
+    return ledger->most_new_slots;
 }
 
 wb_ledger_slot wb_ledger_found(wb_ledger *ledger, uint32_t area, wb_cell tile) {
@@ -85,6 +98,7 @@ bool wb_ledger_open(wb_ledger *ledger) {
     if (!wb_ledger_make_room(ledger, 1))
         return false;
     ledger->next_id = (wb_compartment_id)ledger->count + 1;
+    ledger->most_new_slots = SIZE_MAX;
     ledger->records[0] = (wb_record){};
     memset(ledger->gas, 0, (size_t)ledger->next_id * ledger->gases * sizeof *ledger->gas);
     return true;

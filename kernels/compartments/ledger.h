@@ -43,18 +43,28 @@ struct wb_ledger {
     wb_compartment_event *events;
     uint32_t piece_count, event_count;
     bool eventful; /* more than areas has changed */
+
+    bool in_order; /* the kernel's promise */
+    uint32_t block_side;
+    size_t most_new_slots;
 };
+
+/* The most that an edit adds or touches. */
+typedef struct wb_ledger_needs {
+    size_t slots, pieces, events;
+} wb_ledger_needs;
 
 /* After the last wb_ledger_found. */
 bool wb_ledger_open(wb_ledger *ledger);
 
+bool wb_ledger_reserve(wb_ledger *ledger, wb_ledger_needs needs);
+
+/* For the worst that so many flips can do. */
 bool wb_ledger_make_room(wb_ledger *ledger, size_t flips);
 
 constexpr int WB_SLOTS_PER_FLIP = 4;
 
-/* Gets the memory for an edit, and forgets the events of the last. */
-static inline bool wb_ledger_begin(wb_ledger *ledger, size_t flips) {
-    ledger->event_count = 0;
+static inline bool wb_ledger_reserve_worst(wb_ledger *ledger, size_t flips) {
     return (flips <= ledger->flips_reserved &&
             ledger->count + WB_SLOTS_PER_FLIP * flips < ledger->capacity) ||
            wb_ledger_make_room(ledger, flips);

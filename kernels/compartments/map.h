@@ -45,6 +45,15 @@ static inline wb_ledger_slot wb_map_slot(const wb_compartments *map, wb_cell til
     return wb_map_holds(map, tile) ? map->kernel.find(map->state, tile) : 0;
 }
 
+/* The tile is inside the grid. */
+static inline bool wb_map_is_open(const wb_compartments *map, wb_cell tile) {
+    return map->kernel.is_open ? map->kernel.is_open(map->state, tile)
+                               : map->kernel.find(map->state, tile) != 0;
+}
+
+/* survey.c: for a kernel that takes tiles in order. Both lists are in raster order. */
+wb_ledger_needs wb_survey(const wb_compartments *map, const wb_flips *flips);
+
 /* Walks the map in raster order. All zeros is the start. */
 typedef struct wb_map_scan {
     wb_cell first;

@@ -57,10 +57,19 @@ static wb_status edit(void *state, const wb_flips *flips) {
     return WB_OK;
 }
 
+/* Every tile that opens takes a slot, as if each were a block. */
+static wb_status build(wb_context *context, const wb_compartments_job *job, void **state) {
+    const wb_status status = wb_flat_build(context, job, state);
+    wb_ledger_promise_order(job->ledger, 1);
+    return status;
+}
+
 const wb_kernel wb_compartments_reference = {
     .spec = "compartments",
     .name = "reference",
     .summary = "floods the whole map again after every edit",
     .features = WB_COMPARTMENTS_ALL,
-    .functions = &(const wb_compartments_functions)WB_FLAT_FUNCTIONS(edit),
+    .functions = &(const wb_compartments_functions){build, edit, wb_flat_find, wb_flat_find_row,
+                                                    wb_flat_connected,
+                                                    .connected_each = wb_flat_connected_each},
 };

@@ -118,6 +118,8 @@ static bool number_roots(builder *b, size_t count, wb_ledger *ledger) {
             return false;
     }
     tower->ledger = ledger;
+    /* A tile on a chunk's border may be a compartment by itself for a moment. */
+    wb_ledger_promise_order(ledger, WB_CHUNK);
     return true;
 }
 

@@ -175,11 +175,33 @@ WB_INLINE void open_tile(chunked *c, wb_cell tile) {
         change_contacts(c, tile, node, true);
 }
 
+static size_t count_on_border(const wb_cell *tiles, size_t count) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += is_on_border(tiles[i]);
+    return found;
+}
+
+/* Inside a chunk, a tile adds nodes only where the 3x3 test lets it add a slot, and then one a
+ * level. A fusion may borrow one a level. */
+[[gnu::noinline]] static size_t most_new_nodes(const chunked *c, const wb_flips *flips,
+                                               size_t nodes_per_flip) {
+    const size_t slots = wb_ledger_most_new_slots(c->tower.ledger);
+    const size_t worst = nodes_per_flip * (flips->closed_count + flips->opened_count);
+    if (slots == SIZE_MAX)
+        return worst;
+    const size_t on_border = count_on_border(flips->closed, flips->closed_count) +
+                             count_on_border(flips->opened, flips->opened_count);
+    return WB_MIN(worst, (slots + 1) * (c->tower.height + 1) + on_border * nodes_per_flip);
+}
+
 wb_status chunked_edit(void *state, const wb_flips *flips) {
     chunked *c = state;
     /* On each level, a tile can split its own node and its neighbours' or give each a parent. */
     const size_t nodes_per_flip = (size_t)(c->topology.degree + 1) * (c->tower.height + 1);
-    if (!wb_tower_reserve(&c->tower, nodes_per_flip * (flips->closed_count + flips->opened_count)))
+    const bool is_single = flips->closed_count + flips->opened_count == 1;
+    if (!wb_tower_reserve(&c->tower,
+                          is_single ? nodes_per_flip : most_new_nodes(c, flips, nodes_per_flip)))
         return WB_OUT_OF_MEMORY;
     for (size_t i = 0; i < flips->closed_count; i++)
         close_tile(c, flips->closed[i]);

@@ -90,8 +90,10 @@ typedef struct wb_blocker_change {
  * is outside the grid, or would be left with under 0 or over WB_MAX_BLOCKERS blockers. `events` may
  * be NULL.
  *
- * So that it cannot fail halfway, an edit first reserves 1 to 3 KB for each tile that opens or
- * closes. It touches little of that, and keeps it. To replace most of a map, build a new one. */
+ * So that it cannot fail halfway, an edit first reserves what it may need, and keeps it. For up to
+ * 4,096 tiles that open or close, that is the worst case of 1 to 3 KB each. A larger edit takes
+ * about 80 bytes a change, and 300 for each compartment that it might split off or create, judging
+ * by the 3x3 round each tile. */
 wb_status wb_compartments_edit(wb_compartments *map, const wb_blocker_change *changes, size_t count,
                                wb_compartment_events *events);
 

@@ -29,6 +29,16 @@ typedef struct wb_ledger wb_ledger;
  * from 1. Returns 0 if memory ran out. */
 wb_ledger_slot wb_ledger_found(wb_ledger *ledger, uint32_t area, wb_cell tile);
 
+/* While building, and optional: promises to take the tiles of an edit one by one in the order
+ * given, and to use a new slot only for a new compartment. Then a large edit reserves much less. A
+ * tile on the rim of a block of `block_side` x `block_side` may use one slot more; with 0 none may.
+ */
+void wb_ledger_promise_order(wb_ledger *ledger, uint32_t block_side);
+
+/* While editing: the most slots that the 3x3 round each tile lets this edit use, under that
+ * promise. SIZE_MAX if the edit was too small to be worth counting. */
+size_t wb_ledger_most_new_slots(const wb_ledger *ledger);
+
 /* While closing tiles. A split moves `area` tiles to a new slot, at most four times a tile. */
 void wb_ledger_shrink(wb_ledger *ledger, wb_ledger_slot slot, wb_cell tile);
 wb_ledger_slot wb_ledger_split(wb_ledger *ledger, wb_ledger_slot slot, uint32_t area);

@@ -222,6 +222,108 @@ static void ten_million_edits_do_not_grow_memory(void **) {
     wb_compartments_destroy(map);
 }
 
+/* A map with a counted allocator, and the changes that turn it into another. */
+typedef struct overhaul {
+    ledger book;
+    wb_compartments *map;
+    wb_blocker_change *changes;
+    size_t count;
+} overhaul;
+
+/* Noise with so many open tiles in 16, or above that a checkerboard, its inverse, or stripes. */
+static bool is_open_in(unsigned pattern, wb_cell tile, uint64_t *seed) {
+    if (pattern <= 16)
+        return test_random(seed) % 16 < pattern;
+    return pattern == 19 ? tile.x % 2 : (tile.x + tile.y + pattern) % 2;
+}
+
+static void prepare_overhaul(overhaul *o, wb_compartments_options options, wb_cell size,
+                             unsigned from, unsigned to) {
+    const uint32_t tiles = size.x * size.y;
+    uint8_t *open = malloc(tiles);
+    *o = (overhaul){.changes = malloc(tiles * sizeof *o->changes)};
+    uint64_t seed = 5;
+    for (uint32_t i = 0; i < tiles; i++) {
+        const wb_cell tile = {i % size.x, i / size.x};
+        open[i] = is_open_in(from, tile, &seed);
+        if (is_open_in(to, tile, &seed) != open[i])
+            o->changes[o->count++] = (wb_blocker_change){tile, open[i] ? 1 : -1};
+    }
+    options.common.allocator = counted_allocator(&o->book);
+    assert_int_equal(
+        wb_compartments_build(&options, &(wb_grid){open, size.x, .height = size.y}, &o->map),
+        WB_OK);
+    free(open);
+}
+
+static void end_overhaul(overhaul *o) {
+    wb_compartments_destroy(o->map);
+    free(o->changes);
+}
+
+static void a_large_edit_reserves_what_it_may_touch(void **) {
+    /* From and to which pattern, and the bytes that a change may take. */
+    static const unsigned cases[][3] = {{16, 0, 90}, {0, 16, 90}, {16, 12, 130}, {16, 17, 420}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        overhaul o;
+        prepare_overhaul(&o, wb_compartments_default_options(), (wb_cell){1000, 1000}, cases[i][0],
+                         cases[i][1]);
+        const size_t before = o.book.bytes_held;
+        assert_int_equal(wb_compartments_edit(o.map, o.changes, o.count, nullptr), WB_OK);
+        const size_t each = (o.book.most_bytes_held - before) / o.count;
+        if (each > cases[i][2])
+            fail_msg("case %zu takes %zu bytes a change", i, each);
+        size_t allocations = 0;
+        for (int turn = 0; turn < 4; turn++) {
+            allocations = turn == 2 ? o.book.allocations : allocations;
+            for (size_t k = 0; k < o.count; k++)
+                o.changes[k].blockers *= -1;
+            assert_int_equal(wb_compartments_edit(o.map, o.changes, o.count, nullptr), WB_OK);
+        }
+        assert_int_equal(o.book.allocations, allocations);
+        end_overhaul(&o);
+    }
+}
+
+/* Each map is new, so it has only the room that this edit reserves. */
+static void assert_overhauls_agree(wb_compartments_options options, unsigned from, unsigned to) {
+    static const char *const kernels[] = {"reference", "local", "chunked"};
+    overhaul o[COUNT_OF(kernels)];
+    wb_compartment_events events[COUNT_OF(kernels)];
+    for (size_t k = 0; k < COUNT_OF(kernels); k++) {
+        options.common.kernel = kernels[k];
+        prepare_overhaul(&o[k], options, (wb_cell){260, 66}, from, to);
+        assert_int_equal(wb_compartments_edit(o[k].map, o[k].changes, o[k].count, &events[k]),
+                         WB_OK);
+        assert_int_equal(events[k].count, events[0].count);
+        if (events[0].count)
+            assert_memory_equal(events[k].events, events[0].events,
+                                events[0].count * sizeof *events[0].events);
+    }
+    const saved right = save(o[0].map);
+    for (size_t k = 0; k < COUNT_OF(kernels); k++) {
+        assert_unchanged(o[k].map, right);
+        end_overhaul(&o[k]);
+    }
+    free(right.bytes);
+}
+
+static void large_edits_fit_in_what_they_reserve(void **) {
+    static const unsigned patterns[] = {0, 4, 9, 16, 17, 18, 19};
+    static const wb_adjacency adjacencies[] = {
+        {.connectivity = WB_CONNECT_4},
+        {.connectivity = WB_CONNECT_8},
+        {WB_CONNECT_HEX, .stagger = WB_STAGGER_ODD_ROWS},
+        {WB_CONNECT_HEX, .stagger = WB_STAGGER_EVEN_COLUMNS}};
+    wb_compartments_options options = wb_compartments_default_options();
+    for (size_t i = 0; i < COUNT_OF(adjacencies); i++) {
+        options.adjacency = adjacencies[i];
+        for (size_t from = 0; from < COUNT_OF(patterns); from++)
+            for (size_t to = 0; to < COUNT_OF(patterns); to++)
+                assert_overhauls_agree(options, patterns[from], patterns[to]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gas_follows_a_door),
@@ -231,6 +333,8 @@ int main(void) {
         cmocka_unit_test(options_and_grids_are_validated),
         cmocka_unit_test(a_failed_allocation_changes_nothing),
         cmocka_unit_test(ten_million_edits_do_not_grow_memory),
+        cmocka_unit_test(a_large_edit_reserves_what_it_may_touch),
+        cmocka_unit_test(large_edits_fit_in_what_they_reserve),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
