@@ -38,10 +38,12 @@ void escape_latex(FILE *out, const char *text) {
 }
 
 /* Octal escapes, because gnuplot misreads a run of doubled single quotes, and between double quotes
- * would run what stands in backticks. It reads four digits after a 0. */
+ * would run what stands in backticks. After a 0, version 5 reads four digits and version 6 three,
+ * so a digit that follows an escape is escaped too. */
 void escape_gnuplot(FILE *out, const char *text) {
-    for (; *text; text++) {
-        fprintf(out, strchr("\"'`\\@", *text) ? "\\%04o" : "%c", *text);
+    for (bool is_escaped = false; *text; text++) {
+        is_escaped = strchr("\"'`\\@", *text) || (is_escaped && g_ascii_isdigit(*text));
+        fprintf(out, is_escaped ? "\\%03o" : "%c", *text);
         /* Its SVG passes &#x on as markup, and it reads \U+ as a code point. A word joiner, which
          * does not show, breaks both. */
         if ((*text == '&' && text[1] == '#') || *text == '\\')

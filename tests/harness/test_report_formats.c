@@ -1,4 +1,5 @@
 /* Each format, with awkward names, and read by the programs that it is meant for. */
+#include "report/template.h"
 #include "support/made_up_results.h"
 
 #include <unistd.h>
@@ -129,6 +130,20 @@ static void a_browser_shows_every_chart_at_phone_width(void **) {
         "charts 3 broken 0 scripts 0 fits true");
 }
 
+/* gnuplot 5 reads \0477 as one character and gnuplot 6 reads \0047 as two, so neither is written.
+ */
+static void every_gnuplot_reads_an_escape_alike(void **) {
+    const char *text = "a'77\"0`1@ 7";
+    FILE *file = fopen("a.gp", "w");
+    g_assert(file);
+    fputs("print \"", file);
+    escape_gnuplot(file, text);
+    fputs("\"", file);
+    fclose(file);
+    assert_contains(expect(0, "cat a.gp")->out, "a\\047\\067\\067\\042\\060\\140\\061\\100 7");
+    assert_contains(expect(0, "gnuplot a.gp")->err, text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(names_stay_text_in_tables),
@@ -136,6 +151,7 @@ int main(void) {
         workspace_test(the_csv_is_tidy),
         workspace_test(google_benchmarks_compare_reads_the_json),
         workspace_test(a_browser_shows_every_chart_at_phone_width),
+        workspace_test(every_gnuplot_reads_an_escape_alike),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
