@@ -14,7 +14,7 @@ typedef struct parser {
     suite *result;
     selection *defaults;
     selection *current;
-
+    bool is_cut; /* inih saw only the start of this line */
     GError *error;
 } parser;
 
@@ -26,7 +26,8 @@ static void begin_section(parser *p, const char *text) {
         g_ptr_array_add(p->result->sections, p->current);
 }
 
-/* Hands inih trimmed lines, since it would take an indented key as more of the last value. */
+/* Hands inih trimmed lines, since it would take an indented key as more of the last value. Its
+ * buffer is fixed when it is built, so of a long line it gets only the start. */
 static char *next_line(char *buffer, int capacity, void *stream) {
     parser *p = stream;
     if (p->error || !lines_next(&p->lines))
@@ -34,18 +35,26 @@ static char *next_line(char *buffer, int capacity, void *stream) {
     const char *text = p->lines.text;
     const size_t length = *text == ';' || *text == '#' ? 1 : p->lines.length;
     const bool is_header = *text == '[';
-    if (length + 3 > (size_t)capacity)
-        (void)fail_at_line(&p->lines, &p->error,
-                           "the line is over %d characters; repeat the key to continue a list",
-                           capacity - 3);
-    else if ((length > 1 || is_header) && !memchr(text, is_header ? ']' : '=', length))
+    if ((length > 1 || is_header) && !memchr(text, is_header ? ']' : '=', length)) {
         (void)fail_at_line(&p->lines, &p->error, "expected [section] or key = value");
-    if (p->error)
         return nullptr;
+    }
     if (is_header)
         begin_section(p, text + 1);
-    g_snprintf(buffer, (gulong)capacity, "%.*s\n", (int)length, text);
+    const size_t kept = MIN(length, (size_t)capacity - 3);
+    p->is_cut = kept < length;
+    g_snprintf(buffer, (gulong)capacity, "%.*s\n", (int)kept, is_header && p->is_cut ? "[]" : text);
     return buffer;
+}
+
+/* What inih would give for a line that was cut: from the = or : up to a ; after a blank. */
+static char *whole_value(const line_reader *lines) {
+    const char *end = lines->text + lines->length;
+    const char *start = strpbrk(lines->text, "=:") + 1;
+    const char *next = start;
+    while (next < end && !(*next == ';' && g_ascii_isspace(next[-1])))
+        next++;
+    return g_strndup(start, (size_t)(next - start));
 }
 
 /* Without quotes, no-break spaces, or a comment after #, since inih knows only those after ;. */
@@ -62,7 +71,8 @@ static char *bare_value(const char *value) {
 
 static int take_setting(void *user, const char *, const char *key, const char *value) {
     parser *p = user;
-    g_autofree char *bare = bare_value(value);
+    g_autofree char *whole = p->is_cut ? whole_value(&p->lines) : nullptr;
+    g_autofree char *bare = bare_value(whole ? whole : value);
     if (same_name(key, "summary")) {
         if (p->current == p->defaults && !p->result->summary)
             p->result->summary = g_steal_pointer(&bare);

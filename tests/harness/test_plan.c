@@ -128,6 +128,17 @@ static void every_shipped_suite_makes_a_plan(void **) {
     }
 }
 
+static void a_line_may_have_any_length(void **) {
+    for (size_t length = 180; length < 5000; length += length < 220 ? 1 : 999) {
+        g_autofree char *blanks = g_strnfill(length, ' ');
+        g_autofree char *text =
+            g_strdup_printf("[suite]\nkernel =%sbfs ; or auto\nsize = 8\n[a%sa]\nworld = noise "
+                            ";%smaze\ngrain = 2\n[b]\nworld = maze\nsize = 9,%s9\n",
+                            blanks, blanks, blanks, blanks);
+        assert_plan(text, "", SUITE_PLAN);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(lists_multiply_and_repeats_do_not),
@@ -136,6 +147,7 @@ int main(void) {
         workspace_test(suites_as_people_save_them),
         workspace_test(mistakes_name_their_place_and_the_nearest_word),
         workspace_test(every_shipped_suite_makes_a_plan),
+        workspace_test(a_line_may_have_any_length),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
