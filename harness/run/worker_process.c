@@ -3,6 +3,7 @@
 #include "support/errors.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -43,12 +44,17 @@ bool worker_spawn(worker_process *w, const char *executable, int inputs, GError 
     const char *arguments[] = {executable, "worldbench", "worker", nullptr};
     g_auto(GStrv) environment = worker_environment();
     pid_t coordinator = getpid();
-    /* Whatever a kernel prints goes to standard error, and not among the results. */
+    /* Whatever a kernel prints goes to standard error, and not among the results. GLib 2.74 closes
+     * the descriptor that it is given for that, so it gets a duplicate. */
+    const int output = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     bool spawned = g_spawn_async_with_pipes_and_fds(
         nullptr, arguments, (const char *const *)environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, die_with_coordinator, &coordinator,
-        -1, STDERR_FILENO, -1, (const int[]){ends[1], inputs},
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO |
+            (output < 0 ? G_SPAWN_STDOUT_TO_DEV_NULL : 0),
+        die_with_coordinator, &coordinator, -1, output, -1, (const int[]){ends[1], inputs},
         (const int[]){WORKER_CHANNEL, WORKER_INPUTS}, 2, &w->pid, nullptr, nullptr, nullptr, error);
+    if (output >= 0)
+        close(output);
     close(ends[1]);
     w->channel = ends[0];
     if (!spawned)

@@ -181,6 +181,10 @@ static void a_bad_world_does_not_stop_the_others(void **) {
     assert_int_equal(json_array_size(cases), 1);
 }
 
+static void what_a_worker_writes_to_standard_error_is_shown(void **) {
+    assert_contains(expect(1, RUN FAULTY " --kernel crash")->err, "last words");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(the_result_file_keeps_its_contract),
@@ -194,6 +198,7 @@ int main(void) {
         workspace_test(the_peer_agrees_with_the_reference),
         workspace_test(results_are_never_overwritten),
         workspace_test(a_bad_world_does_not_stop_the_others),
+        workspace_test(what_a_worker_writes_to_standard_error_is_shown),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -30,6 +30,7 @@ static wb_status lazy(wb_context *context, const wb_label_job *job, wb_label_res
 }
 
 static wb_status crash(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    fputs("last words\n", stderr);
     abort();
     return right(context, job, result);
 }
