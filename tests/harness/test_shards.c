@@ -45,11 +45,28 @@ static void shards_that_do_not_fit_together_are_named(void **) {
     assert_contains(expect(0, RUN "--shard 4/4")->err, "only 3 worlds");
 }
 
+/* Slurm gives one CPU and binds nothing. The stand-in for worldbench prints the CPUs it may use. */
+static void the_job_script_keeps_to_its_allocation(void **) {
+    skip_unless(g_get_num_processors() > 1 && shell("taskset -c 0 true")->status == 0,
+                "CPU 0 and another");
+    write_text("scontrol", "#!/bin/sh\necho 'Nodes=a CPU_IDs=0 Mem=1'\n");
+    write_text("lscpu", "#!/bin/sh\necho 0,0,0\n");
+    write_text("program", "#!/bin/sh\ngrep Cpus_allowed_list /proc/self/status\n");
+    assert_string_equal(
+        expect(0,
+               "chmod +x scontrol lscpu program && PATH=$PWD:$PATH WORLDBENCH=./program "
+               "OMP_THREAD_LIMIT=1 SLURM_CPUS_ON_NODE=1 SLURM_ARRAY_JOB_ID=1 SLURM_ARRAY_TASK_ID=1 "
+               "SHARDS=1 bash '" SOURCE_FOLDER "/scripts/worldbench.sbatch' out")
+            ->out,
+        "Cpus_allowed_list:\t0\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(each_world_is_in_one_shard),
         workspace_test(a_report_names_what_is_missing),
         workspace_test(shards_that_do_not_fit_together_are_named),
+        workspace_test(the_job_script_keeps_to_its_allocation),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
