@@ -12,13 +12,14 @@ endforeach()
 # It calls private functions, which the program does not export.
 target_link_libraries(faulty_compartments PRIVATE worldbench)
 
-foreach(test datasets/dmm datasets/generators datasets/images datasets/readers datasets/table datasets/text_grids
-             datasets/tiled harness/autotile harness/bubbles
-             harness/commands harness/compare harness/compartments harness/decompose harness/exported
-             harness/gate harness/gpu harness/history harness/hull harness/install harness/long_runs
-             harness/label_checker harness/linking harness/neighbors harness/plan harness/portals harness/report
-             harness/report_formats harness/run harness/sequential harness/shards harness/statistics
-             harness/output harness/terminal harness/topology harness/volumes)
+foreach(test datasets/dmm datasets/generators datasets/images datasets/readers datasets/table
+             datasets/text_grids datasets/tiled harness/autotile harness/bubbles harness/commands
+             harness/compare harness/compartments harness/counters harness/decompose
+             harness/exported harness/gate harness/gpu harness/history harness/hull harness/install
+             harness/label_checker harness/linking harness/long_runs harness/neighbors
+             harness/output harness/plan harness/portals harness/report harness/report_formats
+             harness/run harness/sequential harness/shards harness/statistics harness/terminal
+             harness/topology harness/volumes)
   cmake_path(GET test FILENAME name)
   cmake_path(GET test PARENT_PATH folder)
   wb_test(${name} ${folder}/test_${name}.c)

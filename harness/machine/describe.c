@@ -81,6 +81,20 @@ static json_t *sources_of_noise(topology *t) {
     return noise;
 }
 
+/* How idle threads wait changes the time of every parallel call. Workers inherit these. */
+static json_t *openmp_waiting(void) {
+    static const char *const names[] = {"OMP_WAIT_POLICY", "GOMP_SPINCOUNT", "KMP_BLOCKTIME",
+                                        "KMP_LIBRARY"};
+    g_autoptr(GString) text = g_string_new(nullptr);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *given = g_getenv(names[i]);
+        g_autofree char *value = g_strstrip(g_ascii_strdown(given ? given : "", -1));
+        if (*value)
+            g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", names[i], value);
+    }
+    return json_from_bytes(text->str);
+}
+
 json_t *machine_describe(topology *t) {
     struct utsname system;
     uname(&system);
@@ -89,8 +103,10 @@ json_t *machine_describe(topology *t) {
     counters probe;
     bool has_counters = counters_open(&probe);
     counters_close(&probe);
+    g_autofree char *paranoid = system_text("/proc/sys/kernel/perf_event_paranoid");
+    g_autofree char *why_not = has_counters ? nullptr : counters_explain(probe.error, paranoid);
     /* clang-format off */
-    return json_pack("{so ss so si si si si ss si so sI so sb so}",
+    return json_pack("{so ss so si si si si ss si so sI so sb ss* so so}",
         "cpu", cpu_model(t),
         "architecture", system.machine,
         "os", json_sprintf("%s %s", system.sysname, system.release),
@@ -104,6 +120,8 @@ json_t *machine_describe(topology *t) {
         "memory_bytes", (json_int_t)hwloc_get_root_obj(t)->total_memory,
         "isas", instruction_sets(),
         "counters", has_counters,
+        "counters_hint", why_not,
+        "openmp_waiting", openmp_waiting(),
         "noise", sources_of_noise(t));
     /* clang-format on */
 }

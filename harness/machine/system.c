@@ -10,7 +10,7 @@ char *system_text(const char *path) {
     return g_file_get_contents(path, &text, nullptr, nullptr) ? g_strstrip(text) : g_strdup("");
 }
 
-static char *text_in(const char *folder, const char *name) {
+char *system_text_in(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, nullptr);
     return system_text(path);
 }
@@ -29,7 +29,7 @@ static double cgroup_limit(const char *name) {
     double least = 0;
     for (char *slash = group; slash;) {
         g_autofree char *folder = g_strconcat("/sys/fs/cgroup", group, nullptr);
-        g_autofree char *limit = text_in(folder, name);
+        g_autofree char *limit = system_text_in(folder, name);
         char *period;
         double allowed = g_ascii_strtod(limit, &period);
         double share = allowed > 0 && *period ? allowed / g_ascii_strtod(period, nullptr) : allowed;
@@ -90,7 +90,7 @@ void system_note_thread_cpus(json_t *cpus) {
     g_autoptr(GPtrArray) threads = folder_names("/proc/self/task");
     for (guint i = 0; i < threads->len; i++) {
         g_autofree char *folder = g_build_filename("/proc/self/task", threads->pdata[i], nullptr);
-        g_autofree char *status = text_in(folder, "stat");
+        g_autofree char *status = system_text_in(folder, "stat");
         const char *name_end = strrchr(status, ')');
         g_auto(GStrv) fields = g_strsplit(name_end ? name_end : "", " ", -1);
         if (g_strv_length(fields) > PROCESSOR_FIELD - NAME_FIELD)

@@ -6,6 +6,7 @@
 
 /* A small file without the white space around it; empty if it cannot be read. */
 char *system_text(const char *path);
+char *system_text_in(const char *folder, const char *name);
 
 /* The CPUs' worth of time that the cgroup allows, or 0 if there is no limit. */
 double system_cpu_quota(void);
