@@ -35,7 +35,7 @@ add_library(wb_harness STATIC
   results/shards.c results/statistics.c
   run/catalog.c run/coordinator.c run/inputs.c run/memory.c run/paths.c run/plan.c run/plan_cases.c run/plan_overrides.c run/plan_worlds.c
   run/progress.c run/protocol.c run/resume.c run/sampler.c run/selection.c run/shard.c run/shrink.c
-  run/suite.c run/timing_loop.cpp
+  run/devices.c run/suite.c run/timing_loop.cpp
   run/case_record.c run/worker.c run/worker_describe.c run/worker_process.c run/world_files.c
   specs/latency.c specs/scene.c specs/specs.c specs/survey.c
   specs/label/adapter.c specs/label/checker.c specs/label/solve.c

@@ -29,7 +29,7 @@ jobs:
           TEXT: ${{ github.event.pull_request.body }}
         run: |
           git config --global --add safe.directory '*' # the container is not the checkout's owner
-          mapfile -t accepted < <(tr -d '\r' <<<"$TEXT" | sed -n 's/^Accept-slowdown: */--accept=/p')
+          mapfile -t accepted < <(sed -En 's/^\s*Accept-slowdown:\s*(.*\S)\s*$/--accept=\1/p' <<<"$TEXT")
           scripts/gate HEAD^1 --out gate.jsonl --summary gate.md --junit gate.xml "${accepted[@]}"
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('gate.md') != '' }}

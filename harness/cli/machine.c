@@ -2,6 +2,7 @@
 #include "machine/describe.h"
 #include "report/facts.h"
 #include "report/text.h"
+#include "run/devices.h"
 
 /* Takes over the text. */
 static void print_fact(const char *heading, char *text) {
@@ -19,9 +20,12 @@ static void print_machine(const json_t *m, topology *t) {
     print_fact("Caches", caches_text(m));
     printf("Memory            %s\n", format_bytes(json_number_at(m, "memory_bytes")).text);
     print_fact("Instruction sets", values_text(json_object_get(m, "isas")));
-    printf("Hardware counters %s\n", json_is_true(json_object_get(m, "counters"))
-                                         ? "available"
-                                         : "not offered by this system");
+    print_fact("GPU",
+               g_strdup(*json_text_at(m, "gpu") ? json_text_at(m, "gpu") : "none that opens"));
+    print_fact("Hardware counters", g_strdup(json_is_true(json_object_get(m, "counters"))
+                                                 ? "available"
+                                                 : json_text_at(m, "counters_hint")));
+    print_fact("OpenMP waiting", g_strdup(waiting_text(m)));
     const json_t *noise = json_object_get(m, "noise");
     for (size_t i = 0; i < MAX(1, json_array_size(noise)); i++)
         printf("%-17s %s\n", i ? "" : "Sources of noise",
@@ -36,6 +40,8 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     if (!t)
         return EXIT_BAD_INPUT;
     g_autoptr(json_t) machine = machine_describe(t);
+    g_autoptr(json_t) devices = devices_find(nullptr);
+    json_object_set_new(machine, "gpu", devices_first(devices));
     if (as_json) {
         json_dumpf(machine, stdout, JSON_INDENT(2));
         putchar('\n');

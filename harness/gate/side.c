@@ -12,12 +12,6 @@ bool is_plugin_path(const char *path) {
     return has_extension(path, ".so");
 }
 
-static void add_uri(json_t *uris, const char *path) {
-    g_autofree char *absolute = g_canonicalize_filename(path, nullptr);
-    g_autofree char *uri = g_filename_to_uri(absolute, nullptr, nullptr);
-    json_array_append_new(uris, json_string(uri));
-}
-
 static void make_descriptors(side *s) {
     const json_t *listed = json_object_get(s->description, "kernels");
     s->kernels = g_ptr_array_new_with_free_func(g_free);
@@ -41,9 +35,9 @@ bool side_open(side *s, const char *operand, char **plugins, GError **error) {
                     s->name);
     json_t *uris = json_array();
     if (is_plugin)
-        add_uri(uris, operand);
+        add_file_uri(uris, operand);
     for (; plugins && *plugins; plugins++)
-        add_uri(uris, *plugins);
+        add_file_uri(uris, *plugins);
     g_autoptr(json_t) request =
         json_pack("{ss si so}", "do", "describe", "protocol", WORKER_PROTOCOL, "plugins", uris);
     worker_process worker;

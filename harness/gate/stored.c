@@ -1,6 +1,7 @@
 #include "gate/stored.h"
 
 #include "report/analysis/model.h"
+#include "report/facts.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,6 +32,7 @@ double stored_drift(const stored_run runs[2], double least) {
         const double change =
             fabs(log(record_time(json_object_get(runs[1].cases, name)) / record_time(before)));
         if (isfinite(change) &&
+            !record_devices_differ(before, json_object_get(runs[1].cases, name)) &&
             (json_text_is(before, "role", "peer") || json_text_is(before, "role", "floor")))
             g_array_append_val(changes, change);
     }
@@ -72,6 +74,13 @@ static bool note_differences(const stored_run runs[2], double drift, findings *f
                                                "any change. Old: %s. New: %s.",
                                                parts[i], json_text_at(runs[0].run, parts[i]),
                                                json_text_at(runs[1].run, parts[i])));
+    const json_t *old = json_object_get(runs[0].run, "machine");
+    const json_t *new = json_object_get(runs[1].run, "machine");
+    if (strcmp(json_text_at(old, "openmp_waiting"), json_text_at(new, "openmp_waiting")) != 0)
+        json_array_append_new(found->notes,
+                              json_sprintf("OpenMP's waiting differs, which may be the cause of "
+                                           "any change on several threads. Old: %s. New: %s.",
+                                           waiting_text(old), waiting_text(new)));
     if (alike)
         json_array_append_new(found->notes,
                               json_sprintf("Stored runs are not paired, so each interval allows "

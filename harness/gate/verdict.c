@@ -49,9 +49,12 @@ static void judge_untimed(finding *f, const json_t *const records[2]) {
 }
 
 static bool is_accepted(const char *id, char **patterns) {
-    for (; patterns && *patterns; patterns++)
-        if (g_pattern_match_simple(*patterns, id))
+    for (; patterns && *patterns; patterns++) {
+        /* No id starts or ends with a blank, but a pasted pattern may. */
+        g_autofree char *pattern = g_strstrip(g_strdup(*patterns));
+        if (g_pattern_match_simple(pattern, id))
             return true;
+    }
     return false;
 }
 
@@ -64,7 +67,14 @@ finding *finding_new(const char *id, const json_t *const records[2], estimate ra
         f->times[side] = timed ? record_time(records[side]) : NAN;
         f->peak_bytes[side] = timed ? json_number_at(records[side], "peak_bytes") : NAN;
     }
-    if (f->times[0] > 0 && f->times[1] > 0) {
+    const bool both_timed = f->times[0] > 0 && f->times[1] > 0;
+    if (both_timed && record_devices_differ(records[0], records[1])) {
+        f->ratio = (estimate){ratio.value, NAN, NAN, 0};
+        f->verdict = VERDICT_INCONCLUSIVE;
+        f->detail =
+            g_strdup_printf("the GPUs differ: %s, and then %s", json_text_at(records[0], "device"),
+                            json_text_at(records[1], "device"));
+    } else if (both_timed) {
         f->ratio = ratio;
         f->verdict = verdict_of(ratio, by);
         f->more_memory =

@@ -52,8 +52,10 @@ wb_status pipeline_reserve(pipeline *p, int binding, size_t bytes) {
     if (bytes > (size_t)most)
         return WB_TOO_LARGE;
     const size_t room = MIN(MAX(bytes, 2 * p->room[binding] + 256), (size_t)most);
+    /* The shader writes these two again and again, and each time they are read back. */
+    const bool is_read_back = binding == IDS || binding == TROUBLE;
     glBufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)room, nullptr,
-                 binding == IDS ? GL_STREAM_READ : GL_DYNAMIC_DRAW);
+                 is_read_back ? GL_DYNAMIC_READ : GL_DYNAMIC_DRAW);
     const wb_status status = status_of_gl();
     p->room[binding] = status == WB_OK ? room : 0;
     return status;

@@ -51,6 +51,9 @@ static json_t *news_in(const json_t *record, const json_t *before, const char *c
     if (before && !json_text_is(record, "world_hash", json_text_at(before, "world_hash")))
         return json_sprintf("the world changed at commit %s, so its times are followed anew",
                             commit);
+    if (before && record_devices_differ(before, record))
+        return json_sprintf("the GPU changed at commit %s to %s, so its times are followed anew",
+                            commit, json_text_at(record, "device"));
     return nullptr;
 }
 
@@ -66,7 +69,8 @@ static void add_record(const collection *c, json_t *record, const char *setup_na
     json_object_set(c->latest, case_key, record);
     if (record_time(record) <= 0)
         return;
-    g_autofree char *key = g_strjoin("\n", case_key, json_text_at(record, "world_hash"), nullptr);
+    g_autofree char *key = g_strjoin("\n", case_key, json_text_at(record, "world_hash"),
+                                     json_text_at(record, "device"), nullptr);
     json_t *series = json_member(c->series, key, json_object);
     json_object_set_new(series, "name", json_string(name));
     json_object_set(series, "setup", setup_number);
@@ -78,8 +82,10 @@ static void add_record(const collection *c, json_t *record, const char *setup_na
 
 static void add_run(const collection *c, const json_t *run) {
     g_autofree char *machine = machine_name(run);
-    g_autofree char *setup_name = g_strdup_printf(
-        "%s; %s %s", machine, json_text_at(run, "compiler"), json_text_at(run, "flags"));
+    const char *waiting = json_text_at(json_object_get(run, "machine"), "openmp_waiting");
+    g_autofree char *setup_name =
+        g_strdup_printf("%s; %s %s%s%s", machine, json_text_at(run, "compiler"),
+                        json_text_at(run, "flags"), *waiting ? "; " : "", waiting);
     const char *commit = *json_text_at(run, "commit") ? json_text_at(run, "commit") : "unknown";
     const json_t *cases = json_object_get(run, "cases");
     if (!json_object_get(c->setups, setup_name))

@@ -42,6 +42,11 @@ char *caches_text(const json_t *machine) {
     return g_string_free(text, FALSE);
 }
 
+const char *waiting_text(const json_t *machine) {
+    const char *text = json_string_value(json_object_get(machine, "openmp_waiting"));
+    return !text ? "not recorded" : *text ? text : "the default";
+}
+
 char *metrics_text(const json_t *record, bool with_counters) {
     const json_t *metrics = json_object_get(record, "metrics");
     GString *text = g_string_new(nullptr);

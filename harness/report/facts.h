@@ -9,4 +9,7 @@ char *topology_text(const json_t *machine);
 char *caches_text(const json_t *machine);
 char *metrics_text(const json_t *record, bool with_counters);
 
+/* How OpenMP's idle threads were told to wait. */
+const char *waiting_text(const json_t *machine);
+
 #endif

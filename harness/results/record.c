@@ -95,6 +95,11 @@ bool record_failed(const json_t *record) {
     return !json_text_is(record, "status", "ok") && !json_text_is(record, "status", "skipped");
 }
 
+bool record_devices_differ(const json_t *one, const json_t *other) {
+    const char *device = json_text_at(one, "device");
+    return *device && *json_text_at(other, "device") && !json_text_is(other, "device", device);
+}
+
 double record_time(const json_t *record) {
     return json_number_at(record, "median_ns");
 }

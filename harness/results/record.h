@@ -37,4 +37,7 @@ json_t *metric_new(const char *name, double value, const char *unit);
 /* The value of a metric, or NAN. */
 double record_metric(const json_t *record, const char *name);
 
+/* Whether both ran on a GPU, and not on the same kind. */
+bool record_devices_differ(const json_t *one, const json_t *other);
+
 #endif

@@ -1,4 +1,5 @@
 #include "run/resume.h"
+#include "run/devices.h"
 
 #include "machine/describe.h"
 #include "results/result_set.h"
@@ -59,9 +60,66 @@ static bool take_cases(const GPtrArray *plan, const json_t *cases, json_t *done,
     return true;
 }
 
-/* A job that is queued again may get other CPUs, and a little more or less memory. */
-static bool take_run(const results_request *r, json_t *build, json_t *machine, json_t *done,
-                     GError **error) {
+static bool has_case(const GPtrArray *plan, bool (*test)(const plan_case *)) {
+    for (guint i = 0; i < plan->len; i++) {
+        const plan_group *group = plan->pdata[i];
+        for (guint k = 0; k < group->cases->len; k++)
+            if (test(&g_array_index(group->cases, plan_case, k)))
+                return true;
+    }
+    return false;
+}
+
+static bool uses_device(const plan_case *c) {
+    return c->kernel->device != nullptr;
+}
+
+static bool uses_threads(const plan_case *c) {
+    return c->threads > 1;
+}
+
+/* A job that is queued again may get other CPUs, over more or fewer packages, memory nodes and
+ * caches, and a little more or less memory. Whether its CPUs share cores matters only to threads.
+ */
+static json_t *lasting_part(const json_t *machine, const GPtrArray *plan) {
+    static const char *const passing[] = {"noise",      "allowed_cpus", "memory_bytes", "packages",
+                                          "numa_nodes", "counters",     "counters_hint"};
+    json_t *part = json_deep_copy(machine);
+    for (size_t i = 0; i < G_N_ELEMENTS(passing); i++)
+        json_object_del(part, passing[i]);
+    if (!has_case(plan, uses_threads))
+        json_object_del(part, "cores");
+    const json_t *caches = json_object_get(part, "caches");
+    for (size_t i = 0; i < json_array_size(caches); i++)
+        json_object_del(json_array_get(caches, i), "count");
+    return part;
+}
+
+/* A run that began without a case for the GPU does not name one. */
+static bool machines_agree(const json_t *then, const json_t *now, const GPtrArray *plan,
+                           GError **error) {
+    g_autoptr(json_t) was = lasting_part(then, plan);
+    g_autoptr(json_t) is = lasting_part(now, plan);
+    return agree("machine", was, is,
+                 (const char *[]){json_object_get(then, "gpu") ? nullptr : "gpu", nullptr}, error);
+}
+
+static bool devices_agree(const json_t *cases, const json_t *devices, GError **error) {
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *record = json_array_get(cases, i);
+        g_autofree char *key =
+            g_strjoin("/", json_text_at(record, "spec"), json_text_at(record, "kernel"), nullptr);
+        const char *was = json_text_at(record, "device");
+        const char *is = json_text_at(devices, key);
+        if (*was && !g_str_equal(was, is))
+            return fail(error, "it is of another machine: its gpu is %s, and now it is %s", was,
+                        *is ? is : "none");
+    }
+    return true;
+}
+
+static bool take_run(const results_request *r, json_t *build, const json_t *machine,
+                     const json_t *devices, json_t *done, GError **error) {
     g_auto(result_set) earlier = {};
     if (!result_set_read_one(&earlier, r->path, error))
         return false;
@@ -72,9 +130,9 @@ static bool take_run(const results_request *r, json_t *build, json_t *machine, j
          !(r->shard || json_object_get(run, "shard")) ||
          fail(error, "it is of another shard or selection")) &&
         agree("build", run, build, (const char *[]){"shard", nullptr}, error) &&
-        agree("machine", json_object_get(run, "machine"), machine,
-              (const char *[]){"noise", "allowed_cpus", "memory_bytes", nullptr}, error) &&
-        take_cases(r->plan, json_object_get(run, "cases"), done, error);
+        machines_agree(json_object_get(run, "machine"), machine, r->plan, error) &&
+        take_cases(r->plan, json_object_get(run, "cases"), done, error) &&
+        devices_agree(json_object_get(run, "cases"), devices, error);
     if (!fits)
         g_prefix_error(error, "%s: cannot resume, since ", r->path);
     return fits;
@@ -84,6 +142,9 @@ result_file *results_open(const results_request *r, json_t *done, GError **error
     g_autoptr(json_t) build = build_with_hash(r->plugins);
     json_object_set(build, "shard", r->shard);
     g_autoptr(json_t) machine = machine_describe(r->topology);
+    g_autoptr(json_t) devices = has_case(r->plan, uses_device) ? devices_find(r->plugins) : nullptr;
+    if (devices)
+        json_object_set_new(machine, "gpu", devices_first(devices));
     g_autoptr(result_file) file =
         (r->resumes ? result_file_reopen : result_file_create)(r->path, error);
     if (!file)
@@ -92,6 +153,6 @@ result_file *results_open(const results_request *r, json_t *done, GError **error
         result_file_lacks_run(file)
             ? result_file_empty(file, error) &&
                   result_file_begin_run(file, build, machine, r->command, error)
-            : take_run(r, build, machine, done, error) && result_file_mend(file, error);
+            : take_run(r, build, machine, devices, done, error) && result_file_mend(file, error);
     return is_open ? g_steal_pointer(&file) : nullptr;
 }

@@ -15,6 +15,18 @@ static json_t *lacked_phases(const wb_kernel *kernel) {
     return lacked;
 }
 
+static json_t *open_devices(const catalog *kernels) {
+    json_t *devices = json_object();
+    for (guint i = 0; i < kernels->kernels->len; i++) {
+        const wb_kernel *kernel = kernels->kernels->pdata[i];
+        g_autofree char *key = g_strjoin("/", kernel->spec, kernel->name, nullptr);
+        const char *name;
+        if (kernel->device && kernel->device->open(&name))
+            json_object_set_new(devices, key, json_from_bytes(name));
+    }
+    return devices;
+}
+
 json_t *worker_describe(const json_t *request) {
     g_autoptr(GError) error = nullptr;
     g_autoptr(catalog) kernels = catalog_new();
@@ -40,5 +52,7 @@ json_t *worker_describe(const json_t *request) {
                                         "plugin", plugin, "users", i >= first_of_users, "lacks",
                                         lacked_phases(kernel)));
     }
-    return json_pack("{ss so so}", "status", "ok", "build", own_build(), "kernels", listed);
+    return json_pack("{ss so so so*}", "status", "ok", "build", own_build(), "kernels", listed,
+                     "devices",
+                     json_object_get(request, "open_devices") ? open_devices(kernels) : nullptr);
 }

@@ -31,6 +31,12 @@ static GStrv worker_environment(void) {
     return variables;
 }
 
+void add_file_uri(json_t *uris, const char *path) {
+    g_autofree char *absolute = g_canonicalize_filename(path, nullptr);
+    g_autofree char *uri = g_filename_to_uri(absolute, nullptr, nullptr);
+    json_array_append_new(uris, json_string(uri));
+}
+
 static void die_with_coordinator(void *coordinator) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != *(const pid_t *)coordinator)

@@ -19,4 +19,7 @@ void worker_resume(const worker_process *w);
  * too. After its last message or any reply but "ok", the worker has ended. */
 json_t *worker_ask(worker_process *w, const json_t *message, double timeout);
 
+/* Appends a path in the form that messages carry it. */
+void add_file_uri(json_t *uris, const char *path);
+
 #endif

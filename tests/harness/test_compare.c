@@ -50,12 +50,43 @@ static void peers_that_moved_widen_the_allowance(void **) {
         "allows 50% for drift");
 }
 
+static void a_pattern_may_have_blanks_round_it(void **) {
+    write_run("old", "CPU", (double[]){100, 100, 100, 100});
+    write_run("new", "CPU", (double[]){200, 100, 100, 100});
+    assert_contains(expect(0, "worldbench compare old new --accept ' */a/baseline/1 '")->out,
+                    "1 accepted");
+    assert_string_equal(
+        expect(0, "TEXT=$(printf 'So.\\r\\nAccept-slowdown: a b/* \\r\\nAccept-slowdown: ') bash "
+                  "-c \"$(grep mapfile '" SOURCE_FOLDER
+                  "/.github/workflows/gate.yml')\"'; printf \"<%%s>\" \"${accepted[@]}\"'")
+            ->out,
+        "<--accept=a b/*>");
+}
+
+static void times_on_different_gpus_stay_apart(void **) {
+    write_run("plain", "CPU", (double[]){-1, -1, 100, -1});
+    write_run("old", "CPU", (double[]){100, 100, -1, -1});
+    write_run("new", "CPU", (double[]){300, 300, -1, -1});
+    expect(0,
+           "sed -i '2s/}$/,\"device\":\"Fast\"}/' old; sed -i '2s/}$/,\"device\":\"Slow\"}/' new");
+    const char *out = expect(1, "worldbench compare old new")->out;
+    assert_contains(out, "the GPUs differ");
+    assert_contains(out, "FAILED: 1 slower, 1 inconclusive");
+    assert_contains(expect(0, "worldbench report old new --out r.md && cat r.md")->out,
+                    "CPU, Slow");
+    assert_null(
+        strstr(expect(0, "worldbench report plain old --out r.md && cat r.md")->out, "setup B"));
+    assert_contains(expect(0, "worldbench history old new")->out, "the GPU changed");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(only_changes_beyond_drift_are_verdicts),
         workspace_test(lost_new_and_wrong_cases),
         workspace_test(other_machines_and_builds_are_named),
         workspace_test(peers_that_moved_widen_the_allowance),
+        workspace_test(a_pattern_may_have_blanks_round_it),
+        workspace_test(times_on_different_gpus_stay_apart),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

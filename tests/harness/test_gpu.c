@@ -6,6 +6,8 @@
 #include "support/workspace.h"
 #include "tours/tour.h"
 
+#include <gmodule.h>
+
 #define PLUGIN BUILD_FOLDER "/lib/worldbench/gpu.so"
 #define SMALL                                                                                      \
     " --kernel gpu --spec volumes,portals --world rooms --set count=60 --set columns=64 --set "    \
@@ -123,6 +125,54 @@ static void without_opengl_they_are_skipped(void **) {
                    "no OpenGL");
 }
 
+static void the_device_is_chosen_and_is_part_of_the_machine(void **) {
+    const char *name;
+    opened("volumes")->device->open(&name);
+    assert_contains(expect(0, "worldbench machine --json")->out, name);
+    assert_contains(expect(0, "WORLDBENCH_GPU=absent worldbench run" SMALL)->out,
+                    "WORLDBENCH_GPU names no device");
+    assert_contains(expect(0, "WORLDBENCH_GPU=15 worldbench machine --json")->out, "\"gpu\": null");
+    g_autofree char *part = g_ascii_strup(name, 5);
+    assert_contains(expect(0, "WORLDBENCH_GPU='%s' worldbench run --out r.jsonl" SMALL, part)->out,
+                    "2 ok");
+    g_autoptr(json_t) runs = result_lines("r.jsonl", "run");
+    assert_string_equal(json_text_at(json_object_get(json_array_get(runs, 0), "machine"), "gpu"),
+                        name);
+    expect(0, "worldbench run --out r.jsonl --resume" SMALL);
+    expect_refusal("WORLDBENCH_GPU=absent worldbench run --out r.jsonl --resume" SMALL, "its gpu");
+    expect(0, "sed -i 's/\"device\":\"/&Other /' r.jsonl");
+    expect_refusal("worldbench run --out r.jsonl --resume" SMALL, "its gpu is Other");
+}
+
+/* libepoxy keeps a pointer to each of OpenGL's functions. */
+static void *gl_pointer(const char *name) {
+    GModule *module = g_module_open(PLUGIN, G_MODULE_BIND_LOCAL);
+    void *pointer = nullptr;
+    assert_true(g_module_symbol(module, name, &pointer));
+    g_module_close(module);
+    return pointer;
+}
+
+static void buffers_that_are_read_back_say_so(void **) {
+    enum { IDS = 1, TROUBLE, STORAGE_BINDING = 0x90D3, USAGE = 0x8765, DYNAMIC_READ = 0x88E9 };
+    wb_volumes_options options = wb_volumes_default_options();
+    options.common.descriptor = opened("volumes");
+    g_autoptr(wb_volume_index) index = nullptr;
+    assert_int_equal(wb_volumes_create(&options, &index), WB_OK);
+    build_boxes(index, 3, 0);
+    assert_int_equal(wb_volumes_find(index, &(wb_vec3){}, 1, &(uint32_t){}), WB_OK);
+    typedef void getter(unsigned, unsigned, int *);
+    getter **get_binding = gl_pointer("epoxy_glGetIntegeri_v");
+    getter **get_parameter = gl_pointer("epoxy_glGetNamedBufferParameteriv");
+    for (unsigned binding = IDS; binding <= TROUBLE; binding++) {
+        int buffer = 0;
+        int usage = 0;
+        (*get_binding)(STORAGE_BINDING, binding, &buffer);
+        (*get_parameter)((unsigned)buffer, USAGE, &usage);
+        assert_int_equal(usage, DYNAMIC_READ);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_of_every_size_resolve_as_the_reference),
@@ -131,6 +181,8 @@ int main(void) {
         workspace_test(results_name_the_device_and_split_the_time),
         workspace_test(a_shader_that_is_cut_short_gives_no_answer),
         workspace_test(without_opengl_they_are_skipped),
+        workspace_test(the_device_is_chosen_and_is_part_of_the_machine),
+        cmocka_unit_test(buffers_that_are_read_back_say_so),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

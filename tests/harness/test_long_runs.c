@@ -102,6 +102,28 @@ static void what_is_too_large_is_refused_before_anything_runs(void **) {
 #endif
 }
 
+static void a_like_node_may_give_other_cpus(void **) {
+    expect(0, RUN " && cp r.jsonl whole");
+    expect(0, "sed -E '1s/\"(packages|numa_nodes|cores|count)\":/&1/g; 1s/\"allowed_cpus\":\"/&9/; "
+              "$d' whole > r.jsonl && " RUN " --resume");
+    assert_complete();
+    assert_not_resumed("1s/\"hardware_threads\":/&1/", "", "its hardware_threads");
+    assert_not_resumed("1s/\"cores\":/&1/", "--kernel bfs,scanline,tiled --threads 1,2",
+                       "its cores");
+    assert_not_resumed("1s/\"caches\":./&{\"level\":9},/", "", "its caches");
+}
+
+static void how_threads_wait_is_recorded(void **) {
+    expect(0, "unset GOMP_SPINCOUNT KMP_BLOCKTIME KMP_LIBRARY; OMP_WAIT_POLICY=ACTIVE " RUN
+              " && mv r.jsonl a.jsonl && OMP_WAIT_POLICY=passive " RUN);
+    expect_refusal("OMP_WAIT_POLICY=active " RUN " --resume", "its openmp_waiting");
+    assert_contains(
+        expect(0, "worldbench compare a.jsonl r.jsonl --accept '*' | tr -s ' \\n' ' '")->out,
+        "Old: OMP_WAIT_POLICY=active. New: OMP_WAIT_POLICY=passive.");
+    assert_contains(expect(0, "worldbench report a.jsonl r.jsonl --out r.md && cat r.md")->out,
+                    "setup B");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(any_prefix_of_a_file_is_completed),
@@ -111,6 +133,8 @@ int main(void) {
         workspace_test(the_end_of_a_job_is_not_a_crash_of_its_kernel),
         workspace_test(a_full_disk_is_an_error_and_tears_no_line),
         workspace_test(what_is_too_large_is_refused_before_anything_runs),
+        workspace_test(a_like_node_may_give_other_cpus),
+        workspace_test(how_threads_wait_is_recorded),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

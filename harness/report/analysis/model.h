@@ -7,8 +7,9 @@
 
 /* A machine and a build. Times from different setups are never pooled. */
 typedef struct setup {
-    char *letter; /* A, B, ...; empty if it is the only one */
-    char *name;   /* whatever tells it from the others */
+    char *letter;    /* A, B, ...; empty if it is the only one */
+    char *name;      /* whatever tells it from the others */
+    const char *gpu; /* empty if no case used one */
     GPtrArray *runs;
 } setup;
 

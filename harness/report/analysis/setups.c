@@ -1,6 +1,6 @@
 #include "report/analysis/model.h"
 
-enum { BUILD_PART = 7, PART_COUNT };
+enum { WAITING_PART = 7, GPU_PART, BUILD_PART, PART_COUNT };
 
 static void setup_free(void *freed) {
     setup *s = freed;
@@ -10,7 +10,7 @@ static void setup_free(void *freed) {
     g_free(s);
 }
 
-/* What must be equal for two runs to be pooled. */
+/* What must be equal for two runs to be pooled. The GPU is left empty. */
 static GStrv parts_of(const json_t *run) {
     const json_t *machine = json_object_get(run, "machine");
     const json_t *caches = json_object_get(machine, "caches");
@@ -29,6 +29,8 @@ static GStrv parts_of(const json_t *run) {
     parts[5] = g_strconcat("commit ", json_text_at(run, "commit"), nullptr);
     parts[6] = g_strconcat(json_text_at(run, "side"),
                            *json_text_at(run, "side") ? " side of a gate" : "", nullptr);
+    parts[WAITING_PART] = g_strdup(json_text_at(machine, "openmp_waiting"));
+    parts[GPU_PART] = g_strdup("");
     parts[BUILD_PART] = g_strdup_printf("build %.8s", json_text_at(run, "build_hash"));
     return parts;
 }
@@ -36,6 +38,22 @@ static GStrv parts_of(const json_t *run) {
 char *machine_name(const json_t *run) {
     g_auto(GStrv) parts = parts_of(run);
     return g_strjoin(", ", parts[0], parts[1], nullptr);
+}
+
+/* Empty unless one of its cases ran on a GPU. */
+static const char *gpu_of_run(const json_t *run) {
+    const json_t *cases = json_object_get(run, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        if (*json_text_at(json_array_get(cases, i), "device"))
+            return json_text_at(json_array_get(cases, i), "device");
+    return "";
+}
+
+static GStrv parts_of_setup(const setup *s) {
+    GStrv parts = parts_of(s->runs->pdata[0]);
+    g_free(parts[GPU_PART]);
+    parts[GPU_PART] = g_strdup(s->gpu);
+    return parts;
 }
 
 /* A, B, ..., Z, AA, and so on. */
@@ -47,10 +65,10 @@ static char *letter_for(size_t index) {
 }
 
 static void name_setups(GPtrArray *setups) {
-    g_auto(GStrv) first = parts_of(((setup *)setups->pdata[0])->runs->pdata[0]);
+    g_auto(GStrv) first = parts_of_setup(setups->pdata[0]);
     bool shown[PART_COUNT] = {true};
     for (guint i = 1; i < setups->len; i++) {
-        g_auto(GStrv) parts = parts_of(((setup *)setups->pdata[i])->runs->pdata[0]);
+        g_auto(GStrv) parts = parts_of_setup(setups->pdata[i]);
         bool differs = false;
         for (size_t k = 0; k < BUILD_PART; k++) {
             const bool own = !g_str_equal(parts[k], first[k]);
@@ -61,7 +79,7 @@ static void name_setups(GPtrArray *setups) {
     }
     for (guint i = 0; i < setups->len; i++) {
         setup *s = setups->pdata[i];
-        g_auto(GStrv) parts = parts_of(s->runs->pdata[0]);
+        g_auto(GStrv) parts = parts_of_setup(s);
         GString *name = g_string_new(parts[0]);
         for (size_t k = 1; k < PART_COUNT; k++)
             if (shown[k] && *parts[k])
@@ -71,23 +89,39 @@ static void name_setups(GPtrArray *setups) {
     }
 }
 
+/* A run that used no GPU, such as a shard without those cases, goes with any. */
+static setup *with_gpu(const GPtrArray *alike, const char *gpu) {
+    for (guint i = 0; i < alike->len; i++) {
+        setup *s = alike->pdata[i];
+        if (!*gpu || !*s->gpu || g_str_equal(s->gpu, gpu))
+            return s;
+    }
+    return nullptr;
+}
+
 GPtrArray *setups_of(const json_t *runs) {
     GPtrArray *setups = g_ptr_array_new_with_free_func(setup_free);
     g_autoptr(GHashTable) by_parts =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_t *run = json_array_get(runs, i);
         if (json_array_size(json_object_get(run, "cases")) == 0)
             continue;
         g_auto(GStrv) parts = parts_of(run);
-        char *key = g_strjoinv("\n", parts);
-        setup *s = g_hash_table_lookup(by_parts, key);
+        g_autofree char *key = g_strjoinv("\n", parts);
+        if (!g_hash_table_contains(by_parts, key))
+            g_hash_table_insert(by_parts, g_strdup(key), g_ptr_array_new());
+        GPtrArray *alike = g_hash_table_lookup(by_parts, key);
+        const char *gpu = gpu_of_run(run);
+        setup *s = with_gpu(alike, gpu);
         if (!s) {
             s = g_new0(setup, 1);
             s->runs = g_ptr_array_new();
             g_ptr_array_add(setups, s);
+            g_ptr_array_add(alike, s);
         }
-        g_hash_table_replace(by_parts, key, s);
+        if (!s->gpu || *gpu)
+            s->gpu = gpu;
         g_ptr_array_add(s->runs, run);
     }
     name_setups(setups);

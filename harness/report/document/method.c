@@ -46,6 +46,10 @@ static void add_machine(json_t *facts, const json_t *run) {
     add_fact(facts, "Caches", json_string(caches));
     g_autofree char *isas = values_text(json_object_get(m, "isas"));
     add_fact(facts, "Instruction sets", json_string(isas));
+    if (*json_text_at(m, "gpu"))
+        add_fact(facts, "GPU", json_string(json_text_at(m, "gpu")));
+    if (json_object_get(m, "openmp_waiting"))
+        add_fact(facts, "OpenMP waiting", json_string(waiting_text(m)));
     add_fact(facts, "Compiler",
              json_sprintf("%s %s", json_text_at(run, "compiler"), json_text_at(run, "flags")));
     add_fact(facts, "Commit",
