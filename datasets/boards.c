@@ -12,7 +12,8 @@ static char *describe(const bundle *world) {
     return g_strdup_printf("%zu of %ux%u", boards.count, boards.width, boards.height);
 }
 
-bool write_boards_npy(FILE *file, const void *content, GError **) {
+/* The array has two dimensions for one board, and else three. */
+static bool write_boards_npy(FILE *file, const void *content, GError **) {
     const wb_boards *boards = content;
     write_npy_header(file, "|u1", boards->count > 1 ? boards->count : 0, boards->height,
                      boards->width);
@@ -20,13 +21,18 @@ bool write_boards_npy(FILE *file, const void *content, GError **) {
     return true;
 }
 
-static bool save(const bundle *world, const char *path, GError **error) {
+bool boards_save(wb_boards boards, const uint8_t *fates, const char *path, GError **error) {
     static const file_format formats[] = {{".npy", write_boards_npy}, {".png", write_hexes}, {0}};
-    file_writer *writer = file_writer_for(path, formats, "boards are", error);
-    const hex_picture drawn = {boards_view(world), nullptr, PICTURE_SIDE};
-    return writer &&
-           file_write(path, writer, writer == write_hexes ? (const void *)&drawn : &drawn.boards,
-                      error);
+    file_writer *writer =
+        file_writer_for(path, formats, fates ? "floating bubbles are" : "boards are", error);
+    if (writer == write_hexes)
+        return file_write(path, writer, &(hex_picture){boards, fates, PICTURE_SIDE}, error);
+    boards.cells = fates ? fates : boards.cells;
+    return writer && file_write(path, writer, &boards, error);
+}
+
+static bool save(const bundle *world, const char *path, GError **error) {
+    return boards_save(boards_view(world), nullptr, path, error);
 }
 
 static bool write_thumbnail(FILE *file, const bundle *world) {
@@ -52,5 +58,13 @@ static bool crop(const bundle *world, int axis, size_t first, size_t count, bund
            boards_from_grid(part, axis ? boards.count : count, nullptr);
 }
 
-const world_kind boards_kind = {"batch of boards", describe, save,   write_thumbnail,
-                                grid_measure,      ".npy",   extent, crop};
+const world_kind boards_kind = {"boards",
+                                "batch of boards",
+                                WB_CHOICES("cells", "boards"),
+                                describe,
+                                save,
+                                write_thumbnail,
+                                grid_measure,
+                                ".npy",
+                                extent,
+                                crop};

@@ -22,9 +22,9 @@ static inline wb_boards boards_view(const bundle *world) {
                        .count = count};
 }
 
-/* A file_writer for a wb_boards without gaps: an array of two dimensions for one board, else three.
- */
-bool write_boards_npy(FILE *file, const void *content, GError **error);
+/* Saves boards without gaps as a .npy or a .png. Given a wb_bubble_fate for each cell, the array
+ * holds those and the picture shows them. */
+bool boards_save(wb_boards boards, const uint8_t *fates, const char *path, GError **error);
 
 /* Boards to draw as hexes, with a wb_bubble_fate for each cell or NULL. */
 typedef struct hex_picture {

@@ -38,7 +38,7 @@ bool bundle_admits(const bundle *b, double passing, GError **error) {
 
 array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error) {
     g_assert(b->count < BUNDLE_MAX_ARRAYS);
-    array added = {nullptr, rows, columns, item_bytes};
+    array added = {nullptr, rows, columns, item_bytes, .stride = columns};
     size_t bytes;
     if (ckd_mul(&bytes, rows, columns) || ckd_mul(&bytes, bytes, item_bytes))
         bytes = SIZE_MAX;
@@ -50,6 +50,13 @@ array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GEr
         return nullptr;
     b->arrays[b->count] = added;
     return &b->arrays[b->count++];
+}
+
+array *bundle_find(const bundle *b, const char *name) {
+    for (size_t i = 0; i < b->count; i++)
+        if (g_strcmp0(b->arrays[i].name, name) == 0)
+            return (array *)&b->arrays[i];
+    return nullptr;
 }
 
 size_t bundle_bytes(const bundle *b) {

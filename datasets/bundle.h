@@ -6,14 +6,11 @@
 #include "coordinates.h"
 #include "support/errors.h"
 
-#include <stdint.h>
+#include <worldbench/bench.h>
 
-typedef struct array {
-    void *data;
-    size_t rows, columns, item_bytes;
-} array;
+typedef wb_array array;
 
-constexpr int BUNDLE_MAX_ARRAYS = 8;
+constexpr int BUNDLE_MAX_ARRAYS = 24;
 
 /* Asked before a world grows to so many bytes, with `passing` more while it is read. A small file
  * can declare a vast world, which is then refused before its memory is taken. */
@@ -46,6 +43,9 @@ bool bundle_admits(const bundle *b, double passing, GError **error);
 
 /* Adds an array whose contents are still to be written, or returns NULL. */
 array *bundle_add(bundle *b, size_t rows, size_t columns, size_t item_bytes, GError **error);
+
+/* The array of this name, or NULL. */
+array *bundle_find(const bundle *b, const char *name);
 
 /* Adds a column with the elements of a GArray, or returns NULL. */
 array *bundle_add_copy(bundle *b, GArray *elements, GError **error);

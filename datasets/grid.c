@@ -55,5 +55,7 @@ static bool crop(const bundle *world, int axis, size_t first, size_t count, bund
     return bundle_add_part(part, world->arrays, axis, first, count);
 }
 
-const world_kind grid_kind = {"grid",       describe, save,   write_grid_thumbnail,
-                              grid_measure, ".npy",   extent, crop};
+const world_kind grid_kind = {"grid",       "grid", WB_CHOICES("cells", "doors"),
+                              describe,     save,   write_grid_thumbnail,
+                              grid_measure, ".npy", extent,
+                              crop};

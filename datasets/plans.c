@@ -38,6 +38,13 @@ static bool measure(const json_t *params, double *bytes, GError **) {
     return true;
 }
 
-const world_kind plans_kind = {"list of floor plans", describe,         save,
-                               write_thumbnail,       measure,          ".csv",
-                               bundle_parts,          bundle_crop_parts};
+const world_kind plans_kind = {"plans",
+                               "list of floor plans",
+                               WB_CHOICES("outlines", "outline_ends"),
+                               describe,
+                               save,
+                               write_thumbnail,
+                               measure,
+                               ".csv",
+                               bundle_parts,
+                               bundle_crop_parts};

@@ -2,41 +2,19 @@
 
 #include "writers/writers.h"
 
-/* Give one of the two. The solids last as long as *hull. */
-static const wb_solid *solve(const wb_clouds *clouds, const wb_volumes *volumes, wb_hull **hull,
-                             GError **error) {
+/* The solids of these planes, which last as long as *hull, or NULL. */
+static const wb_solid *solids_of(wb_volumes volumes, wb_hull **hull, GError **error) {
     const wb_solid *solids = nullptr;
-    return succeeded(wb_hull_create(nullptr, hull), error) &&
-                   succeeded(clouds ? wb_hull_of_points(*hull, clouds, &solids)
-                                    : wb_hull_of_planes(*hull, volumes, &solids),
-                             error)
-               ? solids
-               : nullptr;
+    if (succeeded(wb_hull_create(nullptr, hull), error))
+        succeeded(wb_hull_of_planes(*hull, &volumes, &solids), error);
+    return solids;
 }
 
-static bool add_other_form(bundle *world, const wb_clouds *clouds, const wb_volumes *volumes,
-                           size_t count, GError **error) {
-    g_autoptr(wb_hull) hull = nullptr;
-    const wb_solid *solids = solve(clouds, volumes, &hull, error);
-    g_autoptr(GArray) parts =
-        g_array_new(FALSE, FALSE, clouds ? sizeof(wb_plane) : sizeof(wb_point3));
-    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (size_t i = 0; solids && i < count; i++) {
-        for (uint32_t face = 0; clouds && face < solids[i].face_count; face++)
-            g_array_append_val(parts, solids[i].faces[face].plane);
-        if (volumes)
-            g_array_append_vals(parts, solids[i].corners, solids[i].corner_count);
-        g_array_append_val(ends, parts->len);
-    }
-    return solids && bundle_add_copy(world, parts, error) && bundle_add_copy(world, ends, error);
-}
-
-bool solids_add_planes_of(bundle *world, wb_clouds clouds, GError **error) {
-    return add_other_form(world, &clouds, nullptr, clouds.count, error);
-}
-
-bool solids_add_corners_of(bundle *world, wb_volumes volumes, GError **error) {
-    return add_other_form(world, nullptr, &volumes, volumes.count, error);
+bool solids_add_portals(bundle *world, GArray *portals, GError **error) {
+    array *added = bundle_add_copy(world, portals, error);
+    if (added)
+        added->name = "portals";
+    return added;
 }
 
 void solids_append_box(GArray *planes, GArray *ends, wb_box box) {
@@ -60,7 +38,7 @@ static bool save(const bundle *world, const char *path, GError **error) {
     if (writer == write_brushes)
         return file_write(path, writer, &volumes, error);
     g_autoptr(wb_hull) hull = nullptr;
-    const meshes all = {writer ? solve(nullptr, &volumes, &hull, error) : nullptr, volumes.count,
+    const meshes all = {writer ? solids_of(volumes, &hull, error) : nullptr, volumes.count,
                         PICTURE_SIDE};
     return all.solids && file_write(path, writer, &all, error);
 }
@@ -71,7 +49,7 @@ static bool write_thumbnail(FILE *file, const bundle *world) {
     wb_volumes volumes = volumes_view(world);
     volumes.count = MIN(volumes.count, MOST_SOLIDS);
     g_autoptr(wb_hull) hull = nullptr;
-    const meshes drawn = {solve(nullptr, &volumes, &hull, nullptr), volumes.count, SIDE};
+    const meshes drawn = {solids_of(volumes, &hull, nullptr), volumes.count, SIDE};
     return drawn.solids && drawn.count && write_meshes_png(file, &drawn, nullptr);
 }
 
@@ -81,5 +59,13 @@ static bool measure(const json_t *params, double *bytes, GError **) {
     return true;
 }
 
-const world_kind solids_kind = {"list of solids", describe, save,         write_thumbnail,
-                                measure,          ".map",   bundle_parts, bundle_crop_parts};
+const world_kind solids_kind = {"solids",
+                                "list of solids",
+                                WB_CHOICES("planes", "plane_ends", "points", "point_ends"),
+                                describe,
+                                save,
+                                write_thumbnail,
+                                measure,
+                                ".map",
+                                bundle_parts,
+                                bundle_crop_parts};

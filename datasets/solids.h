@@ -22,17 +22,11 @@ static inline wb_volumes volumes_view(const bundle *world) {
     return (wb_volumes){world->arrays[SOLIDS_PLANES].data, ends->data, ends->rows};
 }
 
-static inline wb_clouds clouds_view(const bundle *world) {
-    const array *ends = &world->arrays[SOLIDS_POINT_ENDS];
-    return (wb_clouds){world->arrays[SOLIDS_POINTS].data, ends->data, ends->rows};
-}
-
-/* Adds two arrays: the planes of the solids of these clouds, or the corners of these volumes. */
-bool solids_add_planes_of(bundle *world, wb_clouds clouds, GError **error);
-bool solids_add_corners_of(bundle *world, wb_volumes volumes, GError **error);
-
 /* Adds a volume to lists of wb_plane and of their ends. */
 void solids_append_box(GArray *planes, GArray *ends, wb_box box);
+
+/* Adds a list of wb_portal, after the planes. */
+bool solids_add_portals(bundle *world, GArray *portals, GError **error);
 
 typedef struct meshes {
     const wb_solid *solids;

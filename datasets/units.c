@@ -101,5 +101,13 @@ static bool crop(const bundle *world, int, size_t first, size_t count, bundle *p
            bundle_add_part(part, &world->arrays[UNITS_TEAMS], false, first, count);
 }
 
-const world_kind units_kind = {"list of units", describe, save,         write_thumbnail,
-                               measure,         ".npy",   bundle_parts, crop};
+const world_kind units_kind = {"units",
+                               "list of units",
+                               WB_CHOICES("positions", "teams"),
+                               describe,
+                               save,
+                               write_thumbnail,
+                               measure,
+                               ".npy",
+                               bundle_parts,
+                               crop};

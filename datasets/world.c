@@ -24,25 +24,47 @@
 #define DECLARE(source) extern const world_source source;
 #define ADDRESS(source) &(source),
 SOURCES(DECLARE)
-const world_source *const world_sources[] = {SOURCES(ADDRESS) nullptr};
+static const world_source *const built_in[] = {SOURCES(ADDRESS)};
+
+static GArray *all_sources(void) {
+    static GArray *all;
+    if (!all)
+        all = g_array_append_vals(g_array_new(TRUE, FALSE, sizeof(void *)), built_in,
+                                  G_N_ELEMENTS(built_in));
+    return all;
+}
+
+const world_source *const *world_sources(void) {
+    return (const world_source *const *)(void *)all_sources()->data;
+}
+
+void world_source_add(const world_source *source) {
+    g_array_append_vals(all_sources(), &source, 1);
+}
+
+const world_kind *world_kind_named(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
+        if (g_str_equal(built_in[i]->kind->name, name))
+            return built_in[i]->kind;
+    return nullptr;
+}
 
 const world_source *world_generator_named(const char *name) {
-    for (const world_source *const *source = world_sources; *source; source++)
-        if ((*source)->generate && same_name((*source)->name, name))
+    for (const world_source *const *source = world_sources(); *source; source++)
+        if (!(*source)->read && same_name((*source)->name, name))
             return *source;
     return nullptr;
 }
 
 /* Without `needs_claim`, any file goes to a reader that can say what is wrong with it. */
-static const world_source *best_reader(const char *path, const world_kind *const *wanted,
-                                       bool needs_claim) {
+static const world_source *best_reader(const char *path, const char *wanted, bool needs_claim) {
     const world_source *best = nullptr;
     int best_fit = -1;
-    for (const world_source *const *each = world_sources; *each; each++) {
+    for (const world_source *const *each = world_sources(); *each; each++) {
         const world_source *source = *each;
         if (!source->read || !has_extension(path, source->name))
             continue;
-        const bool is_wanted = wanted && (source->kind == wanted[0] || source->kind == wanted[1]);
+        const bool is_wanted = has_word(wanted, source->kind->name);
         const bool claims = !source->claims || source->claims(path);
         const int fit = needs_claim && !claims ? -1 : 2 * is_wanted + claims;
         best = fit > best_fit ? source : best;
@@ -51,7 +73,7 @@ static const world_source *best_reader(const char *path, const world_kind *const
     return best;
 }
 
-const world_source *world_reader_for(const char *path, const world_kind *const *wanted) {
+const world_source *world_reader_for(const char *path, const char *wanted) {
     return best_reader(path, wanted, true);
 }
 
@@ -60,7 +82,7 @@ bool has_world_extension(const char *path) {
 }
 
 const world_source *world_reader_of(const world_kind *kind) {
-    const world_source *const *each = world_sources;
+    const world_source *const *each = world_sources();
     while ((*each)->kind != kind || !g_str_equal((*each)->name, kind->extension))
         each++;
     return *each;
@@ -68,15 +90,14 @@ const world_source *world_reader_of(const world_kind *kind) {
 
 static GPtrArray *source_names(bool readers) {
     GPtrArray *names = g_ptr_array_new();
-    for (const world_source *const *source = world_sources; *source; source++)
+    for (const world_source *const *source = world_sources(); *source; source++)
         if (((*source)->read != nullptr) == readers &&
             !g_ptr_array_find_with_equal_func(names, (*source)->name, g_str_equal, nullptr))
             g_ptr_array_add(names, (char *)(*source)->name);
     return names;
 }
 
-const world_source *world_source_for(const char *name_or_path, const world_kind *const *wanted,
-                                     GError **error) {
+const world_source *world_source_for(const char *name_or_path, const char *wanted, GError **error) {
     const world_source *source = world_generator_named(name_or_path);
     if (source)
         return source;
@@ -105,7 +126,9 @@ bool world_make(const world_source *source, const char *path, const json_t *para
                 GError **error) {
     const bool is_made = source->read ? source->read(path, params, world, error)
                                       : source->generate(params, world, error);
-    world->guard = (size_guard){};
+    for (size_t i = 0; i < world->count && source->kind->arrays[i]; i++)
+        if (!world->arrays[i].name)
+            world->arrays[i].name = source->kind->arrays[i];
     if (!is_made && source->generate)
         g_prefix_error(error, "%s: ", source->name);
     return is_made;

@@ -19,10 +19,10 @@ add_custom_target(build_info BYPRODUCTS build_info.h VERBATIM
           -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
 
 add_library(wb_harness STATIC
-  gate/duel.c gate/findings.c gate/sequential.c gate/side.c gate/stored.c gate/verdict.c
+  gate/findings.c gate/paired_timing.c gate/sequential.c gate/side.c gate/stored.c gate/verdict.c
   history/changes.c history/history.c
   machine/counters.c machine/describe.c machine/pinning.c machine/system.c machine/topology.c
-  report/escape.c report/facts.c report/template.c report/text.c
+  report/escape.c report/facts.c report/template.c
   report/analysis/contest.c report/analysis/model.c report/analysis/naming.c
   report/analysis/setups.c report/analysis/sweeps.c
   report/charts/chart.c report/charts/gnuplot.c report/charts/layout.c
@@ -33,23 +33,16 @@ add_library(wb_harness STATIC
   report/terminal/ranking.c report/terminal/summary.c
   results/comparison.c results/record.c results/result_file.c results/result_set.c
   results/shards.c results/statistics.c
-  run/catalog.c run/coordinator.c run/inputs.c run/memory.c run/paths.c run/plan.c run/plan_cases.c run/plan_overrides.c run/plan_worlds.c
-  run/progress.c run/protocol.c run/resume.c run/sampler.c run/selection.c run/shard.c run/shrink.c
-  run/devices.c run/suite.c run/timing_loop.cpp
-  run/case_record.c run/worker.c run/worker_describe.c run/worker_process.c run/world_files.c
-  specs/latency.c specs/scene.c specs/specs.c specs/survey.c
-  specs/label/adapter.c specs/label/checker.c specs/label/solve.c
-  specs/compartments/adapter.c specs/compartments/answer.c specs/compartments/checker.c
-  specs/compartments/scenario.c specs/compartments/solve.c
-  specs/bubbles/adapter.c specs/bubbles/checker.c specs/bubbles/solve.c
-  specs/autotile/adapter.c specs/autotile/checker.c specs/autotile/solve.c
-  specs/neighbors/adapter.c specs/neighbors/answer.c specs/neighbors/battle.c
-  specs/neighbors/checker.c specs/neighbors/solve.c
-  specs/hull/adapter.c specs/hull/answer.c specs/hull/checker.c specs/hull/solve.c
-  specs/decompose/adapter.c specs/decompose/checker.c specs/decompose/solve.c
-  specs/volumes/adapter.c specs/volumes/exact.c specs/volumes/scenario.c specs/volumes/solve.c specs/volumes/stream.c
-  specs/raycast/adapter.c specs/raycast/checker.c specs/raycast/scenario.c specs/raycast/solve.c
-  specs/portals/adapter.c specs/portals/checker.c specs/portals/solve.c)
+  module/arrays.c module/catalog.c module/job.c module/making.c module/plugins.c module/session.c
+  module/specs.c
+  plan/memory.c plan/plan.c plan/plan_cases.c plan/plan_overrides.c plan/plan_worlds.c
+  plan/selection.c plan/shard.c plan/suite.c plan/world_files.c
+  run/case_record.c run/coordinator.c run/devices.c run/edge_cases.c run/inputs.c run/progress.c
+  run/resume.c run/shrink.c
+  support/paths.c support/text.c
+  worker/describe.c worker/edge_cases.c worker/guarded_arrays.c worker/latency.c worker/loading.c
+  worker/process.c worker/protocol.c worker/sampler.c worker/shared_arrays.c worker/timing_loop.cpp
+  worker/worker.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(wb_harness PRIVATE ${WB_TIMED_OPTIONS})
@@ -61,9 +54,9 @@ add_executable(worldbench_program
   cli/publish.c cli/report.c cli/run.c cli/selection_options.c cli/solve.c cli/verdict_options.c
   cli/world.c)
 target_link_libraries(worldbench_program PRIVATE wb_harness)
-# Plug-ins call the program's copy of the library.
+# Plug-ins call the program's copy of the library, and its side of bench.h.
 target_link_options(worldbench_program PRIVATE "LINKER:--export-dynamic-symbol=wb_*")
-set_property(TARGET worldbench_program PROPERTY LINK_LIBRARY_OVERRIDE_worldbench WHOLE_ARCHIVE)
+set_property(TARGET worldbench_program PROPERTY LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,worldbench,wb_harness")
 wb_link_page_aligned(worldbench_program)
 set_target_properties(worldbench_program PROPERTIES OUTPUT_NAME worldbench EXPORT_NAME program
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -71,14 +64,4 @@ set_target_properties(worldbench_program PROPERTIES OUTPUT_NAME worldbench EXPOR
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/report/templates
      ${PROJECT_BINARY_DIR}/share/worldbench/templates SYMBOLIC)
 
-# A plug-in that the program loads by itself.
-function(wb_plugin name)
-  add_library(plugin_${name} MODULE ${ARGN})
-  target_link_libraries(plugin_${name} PRIVATE worldbench_plugin)
-  install(TARGETS plugin_${name} DESTINATION lib/worldbench)
-  set_target_properties(plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
-                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/worldbench)
-endfunction()
-
-add_subdirectory(gpu)
-add_subdirectory(peers)
+add_subdirectory(specs)

@@ -3,17 +3,17 @@ set(WB_PLAIN_SOURCES
     core/isa.c core/options.c core/parallel.c core/scratch.c core/sort.c core/status.c
     core/topology.c core/version.c label/label.c label/regions.c label/two_pass.c
     compartments/edit.c compartments/flat.c compartments/gas.c compartments/ledger.c
-    compartments/lists.c compartments/map.c compartments/query.c compartments/settle.c
-    compartments/snapshot.c compartments/stacks.c compartments/survey.c
-    compartments/chunked/cut.c
-    compartments/chunked/links.c compartments/chunked/tower.c
+    compartments/lists.c compartments/map.c compartments/query.c compartments/events.c
+    compartments/snapshot.c compartments/blockers.c compartments/estimate.c
+    compartments/chunked/split.c
+    compartments/chunked/graph.c compartments/chunked/hierarchy.c
     bubbles/bubbles.c autotile/autotile.c autotile/edit.c
     neighbors/in_order.c neighbors/layout.c neighbors/neighbors.c neighbors/plain.c
     hull/box.c hull/cone.c hull/diagnose.c hull/exact.c hull/groups.c hull/hull.c hull/mesh.c hull/solid.c
     decompose/crossings.c decompose/cuts.c decompose/decompose.c decompose/extrude.c
     decompose/outline.c decompose/seal.c decompose/straighten.c decompose/walls.c
-    volumes/cells.c volumes/layers.c volumes/lists.c volumes/shapes.c volumes/stage.c volumes/volumes.c
-    volumes/forest/cuts.c volumes/forest/forest.c volumes/forest/nursery.c volumes/forest/partition.c
+    volumes/cells.c volumes/layers.c volumes/lists.c volumes/shapes.c volumes/scene_index.c volumes/volumes.c
+    volumes/forest/builder.c volumes/forest/cuts.c volumes/forest/forest.c volumes/forest/partition.c
     volumes/forest/pool.c volumes/forest/stream.c volumes/forest/tree.c
     raycast/raycast.c raycast/slab_tree.c raycast/snap.c
     portals/bin.c portals/eye.c portals/outer.c

@@ -4,19 +4,17 @@ target_link_libraries(workspace PUBLIC wb_harness PkgConfig::CMOCKA)
 target_compile_definitions(workspace PUBLIC "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
                            "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"" "C_COMPILER=\"${CMAKE_C_COMPILER}\"")
 
-foreach(plugin faulty faulty_compartments future_abi misspelt)
+foreach(plugin faulty future_abi misspelt sums)
   add_library(${plugin} MODULE harness/plugins/${plugin}.c)
   target_include_directories(${plugin} PRIVATE ../kernels ../kernels/include)
   set_target_properties(${plugin} PROPERTIES PREFIX "")
 endforeach()
-# It calls private functions, which the program does not export.
-target_link_libraries(faulty_compartments PRIVATE worldbench)
 
 foreach(test datasets/dmm datasets/generators datasets/images datasets/readers datasets/table
              datasets/text_grids datasets/tiled harness/autotile harness/bubbles harness/commands
              harness/compare harness/compartments harness/counters harness/decompose
              harness/exported harness/gate harness/gpu harness/history harness/hull harness/install
-             harness/label_checker harness/linking harness/long_runs harness/neighbors
+             harness/linking harness/long_runs harness/modules harness/neighbors
              harness/output harness/plan harness/portals harness/report harness/report_formats
              harness/run harness/sequential harness/shards harness/statistics harness/terminal
              harness/topology harness/volumes)
@@ -29,7 +27,41 @@ target_link_libraries(test_commands PRIVATE PkgConfig::SPNG)
 target_sources(test_gpu PRIVATE kernels/portals/soup.c)
 set_target_properties(test_gpu PROPERTIES ENABLE_EXPORTS ON)
 
-# The examples are built here for the compiler's warnings and the linter.
+# wb_mutants(SPEC OPTIONS) tests the spec's checker. The options make its default world small.
+add_executable(test_mutants harness/test_mutants.c)
+target_link_libraries(test_mutants PRIVATE workspace)
+function(wb_mutants spec options)
+  add_library(mutants_${spec} MODULE harness/mutants/${spec}.c)
+  target_link_libraries(mutants_${spec} PRIVATE worldbench_plugin m)
+  set_target_properties(mutants_${spec} PROPERTIES PREFIX "")
+  add_test(NAME ${spec}_checker COMMAND test_mutants ${spec} ${options})
+  set_tests_properties(${spec}_checker PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+wb_mutants(label "--set size=64")
+
+wb_mutants(compartments "--set size=32 --set edits=16")
+
+wb_mutants(bubbles "--set count=1")
+
+wb_mutants(autotile "--set size=64")
+
+wb_mutants(neighbors "--set units=100")
+
+wb_mutants(hull "--set count=8")
+
+wb_mutants(decompose "--set count=4")
+
+wb_mutants(volumes "--set count=60 --set queries=512")
+
+wb_mutants(raycast "--set count=60 --set queries=512")
+
+wb_mutants(portals "--set columns=64 --set rows=32 --set frames=1")
+
+add_library(distance MODULE ../examples/spec/distance.c)
+target_link_libraries(distance PRIVATE worldbench_plugin)
+set_target_properties(distance PROPERTIES PREFIX "")
+
+# The other examples are built here for the compiler's warnings and the linter.
 add_library(examples OBJECT ../examples/kernel/kernel.c ../examples/engine/engine.cpp)
 target_link_libraries(examples PRIVATE worldbench_plugin)
 

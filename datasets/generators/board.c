@@ -23,13 +23,14 @@ const world_source board_generator = {
     .summary = "hex boards of random bubbles",
     .kind = &boards_kind,
     .params =
-        (const param[]){{"width", PARAM_INTEGER, "9", "columns", .most = WB_MAX_CELLS},
-                        {"height", PARAM_INTEGER, "12", "rows", .most = WB_MAX_CELLS},
-                        SEED_PARAM,
-                        {"count", PARAM_INTEGER, "1", "boards in a batch", 1, .most = MOST_BOARDS},
-                        {"colours", PARAM_INTEGER, "5", "colours of bubble", 1, .most = 255},
-                        {"fill", PARAM_REAL, "0.7", "share of cells with a bubble", .most = 1},
-                        {0}},
+        (const param[]){
+            {"width", WB_PARAM_INTEGER, "9", "columns", .most = WB_MAX_CELLS},
+            {"height", WB_PARAM_INTEGER, "12", "rows", .most = WB_MAX_CELLS},
+            SEED_PARAM,
+            {"count", WB_PARAM_INTEGER, "1", "boards in a batch", 1, .most = MOST_BOARDS},
+            {"colours", WB_PARAM_INTEGER, "5", "colours of bubble", 1, .most = 255},
+            {"fill", WB_PARAM_REAL, "0.7", "share of cells with a bubble", .most = 1},
+            {0}},
     .seed_matters = true,
     .generate = generate,
 };

@@ -32,11 +32,11 @@ const world_source caves_generator = {
     .name = "caves",
     .summary = "noise smoothed into caverns by a cellular automaton",
     .kind = &grid_kind,
-    .params =
-        (const param[]){GRID_PARAMS,
-                        {"density", PARAM_REAL, "0.5", "share of open cells at first", .most = 1},
-                        {"steps", PARAM_INTEGER, "5", "rounds of smoothing", .most = 100},
-                        {0}},
+    .params = (const param[]){GRID_PARAMS,
+                              {"density", WB_PARAM_REAL, "0.5", "share of open cells at first",
+                               .most = 1},
+                              {"steps", WB_PARAM_INTEGER, "5", "rounds of smoothing", .most = 100},
+                              {0}},
     .seed_matters = true,
     .generate = generate,
 };

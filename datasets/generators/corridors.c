@@ -4,8 +4,8 @@
 #include "solids.h"
 
 static const param params[] = {
-    {"count", PARAM_INTEGER, "1000", "corridors", .most = 1 << 20},
-    {"length", PARAM_REAL, "1000", "of the longest; each is 3 wide and high", 1, .most = 1e6},
+    {"count", WB_PARAM_INTEGER, "1000", "corridors", .most = 1 << 20},
+    {"length", WB_PARAM_REAL, "1000", "of the longest; each is 3 wide and high", 1, .most = 1e6},
     SEED_PARAM,
     {0},
 };

@@ -7,9 +7,9 @@
 
 /* clang-format off */
 #define EXPORT_PARAMS                                                                              \
-    {"far", PARAM_REAL, "0", "added to each x and y", .most = 1e9},                                \
-    {"rounding", PARAM_CHOICE, "none", "to float32 or six decimals, as an editor saves numbers",   \
-     .choices = PARAM_CHOICES("none", "float32", "decimals")}
+    {"far", WB_PARAM_REAL, "0", "added to each x and y", .most = 1e9},                                \
+    {"rounding", WB_PARAM_CHOICE, "none", "to float32 or six decimals, as an editor saves numbers",   \
+     .choices = WB_CHOICES("none", "float32", "decimals")}
 /* clang-format on */
 
 typedef struct export_settings {

@@ -9,13 +9,13 @@
 #include <worldbench/geometry.h>
 
 /* clang-format off */
-#define SEED_PARAM {"seed", PARAM_INTEGER, "1", "picks one of the random worlds", .most = UINT32_MAX}
+#define SEED_PARAM {"seed", WB_PARAM_INTEGER, "1", "picks one of the random worlds", .most = UINT32_MAX}
 #define GRID_PARAMS                                                                                \
-    {"size", PARAM_INTEGER, "1024", "cells a side", .most = WB_MAX_CELLS},                         \
-    {"width", PARAM_INTEGER, nullptr, "columns", .most = WB_MAX_CELLS, .default_from = "size"},       \
-    {"height", PARAM_INTEGER, nullptr, "rows", .most = WB_MAX_CELLS, .default_from = "size"},         \
+    {"size", WB_PARAM_INTEGER, "1024", "cells a side", .most = WB_MAX_CELLS},                         \
+    {"width", WB_PARAM_INTEGER, nullptr, "columns", .most = WB_MAX_CELLS, .default_from = "size"},       \
+    {"height", WB_PARAM_INTEGER, nullptr, "rows", .most = WB_MAX_CELLS, .default_from = "size"},         \
     SEED_PARAM
-#define GRAIN_PARAM {"grain", PARAM_INTEGER, "1", "side of a block, in cells", 1, .most = 1 << 20}
+#define GRAIN_PARAM {"grain", WB_PARAM_INTEGER, "1", "side of a block, in cells", 1, .most = 1 << 20}
 /* clang-format on */
 
 /* A grid of the size in `params`, all blocked, or NULL. */

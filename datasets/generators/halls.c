@@ -4,7 +4,7 @@
 #include "tours/tour.h"
 
 static const param params[] = {
-    {"across", PARAM_INTEGER, "16", "rooms a side", 1, .most = 1000},
+    {"across", WB_PARAM_INTEGER, "16", "rooms a side", 1, .most = 1000},
     {0},
 };
 
@@ -35,7 +35,7 @@ static bool generate(const json_t *values, bundle *world, GError **error) {
         }
     }
     return bundle_add_copy(world, planes, error) && bundle_add_copy(world, ends, error) &&
-           bundle_add_copy(world, portals, error);
+           solids_add_portals(world, portals, error);
 }
 
 const world_source halls_generator = {"halls",

@@ -3,7 +3,7 @@
 #include "tours/tour.h"
 
 static const param params[] = {
-    {"portals", PARAM_INTEGER, "100", "that slice it", .most = 100000},
+    {"portals", WB_PARAM_INTEGER, "100", "that slice it", .most = 100000},
     {0},
 };
 
@@ -36,7 +36,7 @@ static bool generate(const json_t *values, bundle *world, GError **error) {
         from = to;
     }
     return bundle_add_copy(world, planes, error) && bundle_add_copy(world, ends, error) &&
-           bundle_add_copy(world, portals, error);
+           solids_add_portals(world, portals, error);
 }
 
 const world_source hallway_generator = {"hallway", "a straight hallway, sliced by portals",

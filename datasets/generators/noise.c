@@ -29,7 +29,7 @@ const world_source noise_generator = {
     .summary = "square blocks, each open or blocked at random",
     .kind = &grid_kind,
     .params = (const param[]){GRID_PARAMS,
-                              {"density", PARAM_REAL, "0.5", "share of open blocks", .most = 1},
+                              {"density", WB_PARAM_REAL, "0.5", "share of open blocks", .most = 1},
                               GRAIN_PARAM,
                               {0}},
     .seed_matters = true,

@@ -70,8 +70,8 @@ const world_source spiral_generator = {"spiral", "one passage that winds to the 
 const world_source serpentine_generator = {
     "serpentine", "one passage that runs to and fro", &grid_kind,
     (const param[]){GRID_PARAMS,
-                    {"along", PARAM_CHOICE, "rows", "the way that it runs",
-                     .choices = PARAM_CHOICES("rows", "columns")},
+                    {"along", WB_PARAM_CHOICE, "rows", "the way that it runs",
+                     .choices = WB_CHOICES("rows", "columns")},
                     {0}},
     .generate = serpentine};
 const world_source checker_generator = {

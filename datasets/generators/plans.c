@@ -5,13 +5,13 @@
 enum { ROOMS, CAVERN, STAR, COMB, SPIRAL };
 
 static const param params[] = {
-    {"count", PARAM_INTEGER, "256", "plans", .most = WB_MAX_DECOMPOSE_POINTS / 8.0},
-    {"vertices", PARAM_INTEGER, "64", "of each; rounded down to a multiple of 4", 8,
+    {"count", WB_PARAM_INTEGER, "256", "plans", .most = WB_MAX_DECOMPOSE_POINTS / 8.0},
+    {"vertices", WB_PARAM_INTEGER, "64", "of each; rounded down to a multiple of 4", 8,
      .most = WB_MAX_PLAN_POINTS},
-    {"outline", PARAM_CHOICE, "rooms", "rooms have right angles, and a cavern is rooms shaken",
-     .choices = PARAM_CHOICES("rooms", "cavern", "star", "comb", "spiral")},
-    {"wall_points", PARAM_INTEGER, "0", "further points along each wall", .most = 1000},
-    {"turned", PARAM_REAL, "0", "the share of plans that are turned", .most = 1},
+    {"outline", WB_PARAM_CHOICE, "rooms", "rooms have right angles, and a cavern is rooms shaken",
+     .choices = WB_CHOICES("rooms", "cavern", "star", "comb", "spiral")},
+    {"wall_points", WB_PARAM_INTEGER, "0", "further points along each wall", .most = 1000},
+    {"turned", WB_PARAM_REAL, "0", "the share of plans that are turned", .most = 1},
     EXPORT_PARAMS,
     SEED_PARAM,
     {0},
@@ -39,7 +39,7 @@ static int corners_added(const footprint *f, ptrdiff_t cell) {
     return runs == 1 ? added : -1;
 }
 
-/* Returns the first cell. */
+/* Adds random cells until the footprint has so many corners. Returns its first cell. */
 static ptrdiff_t grow(const footprint *f, size_t corners, random_stream *stream) {
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(ptrdiff_t));
     ptrdiff_t first = f->side / 2 * (f->side + 1);
@@ -75,9 +75,11 @@ static void rooms(wb_point2 *points, size_t count, bool is_shaken, random_stream
     const ptrdiff_t ahead_left[] = {0, -1, -side - 1, -side};
     ptrdiff_t at = grow(&(footprint){cells, side}, count, stream);
     for (size_t made = 0, heading = 3; made < count; at += steps[heading]) {
-        const size_t turn = !cells[at + ahead_left[heading]]            ? 1
-                            : cells[at + ahead_left[(heading + 3) % 4]] ? 3
-                                                                        : 0;
+        size_t turn = 0; /* in quarters, to the left */
+        if (!cells[at + ahead_left[heading]])
+            turn = 1;
+        else if (cells[at + ahead_left[(heading + 3) % 4]])
+            turn = 3;
         heading = (heading + turn) % 4;
         const double shake = is_shaken ? 3.9 : 0;
         const double x = lines[2 * (at % side)] + shake * random_even(stream);

@@ -4,15 +4,15 @@
 #include "tours/tour.h"
 
 #define OBLIQUE_PARAM                                                                              \
-    {"oblique", PARAM_REAL, "0.1", "the share of rooms that are cut in two by a leaning wall",     \
+    {"oblique", WB_PARAM_REAL, "0.1", "the share of rooms that are cut in two by a leaning wall",  \
      .most = 1}
 
 static const param params[] = {
-    {"count", PARAM_INTEGER, "1000", "rooms", .most = WB_MAX_HULL_INPUTS / 8.0},
-    {"turned", PARAM_REAL, "0.3", "the share of buildings that are turned", .most = 1},
+    {"count", WB_PARAM_INTEGER, "1000", "rooms", .most = WB_MAX_HULL_INPUTS / 8.0},
+    {"turned", WB_PARAM_REAL, "0.3", "the share of buildings that are turned", .most = 1},
     OBLIQUE_PARAM,
-    {"street", PARAM_REAL, "4", "the width between plots, which are 36 a side", .most = 1e6},
-    {"outdoors", PARAM_REAL, "0",
+    {"street", WB_PARAM_REAL, "4", "the width between plots, which are 36 a side", .most = 1e6},
+    {"outdoors", WB_PARAM_REAL, "0",
      "the side of a last volume, a cube round the first plot; 0 is none", .most = 1e9},
     SEED_PARAM,
     {0},

@@ -94,10 +94,11 @@ const world_source station_generator = {
     .summary = "rooms, corridors and doors inside a hull",
     .kind = &grid_kind,
     .params =
-        (const param[]){GRID_PARAMS,
-                        {"room", PARAM_INTEGER, "14", "longest side of a room", 3, .most = 1 << 20},
-                        {"open_doors", PARAM_REAL, "0.25", "share of doors left open", .most = 1},
-                        {0}},
+        (const param[]){
+            GRID_PARAMS,
+            {"room", WB_PARAM_INTEGER, "14", "longest side of a room", 3, .most = 1 << 20},
+            {"open_doors", WB_PARAM_REAL, "0.25", "share of doors left open", .most = 1},
+            {0}},
     .seed_matters = true,
     .generate = generate,
 };

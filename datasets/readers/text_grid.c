@@ -20,10 +20,10 @@ constexpr double MOST_FLIPPED = -0x1p27;
 
 static const param params[] = {
     HEADER_PARAM,
-    {"open", PARAM_CHOICE, "auto",
+    {"open", WB_PARAM_CHOICE, "auto",
      "numbers but 0; or in Tiled's export, which auto knows by its -1, the tiles or the empty "
      "cells",
-     .choices = PARAM_CHOICES("auto", "nonzero", "tiles", "empty")},
+     .choices = WB_CHOICES("auto", "nonzero", "tiles", "empty")},
     {0},
 };
 

@@ -22,7 +22,7 @@ static const char *find_choice(const param *definition, const char *text, GError
 }
 
 static json_t *parse_number(const param *definition, const char *text, GError **error) {
-    const bool whole = definition->type == PARAM_INTEGER;
+    const bool whole = definition->type == WB_PARAM_INTEGER;
     char *end;
     double value = g_ascii_strtod(text, &end);
     bool in_range =
@@ -36,7 +36,7 @@ static json_t *parse_number(const param *definition, const char *text, GError **
 
 /* Any other word is more likely a mistyped choice. */
 bool param_is_path(const param *definition, const char *text) {
-    return definition->type == PARAM_CHOICE_OR_PATH && strpbrk(text, "./");
+    return definition->type == WB_PARAM_CHOICE_OR_PATH && strpbrk(text, "./");
 }
 
 json_t *param_parse(const param *definition, const char *text, GError **error) {
@@ -44,13 +44,13 @@ json_t *param_parse(const param *definition, const char *text, GError **error) {
         text = find_choice(definition, text, error);
     if (!text)
         return nullptr;
-    if (definition->type == PARAM_INTEGER || definition->type == PARAM_REAL)
+    if (definition->type == WB_PARAM_INTEGER || definition->type == WB_PARAM_REAL)
         return parse_number(definition, text, error);
     return json_from_bytes(text);
 }
 
 json_t *param_parse_list(const param *definition, const char *text, GError **error) {
-    if (definition->type == PARAM_TEXT || param_is_path(definition, text))
+    if (definition->type == WB_PARAM_TEXT || param_is_path(definition, text))
         return json_pack("[o]", param_parse(definition, text, error));
     g_auto(GStrv) items = split_list(text);
     g_autoptr(json_t) values = json_array();
@@ -68,6 +68,20 @@ json_t *param_default(const param *definition, const json_t *values) {
     if (definition->default_from)
         return json_incref(json_object_get(values, definition->default_from));
     return param_parse(definition, definition->default_value, nullptr);
+}
+
+bool params_check(const param *list, GError **error) {
+    g_autoptr(json_t) values = json_object();
+    for (const param *p = list; p && p->name; p++) {
+        const bool needs_choices = p->type == WB_PARAM_CHOICE || p->type == WB_PARAM_CHOICE_OR_PATH;
+        if (!p->summary || (needs_choices && !p->choices) ||
+            !(p->default_value || p->default_from) ||
+            json_object_set_new(values, p->name, param_default(p, values)) != 0)
+            return fail(
+                error, "the parameter %s lacks its summary or choices, or a default that it allows",
+                p->name);
+    }
+    return true;
 }
 
 bool param_is_default(const param *definition, const json_t *values) {
@@ -89,6 +103,16 @@ char *param_format(const json_t *value) {
     return g_strdup(json_is_string(value) ? json_string_value(value) : "");
 }
 
+char *params_describe(const param *list, const param *overriding, const json_t *values) {
+    GString *text = g_string_new(nullptr);
+    for (; list && list->name; list++) {
+        g_autofree char *written = param_format(json_object_get(values, list->name));
+        if (!param_is_default(list, values) && !param_find(overriding, list->name))
+            g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", list->name, written);
+    }
+    return g_string_free(text, FALSE);
+}
+
 gboolean same_name(const void *one, const void *other) {
     return g_ascii_strcasecmp(one, other) == 0;
 }
@@ -97,6 +121,11 @@ bool is_listed(char *const *names, const char *name) {
     while (*names && !same_name(*names, name))
         names++;
     return *names != nullptr;
+}
+
+bool has_word(const char *words, const char *word) {
+    g_auto(GStrv) all = g_strsplit(words ? words : "", " ", -1);
+    return is_listed(all, word);
 }
 
 GStrv split_list(const char *text) {

@@ -5,26 +5,9 @@
 #include "support/errors.h"
 #include "support/json.h"
 
-typedef enum param_type {
-    PARAM_INTEGER,
-    PARAM_REAL,
-    PARAM_CHOICE,
-    PARAM_TEXT,           /* taken whole, commas and all */
-    PARAM_CHOICE_OR_PATH, /* a list of choices, or else one path, taken whole */
-} param_type;
+#include <worldbench/bench.h>
 
-/* Lists of these end with an entry that has no name. */
-typedef struct param {
-    const char *name;
-    param_type type;
-    const char *default_value; /* as a user would type it */
-    const char *summary;
-    double least, most;         /* of a number without choices */
-    const char *const *choices; /* ends with NULL */
-    const char *default_from;   /* an earlier parameter whose value is this one's default */
-} param;
-
-#define PARAM_CHOICES(...) ((const char *const[]){__VA_ARGS__, nullptr})
+typedef wb_param param;
 
 const param *param_find(const param *list, const char *name);
 
@@ -34,16 +17,23 @@ json_t *param_parse(const param *definition, const char *text, GError **error);
 /* The array of values in a list such as "1,2", or NULL. */
 json_t *param_parse_list(const param *definition, const char *text, GError **error);
 
-/* Whether the text, for a PARAM_CHOICE_OR_PATH, names a file. */
+/* Whether the text, for a WB_PARAM_CHOICE_OR_PATH, names a file. */
 bool param_is_path(const param *definition, const char *text);
 
 /* The default, given the values of the parameters before it. */
 json_t *param_default(const param *definition, const json_t *values);
 
+/* Whether each of a plug-in's parameters is whole, and has a default that it allows. */
+bool params_check(const param *list, GError **error);
+
 bool param_is_default(const param *definition, const json_t *values);
 
 /* The position among its choices of a parameter's value, or -1. */
 int param_choice(const param *list, const json_t *values, const char *name);
+
+/* Those of a list that are not at their defaults, as "a=1 b=2", but for any that `overriding` has.
+ */
+char *params_describe(const param *list, const param *overriding, const json_t *values);
 
 /* A value as a user would type it. */
 char *param_format(const json_t *value);
@@ -53,6 +43,9 @@ gboolean same_name(const void *one, const void *other);
 
 /* `names` ends with NULL. */
 bool is_listed(char *const *names, const char *name);
+
+/* Whether a word is among some that have spaces between. */
+bool has_word(const char *words, const char *word);
 
 /* Splits at commas, trims, and drops empty items. */
 GStrv split_list(const char *text);

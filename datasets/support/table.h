@@ -12,10 +12,10 @@ constexpr int TABLE_MAX_COLUMNS = 6;
 
 /* clang-format off */
 #define HEADER_PARAM                                                                               \
-    {"header", PARAM_CHOICE, "auto", "whether a first row such as 0,1 only numbers the columns",   \
-     .choices = PARAM_CHOICES("auto", "yes", "no")}
+    {"header", WB_PARAM_CHOICE, "auto", "whether a first row such as 0,1 only numbers the columns",   \
+     .choices = WB_CHOICES("auto", "yes", "no")}
 #define TABLE_PARAMS                                                                               \
-    HEADER_PARAM, {"ignore", PARAM_TEXT, "", .summary = "columns to pass over, such as z or id"}
+    HEADER_PARAM, {"ignore", WB_PARAM_TEXT, "", .summary = "columns to pass over, such as z or id"}
 /* clang-format on */
 
 typedef struct table_row {

@@ -4,36 +4,37 @@
 constexpr double HALF_HEIGHT = 0.57735;
 static const wb_point3 UP = {0, 0, 1};
 
-static wb_box box_of_volume(const venue *v, uint32_t id) {
-    const wb_solid *solid = id - 1 < v->volumes.count ? &v->solids[id - 1] : nullptr;
+static wb_box box_of_volume(const level *l, uint32_t id) {
+    const wb_solid *solid = id - 1 < l->volumes.count ? &l->solids[id - 1] : nullptr;
     return solid && solid->corner_count ? wb_box_of(solid->corners, solid->corner_count)
                                         : (wb_box){{0, 0, 0}, {1, 1, 1}};
 }
 
-static wb_point3 middle_of_volume(const venue *v, uint32_t id) {
+static wb_point3 middle_of_volume(const level *l, uint32_t id) {
     wb_point3 middle = {0, 0, 0};
-    for (uint32_t i = 0; id <= v->volumes.count && i < v->solids[id - 1].corner_count; i++)
+    for (uint32_t i = 0; id <= l->volumes.count && i < l->solids[id - 1].corner_count; i++)
         middle = wb_plus(
-            middle, wb_times(v->solids[id - 1].corners[i], 1.0 / v->solids[id - 1].corner_count));
+            middle, wb_times(l->solids[id - 1].corners[i], 1.0 / l->solids[id - 1].corner_count));
     return middle;
 }
 
-typedef struct stroll {
-    const venue *venue;
+/* A camera that walks from room to room. */
+typedef struct camera_path {
+    const level *level;
     random_stream stream;
     uint32_t start, room, previous;
     wb_point3 at, goal, heading;
     bool is_goal_a_door;
-} stroll;
+} camera_path;
 
 /* Any open door, and the one that it came by only if there is no other. */
-static const wb_portal *choose_door(stroll *s) {
-    const venue *v = s->venue;
+static const wb_portal *choose_door(camera_path *s) {
+    const level *l = s->level;
     const wb_portal *door = nullptr;
     size_t onward = 0;
-    for (uint32_t i = s->room <= v->volumes.count ? v->first_portal[s->room] : NO_PORTAL;
-         i != NO_PORTAL; i = v->next_portal[i]) {
-        const wb_portal *p = &v->portals[i];
+    for (uint32_t i = s->room <= l->volumes.count ? l->first_portal[s->room] : NO_PORTAL;
+         i != NO_PORTAL; i = l->next_portal[i]) {
+        const wb_portal *p = &l->portals[i];
         if (p->is_open && p->entry && p->exit &&
             (p->exit == s->previous ? !door : random_below(&s->stream, ++onward) == 0))
             door = p;
@@ -42,23 +43,23 @@ static const wb_portal *choose_door(stroll *s) {
 }
 
 /* From the middle of a room to a door, and on to the next middle. At a dead end it starts again. */
-static void choose_goal(stroll *s) {
+static void choose_goal(camera_path *s) {
     const wb_portal *door = s->is_goal_a_door ? nullptr : choose_door(s);
     if (door) {
         s->goal = wb_times(wb_plus(wb_widen(door->corners[0]), wb_widen(door->corners[2])), 0.5);
         s->previous = s->room;
         s->room = door->exit;
     } else if (s->is_goal_a_door) {
-        s->goal = middle_of_volume(s->venue, s->room);
+        s->goal = middle_of_volume(s->level, s->room);
     } else {
-        s->at = s->goal = middle_of_volume(s->venue, s->room = s->start);
+        s->at = s->goal = middle_of_volume(s->level, s->room = s->start);
     }
     s->is_goal_a_door = door != nullptr;
-    const wb_point3 level = {s->goal.x - s->at.x, s->goal.y - s->at.y, 0};
-    s->heading = wb_size_of(level) > 0 ? wb_unit(level) : s->heading;
+    const wb_point3 flat = {s->goal.x - s->at.x, s->goal.y - s->at.y, 0};
+    s->heading = wb_size_of(flat) > 0 ? wb_unit(flat) : s->heading;
 }
 
-static void advance(stroll *s, double distance) {
+static void advance(camera_path *s, double distance) {
     constexpr int MOST_LEGS = 1 << 16;
     for (int leg = 0; leg < MOST_LEGS; leg++) {
         const wb_point3 way = wb_minus(s->goal, s->at);
@@ -73,7 +74,7 @@ static void advance(stroll *s, double distance) {
     }
 }
 
-static shot stroll_on(stroll *s, double distance, uint32_t width, uint32_t height) {
+static shot next_shot(camera_path *s, double distance, uint32_t width, uint32_t height) {
     advance(s, distance);
     const double yaw = 0.8 * random_even(&s->stream);
     const wb_point3 ahead = {s->heading.x - yaw * s->heading.y, s->heading.y + yaw * s->heading.x,
@@ -81,15 +82,16 @@ static shot stroll_on(stroll *s, double distance, uint32_t width, uint32_t heigh
     return (shot){wb_perspective_view(s->at, ahead, UP, HALF_HEIGHT, width, height), s->at};
 }
 
-/* Round the rooms that have portals. The sun's rays start beyond all the volumes. */
-static shot circle(const venue *v, double turns, bool is_sun, uint32_t width, uint32_t height) {
-    wb_box box = box_of_volume(v, v->portal_count ? v->portals->entry : 1);
+/* A view from a circle round the rooms that have portals. The sun's rays start beyond all the
+ * volumes. */
+static shot orbit_shot(const level *l, double turns, bool is_sun, uint32_t width, uint32_t height) {
+    wb_box box = box_of_volume(l, l->portal_count ? l->portals->entry : 1);
     wb_box world = box;
-    for (uint32_t id = 1; id <= v->volumes.count; id++) {
-        const wb_box own = box_of_volume(v, id);
+    for (uint32_t id = 1; id <= l->volumes.count; id++) {
+        const wb_box own = box_of_volume(l, id);
         world = wb_box_with(wb_box_with(world, own.low), own.high);
-        box = v->first_portal[id] == NO_PORTAL ? box
-                                               : wb_box_with(wb_box_with(box, own.low), own.high);
+        if (l->first_portal[id] != NO_PORTAL)
+            box = wb_box_with(wb_box_with(box, own.low), own.high);
     }
     const wb_point3 half = wb_times(wb_minus(box.high, box.low), 0.5);
     const double radius = sqrt(wb_dot(half, half));
@@ -102,26 +104,25 @@ static shot circle(const venue *v, double turns, bool is_sun, uint32_t width, ui
                   origin};
 }
 
-void plan_shots(const venue *v, const json_t *values, shot *shots, size_t count) {
+void plan_shots(const level *l, const json_t *values, shot *shots, size_t count) {
     const uint32_t width = (uint32_t)json_integer_at(values, "columns");
     const uint32_t height = (uint32_t)json_integer_at(values, "rows");
-    stroll s = {v, second_random_from(values), .start = 1, .heading = {1, 0, 0}};
-    for (size_t i = v->portal_count; i-- > 0;)
-        s.start = v->portals[i].is_open && v->portals[i].entry && v->portals[i].exit
-                      ? v->portals[i].entry
-                      : s.start;
-    s.at = s.goal = middle_of_volume(v, s.room = s.start);
-    const wb_box room = box_of_volume(v, s.start);
+    camera_path s = {l, second_random_from(values), .start = 1, .heading = {1, 0, 0}};
+    for (size_t i = l->portal_count; i-- > 0;)
+        if (l->portals[i].is_open && l->portals[i].entry && l->portals[i].exit)
+            s.start = l->portals[i].entry;
+    s.at = s.goal = middle_of_volume(l, s.room = s.start);
+    const wb_box room = box_of_volume(l, s.start);
     memset(shots, 0, count * sizeof *shots);
     for (size_t i = 0; i < count; i++) {
         const shot taken =
             json_text_is(values, "camera", "inside")
-                ? stroll_on(&s, i ? 0.6 * (room.high.z - room.low.z) : 0, width, height)
-                : circle(v, 0.03 + 0.09 * (double)i, json_text_is(values, "camera", "sun"), width,
-                         height);
+                ? next_shot(&s, i ? 0.6 * (room.high.z - room.low.z) : 0, width, height)
+                : orbit_shot(l, 0.03 + 0.09 * (double)i, json_text_is(values, "camera", "sun"),
+                             width, height);
         /* Its padding stays 0, for the world's hash. */
         memcpy(&shots[i].view, &taken.view, offsetof(wb_view, is_reversed) + sizeof(bool));
         shots[i].origin = taken.origin;
-        shots[i].view.volume = wb_volumes_find_one(v->index, narrowed(taken.origin));
+        shots[i].view.volume = wb_volumes_find_one(l->index, narrowed(taken.origin));
     }
 }

@@ -2,16 +2,16 @@
 #include "generators/generator.h"
 #include "traces/trace.h"
 
-constexpr int SMALLEST_STAGE = 8;
+constexpr int SMALLEST_DRAWN_SIDE = 8;
 constexpr int MOST_CHANGES = 1 << 27;
 
-typedef struct maker {
+typedef struct trace_builder {
     trace *t;
     random_stream stream;
     const wb_cell *doors;
     size_t door_count;
-    uint32_t passages;
-} maker;
+    uint32_t passages; /* the open rows of a serpentine or a ring */
+} trace_builder;
 
 static bool is_open(const trace *t, uint32_t x, uint32_t y) {
     return x < t->width && y < t->height && t->open[(size_t)y * t->width + x];
@@ -21,49 +21,50 @@ static void toggle(trace *t, wb_cell tile) {
     trace_set(t, tile, !is_open(t, tile.x, tile.y));
 }
 
-static uint32_t below(maker *m, size_t bound) {
-    return (uint32_t)random_below(&m->stream, bound);
+static uint32_t below(trace_builder *b, size_t bound) {
+    return (uint32_t)random_below(&b->stream, bound);
 }
 
-static wb_cell any_tile(maker *m) {
-    const uint32_t x = below(m, m->t->width);
-    return (wb_cell){x, below(m, m->t->height)};
+static wb_cell any_tile(trace_builder *b) {
+    const uint32_t x = below(b, b->t->width);
+    return (wb_cell){x, below(b, b->t->height)};
 }
 
-static void toggle_any(maker *m) {
-    toggle(m->t, any_tile(m));
+static void toggle_any(trace_builder *b) {
+    toggle(b->t, any_tile(b));
 }
 
-static void toggle_door(maker *m) {
-    toggle(m->t, m->doors[below(m, m->door_count)]);
+static void toggle_door(trace_builder *b) {
+    toggle(b->t, b->doors[below(b, b->door_count)]);
 }
 
 /* Clears the walls of a disc, and drops debris on an eighth of its floor. */
-static void explode(maker *m) {
-    const wb_cell centre = any_tile(m);
-    const int radius = 2 + (int)below(m, 5);
+static void explode(trace_builder *b) {
+    const wb_cell centre = any_tile(b);
+    const int radius = 2 + (int)below(b, 5);
     for (int dy = -radius; dy <= radius; dy++) {
         for (int dx = -radius; dx <= radius; dx++) {
             const wb_cell tile = {centre.x + (uint32_t)dx, centre.y + (uint32_t)dy};
-            if (dx * dx + dy * dy <= radius * radius && tile.x < m->t->width &&
-                tile.y < m->t->height && (!is_open(m->t, tile.x, tile.y) || below(m, 8) == 0))
-                toggle(m->t, tile);
+            if (dx * dx + dy * dy <= radius * radius && tile.x < b->t->width &&
+                tile.y < b->t->height && (!is_open(b->t, tile.x, tile.y) || below(b, 8) == 0))
+                toggle(b->t, tile);
         }
     }
 }
 
-/* Just off the middle, where no kernel's blocks are likely to end. */
+/* The door between two halves. It is just off the middle, where no kernel's blocks are likely to
+ * end. */
 static wb_cell bridge_of(size_t width, size_t height) {
     return (wb_cell){(uint32_t)(width * 49 / 100), (uint32_t)(height * 49 / 100)};
 }
 
-static void toggle_bridge(maker *m) {
-    toggle(m->t, bridge_of(m->t->width, m->t->height));
+static void toggle_bridge(trace_builder *b) {
+    toggle(b->t, bridge_of(b->t->width, b->t->height));
 }
 
-static void cut_passage(maker *m) {
-    const uint32_t x = 3 + below(m, m->t->width - 4);
-    toggle(m->t, (wb_cell){x, 2 * below(m, m->passages)});
+static void cut_passage(trace_builder *b) {
+    const uint32_t x = 3 + below(b, b->t->width - 4);
+    toggle(b->t, (wb_cell){x, 2 * below(b, b->passages)});
 }
 
 static uint32_t draw_halves(array *cells) {
@@ -89,16 +90,16 @@ static uint32_t draw_ring(array *cells) {
     return passages;
 }
 
-typedef struct recipe {
+/* One of TRACE_NAMES. A step is *pending* until a later one has undone it. */
+typedef struct trace_kind {
     const char *name;
     size_t usual_steps;
-    size_t
-        tiles_per_pending; /* one step may await its undoing for this many tiles; 0 for just one */
-    void (*step)(maker *);
-    uint32_t (*draw)(array *cells);
-} recipe;
+    size_t tiles_per_pending; /* tiles of the grid for each pending step; 0 allows just one */
+    void (*step)(trace_builder *);
+    uint32_t (*draw)(array *cells); /* replaces the grid, and counts its passages; may be NULL */
+} trace_kind;
 
-static const recipe recipes[] = {
+static const trace_kind trace_kinds[] = {
     {"random", 16384, 1024, toggle_any, nullptr},
     {"doors", 16384, 1024, toggle_door, nullptr},
     {"explosions", 1024, 32768, explode, nullptr},
@@ -128,16 +129,17 @@ static void undo_step(trace *t, size_t step) {
         toggle(t, g_array_index(t->changes, wb_blocker_change, i).tile);
 }
 
-static bool fill(maker *m, const recipe *r, size_t steps, GError **error) {
-    trace *t = m->t;
+static bool fill(trace_builder *b, const trace_kind *kind, size_t steps, GError **error) {
+    trace *t = b->t;
     const size_t tiles = (size_t)t->width * t->height;
-    const size_t most_pending = r->tiles_per_pending ? MAX(4, tiles / r->tiles_per_pending) : 1;
+    const size_t most_pending =
+        kind->tiles_per_pending ? MAX(4, tiles / kind->tiles_per_pending) : 1;
     const size_t rounds = (steps + 1) / 2;
     g_autofree uint32_t *made = g_new0(uint32_t, rounds);
     for (size_t done = 0, undone = 0; done + undone < steps;) {
         if (done < rounds && done - undone < most_pending) {
             made[done++] = t->step_ends->len;
-            r->step(m);
+            kind->step(b);
         } else {
             undo_step(t, made[undone++]);
         }
@@ -148,25 +150,23 @@ static bool fill(maker *m, const recipe *r, size_t steps, GError **error) {
     return true;
 }
 
-bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uint64_t seed,
-                    GError **error) {
-    const recipe *r = recipes;
-    while (!g_str_equal(r->name, name))
-        r++;
-    array *cells = &world->arrays[GRID_CELLS];
-    if (r->draw && MIN(cells->rows, cells->columns) < SMALLEST_STAGE)
-        return fail(error, "trace=%s needs a grid of at least %dx%d", name, SMALLEST_STAGE,
-                    SMALLEST_STAGE);
-    maker m = {t, {seed}, .passages = r->draw ? r->draw(cells) : 0};
+bool trace_generate(trace *t, const char *name, array *cells, const array *doors, size_t steps,
+                    uint64_t seed, GError **error) {
+    const trace_kind *kind = trace_kinds;
+    while (!g_str_equal(kind->name, name))
+        kind++;
+    if (kind->draw && MIN(cells->rows, cells->columns) < SMALLEST_DRAWN_SIDE)
+        return fail(error, "trace=%s needs a grid of at least %dx%d", name, SMALLEST_DRAWN_SIDE,
+                    SMALLEST_DRAWN_SIDE);
+    trace_builder b = {t, {seed}, doors->data, doors->rows, kind->draw ? kind->draw(cells) : 0};
     trace_start(t, cells);
     g_autoptr(GArray) gaps = nullptr;
-    if (r->step == toggle_door) {
-        const bool listed = world->count > GRID_DOORS && world->arrays[GRID_DOORS].rows;
-        gaps = listed ? nullptr : find_gaps(t);
-        m.doors = listed ? world->arrays[GRID_DOORS].data : (void *)gaps->data;
-        m.door_count = listed ? world->arrays[GRID_DOORS].rows : gaps->len;
-        if (m.door_count == 0)
+    if (kind->step == toggle_door && doors->rows == 0) {
+        gaps = find_gaps(t);
+        if (gaps->len == 0)
             return fail(error, "trace=doors needs a world with doors, or gaps in its walls");
+        b.doors = (void *)gaps->data;
+        b.door_count = gaps->len;
     }
-    return array_bytes(cells) == 0 || fill(&m, r, steps ? steps : r->usual_steps, error);
+    return array_bytes(cells) == 0 || fill(&b, kind, steps ? steps : kind->usual_steps, error);
 }

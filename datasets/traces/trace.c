@@ -16,6 +16,7 @@ void trace_clear(trace *t) {
 }
 
 void trace_set(trace *t, wb_cell tile, bool open) {
+    g_assert(tile.x < t->width && tile.y < t->height);
     uint8_t *cell = &t->open[(size_t)tile.y * t->width + tile.x];
     const wb_blocker_change change = {tile, (*cell != 0) - open};
     g_array_append_val(t->changes, change);
@@ -29,7 +30,7 @@ void trace_end_step(trace *t) {
 
 typedef struct reading {
     trace *t;
-    const staggered *map;
+    const staggered *map; /* or NULL */
 } reading;
 
 static bool take_row(void *user, table_row *row, GError **error) {
@@ -54,12 +55,14 @@ static bool take_row(void *user, table_row *row, GError **error) {
     return true;
 }
 
-bool trace_read(trace *t, const char *path, const array *cells, const staggered *map,
-                const json_t *values, GError **error) {
+bool trace_read(trace *t, const char *path, const array *cells, const json_t *params,
+                GError **error) {
     trace_start(t, cells);
+    staggered map;
+    reading into = {t, staggered_from(params, &map) ? &map : nullptr};
     return table_read(
         path,
         &(table_format){
             {"op", "x", "y", "z"}, 3, take_row, TRACE_MOST_STEPS, .named_only = 1, .constant = 1},
-        values, &(reading){t, map}, error);
+        params, &into, error);
 }

@@ -1,4 +1,5 @@
-/* Traces: tiles of a grid that open and close, step by step. */
+/* A trace is a list of steps, each of which opens or closes some tiles of a grid. No step names a
+ * tile twice. */
 #ifndef DATASETS_TRACES_TRACE_H
 #define DATASETS_TRACES_TRACE_H
 
@@ -21,18 +22,19 @@ void trace_start(trace *t, const array *cells);
 void trace_clear(trace *t);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trace, trace_clear)
 
+/* Adds a change to the step under way, which trace_end_step ends. */
 void trace_set(trace *t, wb_cell tile, bool open);
 void trace_end_step(trace *t);
 
 /* Starts and fills the trace of one of TRACE_NAMES, which after an even number of steps ends on the
  * grid that it began with. The last three first draw their own walls over the grid. With 0 steps it
- * has its usual length. */
-bool trace_generate(trace *t, const char *name, bundle *world, size_t steps, uint64_t seed,
-                    GError **error);
+ * has its usual length. `doors` is a list of wb_cell, and may be empty. */
+bool trace_generate(trace *t, const char *name, array *cells, const array *doors, size_t steps,
+                    uint64_t seed, GError **error);
 
-/* Starts and fills it from a CSV file with the columns op, x and y, and a step for each row. They
- * are those of `map`, unless that is NULL. */
-bool trace_read(trace *t, const char *path, const array *cells, const staggered *map,
-                const json_t *values, GError **error);
+/* Starts and fills it from a CSV file with the columns op, x and y, and a step for each row. If the
+ * parameters are those of a staggered map, so are the coordinates. */
+bool trace_read(trace *t, const char *path, const array *cells, const json_t *params,
+                GError **error);
 
 #endif

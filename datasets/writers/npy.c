@@ -15,9 +15,9 @@ void write_npy_header(FILE *file, const char *type, size_t layers, size_t rows, 
     write_header(file, type, shape);
 }
 
-static bool write_unsigned(FILE *file, const array *a, bool is_list) {
+static bool write_numbers(FILE *file, const array *a, bool is_list) {
     g_autofree char *type =
-        g_strdup_printf("%cu%zu", a->item_bytes == 1 ? '|' : '<', a->item_bytes);
+        g_strdup_printf("%c%c%zu", a->item_bytes == 1 ? '|' : '<', "uuif"[a->type], a->item_bytes);
     g_autofree char *length = g_strdup_printf("%zu,", a->rows);
     if (is_list)
         write_header(file, type, length);
@@ -28,9 +28,9 @@ static bool write_unsigned(FILE *file, const array *a, bool is_list) {
 }
 
 bool write_npy(FILE *file, const void *content, GError **) {
-    return write_unsigned(file, content, false);
+    return write_numbers(file, content, false);
 }
 
 bool write_npy_list(FILE *file, const void *content, GError **) {
-    return write_unsigned(file, content, true);
+    return write_numbers(file, content, true);
 }

@@ -5,7 +5,8 @@
 #include "bundle.h"
 #include "support/files.h"
 
-/* The content is an array of unsigned integers. A list has one column, and one dimension. */
+/* The content is an array of numbers, which are unsigned if it has no type. A list has one column,
+ * and one dimension. */
 bool write_npy(FILE *file, const void *content, GError **error);
 bool write_npy_list(FILE *file, const void *content, GError **error);
 

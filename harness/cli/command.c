@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "report/text.h"
+#include "support/text.h"
 
 GStrv command_parse(const command *self, char **arguments, const GOptionEntry *options,
                     GError **error) {

@@ -1,6 +1,6 @@
 #include "cli/selection_options.h"
 #include "cli/verdict_options.h"
-#include "gate/duel.h"
+#include "gate/paired_timing.h"
 #include "machine/describe.h"
 #include "results/result_file.h"
 #include "run/progress.h"
@@ -52,15 +52,15 @@ static bool run_group(gate *g, const plan_group *group, GError **error) {
         return false;
     for (guint i = 0; i < group->cases->len; i++) {
         const plan_case *planned = &g_array_index(group->cases, plan_case, i);
-        const duel d = {g->sides,
-                        &g->rules,
-                        FALSE_ALARM_RATE / (double)g->case_count,
-                        {group, shared, true},
-                        planned};
+        const paired_case d = {g->sides,
+                               &g->rules,
+                               FALSE_ALARM_RATE / (double)g->case_count,
+                               {group, shared, true},
+                               planned};
         json_t *records[2];
         progress_begin_group(&g->progress, group->scene, 1, 0);
         progress_step(&g->progress, planned->kernel->name);
-        finding *f = duel_run(&d, records, error);
+        finding *f = paired_timing_run(&d, records, error);
         progress_end_group(&g->progress);
         if (f)
             findings_add(&g->found, f);
@@ -98,7 +98,10 @@ static bool open_sides(gate *g, const selection_options *o, GError **error) {
                 : g_strdup_printf("%s (commit %s, %s)", o->operands[which],
                                   json_text_at(build, "commit"), json_text_at(build, "compiler"));
     }
-    return true;
+    /* Worlds and answers are made here, so a spec of the new side's plug-in is needed here too. */
+    return catalog_add_plugins(nullptr, o->plugins, error) &&
+           (!is_plugin_path(o->operands[1]) ||
+            catalog_add_plugins(nullptr, (char *[]){o->operands[1], nullptr}, error));
 }
 
 /* A suite's budget is for ranking, and too short to decide anything. */

@@ -1,8 +1,8 @@
 #include "history/history.h"
 #include "cli/command.h"
 #include "cli/publish.h"
-#include "report/text.h"
 #include "support/files.h"
+#include "support/text.h"
 
 static void print_history(const json_t *document) {
     const json_t *events = json_object_get(document, "events");

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "report/text.h"
-#include "run/plan.h"
+#include "plan/plan.h"
+#include "support/text.h"
 
 constexpr int NAME_COLUMNS = 24;
 
@@ -20,10 +20,10 @@ static void print_params(const param *list) {
 }
 
 static bool list_specs(char **, GError **) {
-    for (const spec *const *s = specs; *s; s++) {
+    for (const wb_spec *const *s = specs(); *s; s++) {
         print_entry((*s)->name, (*s)->summary);
         print_params((*s)->params);
-        for (const spec_phase *phase = (*s)->phases; phase->name; phase++)
+        for (const wb_phase *phase = (*s)->phases; phase->name; phase++)
             printf("    phase %-*s timed in %s\n", NAME_COLUMNS - 8, phase->name, phase->unit);
     }
     return true;
@@ -51,7 +51,7 @@ static bool list_kernels(char **plugins, GError **error) {
     g_autoptr(catalog) kernels = catalog_new();
     if (!catalog_add_peers(kernels, error) || !catalog_add_plugins(kernels, plugins, error))
         return false;
-    for (const spec *const *s = specs; *s; s++) {
+    for (const wb_spec *const *s = specs(); *s; s++) {
         g_autoptr(GPtrArray) names = catalog_names(kernels, (*s)->name);
         for (guint i = 0; i < names->len; i++)
             print_kernel(kernels, (*s)->name, names->pdata[i]);
@@ -60,7 +60,7 @@ static bool list_kernels(char **plugins, GError **error) {
 }
 
 static bool list_worlds(char **, GError **) {
-    for (const world_source *const *source = world_sources; *source; source++) {
+    for (const world_source *const *source = world_sources(); *source; source++) {
         g_autofree char *name =
             g_strconcat((*source)->read ? "FILE" : "", (*source)->name, nullptr);
         print_entry(name, (*source)->summary);
@@ -91,7 +91,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     g_auto(GStrv) plugins = nullptr;
     const GOptionEntry entries[] = {PLUGIN_OPTION(&plugins), {0}};
     g_auto(GStrv) operands = command_parse(self, arguments, entries, error);
-    if (!operands)
+    if (!operands || !catalog_add_plugins(nullptr, plugins, error))
         return EXIT_BAD_INPUT;
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "machine/describe.h"
 #include "report/facts.h"
-#include "report/text.h"
 #include "run/devices.h"
+#include "support/text.h"
 
 /* Takes over the text. */
 static void print_fact(const char *heading, char *text) {

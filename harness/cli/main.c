@@ -1,9 +1,9 @@
 #include "build_info.h"
 #include "cli/command.h"
 #include "machine/pinning.h"
-#include "run/worker.h"
 #include "support/json.h"
 #include "support/temporaries.h"
+#include "worker/worker.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -47,7 +47,7 @@ static bool choose_format(const report_options *o, char **inputs, report_format 
         return true;
     if (chosen->writer != write_benchmark_workers)
         return fail(error, "--rows applies to .json only");
-    const param rows = {"--rows", PARAM_CHOICE, .choices = PARAM_CHOICES("workers", "cases")};
+    const param rows = {"--rows", WB_PARAM_CHOICE, .choices = WB_CHOICES("workers", "cases")};
     g_autoptr(json_t) choice = param_parse(&rows, o->rows, error);
     if (choice && g_str_equal(json_string_value(choice), "cases"))
         chosen->writer = write_benchmark_cases;

@@ -1,11 +1,11 @@
 /* `run`, and `check`, which is `run` without the timing. */
 #include "cli/selection_options.h"
+#include "plan/shard.h"
 #include "report/terminal/terminal.h"
 #include "results/record.h"
 #include "run/case_record.h"
 #include "run/coordinator.h"
 #include "run/resume.h"
-#include "run/shard.h"
 #include "run/shrink.h"
 
 static size_t steps_of(const coordinator *c, const plan_group *group) {
@@ -73,8 +73,8 @@ static bool run_group(const coordinator *c, const plan_group *group, json_t *rec
     return bad_world || json_array_extend(records, added) == 0;
 }
 
-/* Once for each kernel, unless it only ran out of memory. The group's cases are the last of the
- * records. */
+/* Once for each kernel, unless it only ran out of memory or failed an edge case. The group's cases
+ * are the last of the records. */
 static void save_failing_worlds(const coordinator *c, const plan_group *group,
                                 const json_t *records, json_t *tried) {
     for (guint i = 0; i < group->cases->len; i++) {
@@ -84,7 +84,9 @@ static void save_failing_worlds(const coordinator *c, const plan_group *group,
         g_autofree char *name = g_strjoin(" ", group->spec->name, failed.kernel->name, nullptr);
         if (!(json_text_is(record, "status", "wrong") ||
               json_text_is(record, "status", "crashed")) ||
-            strstr(json_text_at(record, "reason"), "out of memory") || json_object_get(tried, name))
+            strstr(json_text_at(record, "reason"), "out of memory") ||
+            g_str_has_prefix(json_text_at(record, "reason"), "on the edge case") ||
+            json_object_get(tried, name))
             continue;
         json_object_set_new(tried, name, json_true());
         g_autofree char *message = shrink_failure(c->catalog, group, failed, record);
@@ -159,7 +161,9 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     if (out && !results)
         return EXIT_BAD_INPUT;
     progress shown = {};
-    return run_plan(&(coordinator){kernels, check_only, results, &shown}, plan, done, error);
+    g_auto(edge_checker) edges = edge_checker_new();
+    return run_plan(&(coordinator){kernels, check_only, results, &shown, &edges}, plan, done,
+                    error);
 }
 
 const command run_command = {"run", "[SUITE]", "Verify, time and rank kernels", 0, 1, run};

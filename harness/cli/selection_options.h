@@ -3,7 +3,7 @@
 #define HARNESS_CLI_SELECTION_OPTIONS_H
 
 #include "cli/command.h"
-#include "run/selection.h"
+#include "plan/selection.h"
 
 /* Each has the options of the one before it. */
 typedef enum option_level {

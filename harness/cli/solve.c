@@ -1,5 +1,6 @@
 #include "cli/command.h"
-#include "run/memory.h"
+#include "module/session.h"
+#include "plan/memory.h"
 #include "support/files.h"
 
 /* A new, unpinned thread can spend 10 ms spinning on its parent's CPU, which one call on a smaller
@@ -24,45 +25,80 @@ static void solve_options_clear(solve_options *o) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(solve_options, solve_options_clear)
 
-static bool choose_kernel(const solve_options *o, const spec *chosen, spec_setup *setup,
-                          GError **error) {
-    const char *name = o->kernel ? o->kernel : setup->options.kernel;
+/* A spec of a plug-in need not have `auto`. Its last kernel stands in. */
+static const char *default_kernel(const catalog *kernels, const wb_spec *chosen, wb_isa cap) {
+    g_autoptr(GPtrArray) names = catalog_names(kernels, chosen->name);
+    return names->len && !catalog_find(kernels, chosen->name, "auto", cap)
+               ? names->pdata[names->len - 1]
+               : "auto";
+}
+
+static bool choose_kernel(const solve_options *o, session *s, GError **error) {
     g_autoptr(catalog) kernels = catalog_new();
     wb_isa cap;
     if (!plan_parse_isa(o->isa, &cap, error) || !catalog_add_plugins(kernels, o->plugins, error))
         return false;
+    const char *name = o->kernel ? o->kernel : default_kernel(kernels, s->spec, cap);
     /* Loading the peers' libraries takes longer than solving most worlds. */
-    if (!catalog_find(kernels, chosen->name, name, cap) && !catalog_add_peers(kernels, error))
+    if (!catalog_find(kernels, s->spec->name, name, cap) && !catalog_add_peers(kernels, error))
         return false;
-    const wb_kernel *kernel = catalog_find(kernels, chosen->name, name, cap);
+    const wb_kernel *kernel = catalog_find(kernels, s->spec->name, name, cap);
     if (!kernel) {
-        g_autoptr(GPtrArray) known = catalog_names(kernels, chosen->name);
+        g_autoptr(GPtrArray) known = catalog_names(kernels, s->spec->name);
         return fail_unknown(error, "kernel", name, known);
     }
     if (kernel->role == WB_ROLE_FLOOR)
         return fail(error, "%s only moves bytes, and gives no answer", name);
-    const char *missing = spec_missing_mode(chosen, kernel, setup->params);
-    if (missing)
-        return fail(error, "%s does not support %s", name, missing);
     const char *device;
     if (kernel->device && !kernel->device->open(&device))
         return fail(error, "%s cannot run: %s", name, device);
-    setup->options.descriptor = kernel;
+    s->options.descriptor = kernel;
     return plan_parse_threads(o->threads ? o->threads : "all", (int)g_get_num_processors(),
-                              &setup->options.threads, error);
+                              &s->options.threads, error);
+}
+
+/* For a spec without a `solve` of its own. */
+static bool run_first_phase(session *s, host_job *h, const char *path) {
+    if (!phase_is_offered(s->phase, s->options.descriptor))
+        return wb_fail(&h->job, "%s lacks the phase %s", s->options.descriptor->name,
+                       s->phase->name);
+    if (!wb_succeeded(&h->job, session_run_poisoned(s, h, &(double){0})))
+        return false;
+    wb_report(&h->job, s->phase->unit, (double)h->job.items, nullptr);
+    if (s->phase->measure)
+        s->phase->measure(&h->job);
+    const wb_array_info *output = h->arrays;
+    while (output->name && !(output->flags & WB_OUTPUT && job_array(h, output)->data))
+        output++;
+    return !path || (output->name ? wb_save(&h->job, job_array(h, output), path)
+                                  : wb_fail(&h->job, "%s has no output to save", s->spec->name));
+}
+
+static bool solve_job(session *s, host_job *h, const char *path) {
+    h->report = json_object();
+    const char *declined = session_admit(s, h);
+    if (declined)
+        return wb_fail(&h->job, "%s cannot run: %s", s->options.descriptor->name, declined);
+    if (!wb_succeeded(&h->job, session_create(s, h)) ||
+        !(s->spec->solve ? s->spec->solve(&h->job, path) : run_first_phase(s, h, path)))
+        return false;
+    return job_summarize(&h->job, json_pack("{ss*}", "open_rule", h->inputs.open_rule));
 }
 
 static json_t *solve(const solve_options *o, const char *spec_name, const char *world_name,
                      GError **error) {
-    const spec *chosen = spec_named(spec_name, error);
+    const wb_spec *chosen =
+        catalog_add_plugins(nullptr, o->plugins, error) ? spec_named(spec_name, error) : nullptr;
     const world_source *source =
-        chosen ? world_source_for(world_name, chosen->world_kinds, error) : nullptr;
+        chosen ? world_source_for(world_name, chosen->kinds, error) : nullptr;
     g_autoptr(selection) settings = selection_new();
     if (!source || !selection_add_assignments(settings, o->assignments, error))
         return nullptr;
     if (!spec_takes(chosen, source->kind)) {
-        set_error(error, "%s takes a %s, not a %s", spec_name, chosen->world_kinds[0]->name,
-                  source->kind->name);
+        g_autofree char *first = g_strndup(chosen->kinds, strcspn(chosen->kinds, " "));
+        const world_kind *wanted = world_kind_named(first);
+        set_error(error, "%s takes a %s, not a %s", spec_name, wanted ? wanted->title : first,
+                  source->kind->title);
         return nullptr;
     }
     if (o->out && source->read && is_same_file(world_name, o->out)) {
@@ -79,22 +115,23 @@ static json_t *solve(const solve_options *o, const char *spec_name, const char *
     if (chosen->one_in_solve && !selection_find(settings, chosen->one_in_solve))
         selection_add(settings, chosen->one_in_solve, "1");
     g_autoptr(json_t) params = selection_single(settings, source->params, chosen->params, error);
-    const plan_group job = {chosen, .params = params};
-    g_auto(bundle) world = {.guard = memory_guard_to_solve(&job)};
-    spec_setup setup = {
-        .options = wb_default_options(), .params = params, .worlds = &world, .world_count = 1};
-    if (params)
-        selection_imply(settings, source, world_name, chosen->params, params);
-    if (!params || !choose_kernel(o, chosen, &setup, error) ||
-        !spec_make_world(chosen, source, world_name, params, &world, error))
+    session s = {chosen, chosen->phases, .options = wb_default_options()};
+    if (!params || !choose_kernel(o, &s, error))
+        return nullptr;
+    selection_imply(settings, source, world_name, chosen->params, params);
+    const plan_group group = {.spec = chosen};
+    g_autoptr(host_job) h =
+        job_make(&(job_request){chosen, source, world_name, params, memory_guard_to_solve(&group),
+                                .is_solving = true},
+                 error);
+    if (!h)
         return nullptr;
     if (!o->threads)
-        setup.options.threads =
-            (int)CLAMP(bundle_bytes(&world) / BYTES_PER_THREAD, 1, (size_t)setup.options.threads);
-    json_t *summary = chosen->solve(&setup, o->out, error);
-    if (summary && world.open_rule)
-        json_object_set_new(summary, "open_rule", json_string(world.open_rule));
-    return summary;
+        s.options.threads =
+            (int)CLAMP(bundle_bytes(&h->inputs) / BYTES_PER_THREAD, 1, (size_t)s.options.threads);
+    const bool is_solved = job_conclude(h, solve_job(&s, h, o->out), error);
+    session_close(&s);
+    return is_solved ? json_incref(h->report) : nullptr;
 }
 
 /* 15 digits give back 0.1 as it was typed, but some numbers need all 17. */

@@ -11,7 +11,7 @@ bool parse_percent(const char *name, const char *text, double *share, GError **e
         return true;
     g_autofree char *number = g_strndup(text, strlen(text) - (g_str_has_suffix(text, "%") ? 1 : 0));
     g_autoptr(json_t) percent =
-        param_parse(&(param){name, PARAM_REAL, .most = 10000}, number, error);
+        param_parse(&(param){name, WB_PARAM_REAL, .most = 10000}, number, error);
     *share = json_number_value(percent) / 100;
     return percent != nullptr;
 }

@@ -1,8 +1,8 @@
 #include "gate/side.h"
 
-#include "run/paths.h"
-#include "run/worker_process.h"
 #include "support/files.h"
+#include "support/paths.h"
+#include "worker/process.h"
 
 #include <unistd.h>
 
@@ -71,12 +71,12 @@ void side_add_kernels(const side *s, catalog *to, bool only_plugins) {
     }
 }
 
-const char *side_plugin_of(const side *s, const wb_kernel *kernel) {
+const char *side_plugin_of(const side *s, const wb_kernel *kernel, const char *key) {
     const json_t *listed = json_object_get(s->description, "kernels");
     for (size_t i = 0; i < json_array_size(listed); i++) {
         const json_t *each = json_array_get(listed, i);
         if (json_text_is(each, "spec", kernel->spec) && json_text_is(each, "name", kernel->name))
-            return json_string_value(json_object_get(each, "plugin"));
+            return json_string_value(json_object_get(each, key));
     }
     return nullptr;
 }

@@ -3,7 +3,7 @@
 #ifndef HARNESS_GATE_SIDE_H
 #define HARNESS_GATE_SIDE_H
 
-#include "run/catalog.h"
+#include "module/catalog.h"
 #include "support/json.h"
 
 typedef struct side {
@@ -24,7 +24,8 @@ bool is_plugin_path(const char *path);
  * `only_plugins`, just those of the user's plug-ins. */
 void side_add_kernels(const side *s, catalog *to, bool only_plugins);
 
-/* The URI of the plug-in that holds a kernel, or NULL. */
-const char *side_plugin_of(const side *s, const wb_kernel *kernel);
+/* The URI of the plug-in that holds a kernel, or with "spec_plugin" as the key its spec, or NULL.
+ */
+const char *side_plugin_of(const side *s, const wb_kernel *kernel, const char *key);
 
 #endif

@@ -1,7 +1,7 @@
 #include "gate/verdict.h"
 
-#include "report/text.h"
 #include "results/record.h"
+#include "support/text.h"
 
 #include <math.h>
 

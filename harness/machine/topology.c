@@ -112,8 +112,8 @@ static json_t *listed_cpus(topology *t, const char *list, GError **error) {
 }
 
 json_t *topology_pin_order(topology *t, const char *policy, GError **error) {
-    const param named = {"pin policy", PARAM_CHOICE,
-                         .choices = PARAM_CHOICES("cores", "compact", "spread", "none")};
+    const param named = {"pin policy", WB_PARAM_CHOICE,
+                         .choices = WB_CHOICES("cores", "compact", "spread", "none")};
     if (g_ascii_isdigit(policy[0]))
         return listed_cpus(t, policy, error);
     g_autoptr(json_t) choice = param_parse(&named, policy, error);

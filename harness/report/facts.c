@@ -1,8 +1,8 @@
 #include "report/facts.h"
 
-#include "report/text.h"
 #include "results/record.h"
 #include "support/params.h"
+#include "support/text.h"
 
 static void append_item(GString *list, char *item) {
     g_string_append_printf(list, "%s%s", list->len ? ", " : "", item);

@@ -1,7 +1,7 @@
 #include "report/template.h"
 
-#include "report/text.h"
-#include "run/paths.h"
+#include "support/paths.h"
+#include "support/text.h"
 
 #include <string.h>
 

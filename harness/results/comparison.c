@@ -4,34 +4,44 @@
 
 #include <math.h>
 
-static const json_t *best_with(const json_t *records, const json_t *record, const char *key,
-                               const char *value) {
+int baseline_claim(const char *kernel, bool is_peer, const char *chosen) {
+    if (same_name(kernel, chosen))
+        return 3;
+    return is_peer ? 2 : g_str_equal(kernel, "reference");
+}
+
+static int claim_as_baseline(const json_t *record) {
+    return baseline_claim(json_text_at(record, "kernel"), json_text_is(record, "role", "peer"),
+                          json_text_at(json_object_get(record, "method"), "baseline"));
+}
+
+static int claim_as_floor(const json_t *record) {
+    return json_text_is(record, "role", "floor");
+}
+
+static const json_t *strongest(const json_t *records, const json_t *record,
+                               int (*claim_of)(const json_t *)) {
     const json_t *best = nullptr;
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *other = json_array_get(records, i);
-        const json_int_t threads = json_integer_at(other, "threads");
-        if (!same_name(json_text_at(other, key), value) || record_time(other) <= 0 ||
+        if (!claim_of(other) || record_time(other) <= 0 ||
             !json_text_is(other, "phase", json_text_at(record, "phase")) ||
-            threads > json_integer_at(record, "threads"))
+            json_integer_at(other, "threads") > json_integer_at(record, "threads"))
             continue;
-        const json_int_t best_threads = json_integer_at(best, "threads");
-        if (threads > best_threads ||
-            (threads == best_threads && record_time(other) < record_time(best)))
+        json_int_t lead = claim_of(other) - claim_of(best);
+        lead = lead ? lead : json_integer_at(other, "threads") - json_integer_at(best, "threads");
+        if (!best || lead > 0 || (lead == 0 && record_time(other) < record_time(best)))
             best = other;
     }
     return best;
 }
 
 const json_t *baseline_for(const json_t *records, const json_t *record) {
-    const char *chosen = json_text_at(json_object_get(record, "method"), "baseline");
-    if (*chosen && !same_name(chosen, "peers"))
-        return best_with(records, record, "kernel", chosen);
-    const json_t *peer = best_with(records, record, "role", "peer");
-    return peer ? peer : best_with(records, record, "kernel", "reference");
+    return strongest(records, record, claim_as_baseline);
 }
 
 const json_t *floor_for(const json_t *records, const json_t *record) {
-    return best_with(records, record, "role", "floor");
+    return strongest(records, record, claim_as_floor);
 }
 
 double time_ratio(const json_t *slower, const json_t *faster) {

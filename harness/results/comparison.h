@@ -4,7 +4,11 @@
 
 #include "results/record.h"
 
-/* The kernel chosen by --baseline, or else the fastest peer, or else the reference: with as many
+/* How strong a kernel's claim is to be the baseline, or 0: the one chosen by --baseline comes
+ * first, then the peers, and then the reference. Of equal claims, the fastest wins. */
+int baseline_claim(const char *kernel, bool is_peer, const char *chosen);
+
+/* The baseline with as many
  * threads as `record`, or the most that it has below that. NULL if none has a time. */
 const json_t *baseline_for(const json_t *records, const json_t *record);
 

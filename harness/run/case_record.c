@@ -1,6 +1,6 @@
 #include "run/case_record.h"
 
-#include "run/protocol.h"
+#include "worker/protocol.h"
 
 /* Empty if the threads run free. */
 static json_t *cpus_for(const case_context *in, int threads) {
@@ -44,8 +44,6 @@ json_t *case_record_new(const case_context *in, const plan_case *c) {
         "pinned_cpus", cpus_for(in, c->threads),
         "cpus", "metrics", "samples_ns");
     /* clang-format on */
-    if (in->shared->checked)
-        json_object_set_new(record, "checked", json_string(in->shared->checked));
     if (in->shared->open_rule)
         json_object_set_new(record, "open_rule", json_string(in->shared->open_rule));
     if (in->shared->thumbnail && c == &g_array_index(group->cases, plan_case, 0))
@@ -54,14 +52,14 @@ json_t *case_record_new(const case_context *in, const plan_case *c) {
 }
 
 json_t *case_start_message(const case_context *in, const plan_case *c, const char *plugin,
-                           double call_seconds) {
+                           const char *spec_plugin, double call_seconds) {
     const plan_group *group = in->group;
     json_t *changed = json_array();
     for (const param *each = group->spec->params; each && each->name; each++)
         if (!param_is_default(each, group->params))
             json_array_append_new(changed, json_string(each->name));
     /* clang-format off */
-    return json_pack("{ss si ss ss ss ss ss? si sO so so sb sf sO}",
+    return json_pack("{ss si ss ss ss ss ss? ss? si sO so so sb sf sO}",
         "do", "start",
         "protocol", WORKER_PROTOCOL,
         "spec", group->spec->name,
@@ -69,6 +67,7 @@ json_t *case_start_message(const case_context *in, const plan_case *c, const cha
         "kernel", c->kernel->name,
         "isa", wb_isa_name(c->kernel->isa),
         "plugin", plugin,
+        "spec_plugin", spec_plugin,
         "threads", c->threads,
         "params", group->params,
         "changed", changed,

@@ -16,7 +16,7 @@ json_t *case_record_new(const case_context *in, const plan_case *c);
 
 /* `plugin` is a URI, which carries any bytes of a path through JSON, or NULL. */
 json_t *case_start_message(const case_context *in, const plan_case *c, const char *plugin,
-                           double call_seconds);
+                           const char *spec_plugin, double call_seconds);
 
 /* A reply that skips the case if it has more threads than CPUs, or else NULL. */
 json_t *case_lacks_cpus(const case_context *in, const plan_case *c);

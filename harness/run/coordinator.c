@@ -1,9 +1,10 @@
 #include "run/coordinator.h"
 
+#include "module/plugins.h"
 #include "results/record.h"
 #include "run/case_record.h"
-#include "run/paths.h"
-#include "run/worker_process.h"
+#include "support/paths.h"
+#include "worker/process.h"
 
 /* A kernel is not skipped for a short budget alone. */
 constexpr double LONGEST_CALL_ALWAYS_TIMED = 3;
@@ -24,6 +25,11 @@ static bool ask(worker_process *worker, json_t *message, double timeout, json_t 
     return is_ok(record);
 }
 
+static bool meets_edge_cases(const coordinator *by, const case_context *in, const plan_case *c) {
+    return by->edges && in->group->spec->edge_cases && c->kernel->role != WB_ROLE_FLOOR &&
+           (by->check_only || catalog_is_users(by->catalog, c->kernel));
+}
+
 static bool run_worker(const coordinator *by, const case_context *in, const plan_case *c,
                        json_t *record, GError **error) {
     const double budget = json_number_at(in->group->method, "budget");
@@ -35,8 +41,19 @@ static bool run_worker(const coordinator *by, const case_context *in, const plan
     g_autofree char *plugin = catalog_plugin_uri(by->catalog, c->kernel);
     const double call_seconds =
         by->check_only ? CHECKED_CALL_SECONDS : MAX(seconds / 2, LEAST_CALL_SECONDS);
-    if (!ask(&worker, case_start_message(in, c, plugin, call_seconds), timeout, record))
+    g_autofree char *spec_plugin = plugin_uri_of_spec(in->group->spec);
+    g_autoptr(json_t) start = case_start_message(in, c, plugin, spec_plugin, call_seconds);
+    if (!ask(&worker, json_incref(start), timeout, record))
         return true;
+    const json_t *on_edges = nullptr;
+    if (meets_edge_cases(by, in, c) &&
+        !(on_edges = edge_checker_try(by->edges, in->group, c, start, error)))
+        return false;
+    if (on_edges && !is_ok(on_edges)) {
+        if (ask(&worker, json_pack("{ss}", "do", "finish"), timeout, record))
+            record_absorb(record, on_edges);
+        return true;
+    }
 
     const double call = json_number_at(record, "first_call_ns") / 1e9;
     const bool timed = !by->check_only;

@@ -3,6 +3,7 @@
 #define HARNESS_RUN_COORDINATOR_H
 
 #include "results/result_file.h"
+#include "run/edge_cases.h"
 #include "run/inputs.h"
 #include "run/progress.h"
 
@@ -11,6 +12,7 @@ typedef struct coordinator {
     bool check_only;
     result_file *results; /* may be NULL */
     progress *progress;
+    edge_checker *edges; /* for every kernel in a check, and else for the user's own; may be NULL */
 } coordinator;
 
 /* The rounds that a group takes. */

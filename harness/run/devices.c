@@ -1,7 +1,7 @@
 #include "run/devices.h"
 
-#include "run/paths.h"
-#include "run/worker_process.h"
+#include "support/paths.h"
+#include "worker/process.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "run/progress.h"
 
-#include "report/text.h"
+#include "support/text.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

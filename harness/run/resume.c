@@ -4,8 +4,8 @@
 #include "machine/describe.h"
 #include "results/result_set.h"
 #include "run/case_record.h"
-#include "run/paths.h"
 #include "support/files.h"
+#include "support/paths.h"
 
 static void hash_file(GChecksum *hash, const char *path) {
     g_autoptr(GBytes) bytes = file_read(path, nullptr);

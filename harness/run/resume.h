@@ -2,8 +2,8 @@
 #ifndef HARNESS_RUN_RESUME_H
 #define HARNESS_RUN_RESUME_H
 
+#include "plan/plan.h"
 #include "results/result_file.h"
-#include "run/plan.h"
 
 typedef struct results_request {
     const char *path;

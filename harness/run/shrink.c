@@ -2,6 +2,8 @@
  * one that is kept is known to fail. */
 #include "run/shrink.h"
 
+#include "module/job.h"
+#include "module/plugins.h"
 #include "results/record.h"
 #include "run/coordinator.h"
 #include "support/files.h"
@@ -29,9 +31,9 @@ static bool try_world(shrinker *s, bundle *candidate) {
                                    ? inputs_make(&s->trial, nullptr)
                                    : nullptr;
     g_autoptr(json_t) records =
-        shared ? coordinator_run(
-                     &(coordinator){s->kernels, true, nullptr, &(progress){.is_silent = true}},
-                     &s->trial, shared, nullptr)
+        shared ? coordinator_run(&(coordinator){s->kernels, true, nullptr,
+                                                &(progress){.is_silent = true}, nullptr},
+                                 &s->trial, shared, nullptr)
                : nullptr;
     const bool fails = json_text_is(json_array_get(records, 0), "status", s->status);
     if (fails) {
@@ -66,7 +68,8 @@ static bool find_failing_world(shrinker *s, const plan_group *group, json_int_t 
         g_autoptr(json_t) params = json_copy(group->params);
         json_object_set_new(params, "seed", json_integer(json_integer_at(params, "seed") + raised));
         g_auto(bundle) world = {};
-        if (world_make(group->source, group->path, params, &world, nullptr) && try_world(s, &world))
+        if (job_make_world(group->source, group->path, params, &world, nullptr) &&
+            try_world(s, &world))
             return true;
     }
     return false;
@@ -90,8 +93,13 @@ static char *command_for(const shrinker *s, plan_case failed, const char *path) 
         if (!param_is_default(each, s->trial.params))
             add_option(command, "set", assignment);
     }
-    if (g_hash_table_contains(s->kernels->plugin_paths, failed.kernel))
-        add_option(command, "plugin", g_hash_table_lookup(s->kernels->plugin_paths, failed.kernel));
+    g_autofree char *uri = plugin_uri_of_spec(s->trial.spec);
+    g_autofree char *of_spec = uri ? g_filename_from_uri(uri, nullptr, nullptr) : nullptr;
+    const char *of_kernel = g_hash_table_lookup(s->kernels->plugin_paths, failed.kernel);
+    if (of_spec && g_strcmp0(of_spec, of_kernel) != 0)
+        add_option(command, "plugin", of_spec);
+    if (of_kernel)
+        add_option(command, "plugin", of_kernel);
     return g_string_free(command, FALSE);
 }
 
@@ -114,6 +122,8 @@ static char *keep(const shrinker *s, plan_case failed) {
 char *shrink_failure(const catalog *kernels, const plan_group *group, plan_case failed,
                      const json_t *record) {
     const world_kind *kind = group->source->kind;
+    if (!kind->crop)
+        return nullptr;
     const size_t temporaries_before = temporaries_count();
     g_autofree char *folder = temporaries_make_folder(nullptr);
     if (!folder)

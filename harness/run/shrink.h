@@ -2,7 +2,7 @@
 #ifndef HARNESS_RUN_SHRINK_H
 #define HARNESS_RUN_SHRINK_H
 
-#include "run/plan.h"
+#include "plan/plan.h"
 
 /* Saves the world in the current folder, and returns a message with the command that fails on it.
  * NULL if no file makes it fail in the same way. */

@@ -1,5 +1,12 @@
-/* Edits. A stroke covers one span of each of its rows. All are drawn first; then the frames one
- * step round each are found again and compared, so a cell is reported once, with its net change. */
+/* Edits. A stroke covers one span of each of its rows (#). All strokes are drawn first. Then the
+ * frames one step round each (+) are found again and compared, so a cell is reported once, with its
+ * net change. The time follows the strokes' area.
+ *
+ *     + + + + +
+ *     + # # # + + +
+ *     + + # # # # +
+ *       + + + + + +
+ */
 #include "autotile/tiler.h"
 #include "core/overlap.h"
 #include "core/scratch.h"
@@ -10,16 +17,16 @@
 
 constexpr int SPAN_PART = 256;
 
-/* Inclusive, and empty if `left` is past `right`. */
+/* The cells from `left` to `right` of a row, with both. Empty if `left` is past `right`. */
 typedef struct span {
     int32_t left, right;
 } span;
 
 /* The rows of the map that a stroke covers, from `top`. */
-typedef struct outline {
+typedef struct stroke_rows {
     int64_t top, bottom;
     span *spans;
-} outline;
+} stroke_rows;
 
 typedef struct editor {
     const wb_autotiler *tiler;
@@ -42,19 +49,21 @@ static int64_t steps_of(const wb_stroke *s) {
     return WB_MAX(llabs((int64_t)s->to_x - s->from_x), llabs((int64_t)s->to_y - s->from_y));
 }
 
-/* One coordinate of the centres, as a quotient and a remainder. */
-typedef struct walk {
+/* One coordinate of the brush's centre along its line, as a quotient and a remainder, as in
+ * Bresenham's algorithm. */
+typedef struct line_axis {
     int64_t place, rest, step, whole;
-} walk;
+} line_axis;
 
-static void advance(walk *w) {
+static void advance(line_axis *w) {
     w->rest += w->step;
     const int64_t carry = (w->rest >= w->whole) - (w->rest < 0);
     w->place += carry;
     w->rest -= carry * w->whole;
 }
 
-static void stamp(const outline *o, int64_t left, int64_t right, int64_t y, int64_t radius) {
+/* Widens the spans to cover the brush at each centre of row y from `left` to `right`. */
+static void stamp(const stroke_rows *o, int64_t left, int64_t right, int64_t y, int64_t radius) {
     for (int64_t row = WB_MAX(y - radius, o->top); row <= WB_MIN(y + radius, o->bottom); row++) {
         const int64_t reach = (int64_t)sqrt((double)(radius * radius - (row - y) * (row - y)));
         span *s = &o->spans[row - o->top];
@@ -63,16 +72,16 @@ static void stamp(const outline *o, int64_t left, int64_t right, int64_t y, int6
     }
 }
 
-static outline trace(const wb_stroke *s, const wb_grid *grid, span *spans) {
+static stroke_rows rasterize(const wb_stroke *s, const wb_grid *grid, span *spans) {
     const span rows = reach_of(s->from_y, s->to_y, s->radius, grid->height);
     if (!length_of(rows) || !length_of(reach_of(s->from_x, s->to_x, s->radius, grid->width)))
-        return (outline){0, -1, spans};
-    const outline o = {rows.left, rows.right, spans};
+        return (stroke_rows){0, -1, spans};
+    const stroke_rows o = {rows.left, rows.right, spans};
     for (int64_t row = o.top; row <= o.bottom; row++)
         spans[row - o.top] = (span){INT32_MAX, INT32_MIN};
     const int64_t steps = steps_of(s);
-    walk x = {s->from_x, steps, 2 * ((int64_t)s->to_x - s->from_x), 2 * steps};
-    walk y = {s->from_y, steps, 2 * ((int64_t)s->to_y - s->from_y), 2 * steps};
+    line_axis x = {s->from_x, steps, 2 * ((int64_t)s->to_x - s->from_x), 2 * steps};
+    line_axis y = {s->from_y, steps, 2 * ((int64_t)s->to_y - s->from_y), 2 * steps};
     /* The centres of one row are stamped together. */
     for (int64_t i = 0, first = x.place; i <= steps; i++) {
         const int64_t last = x.place;
@@ -92,7 +101,7 @@ static outline trace(const wb_stroke *s, const wb_grid *grid, span *spans) {
     return o;
 }
 
-static void draw(const wb_canvas *canvas, size_t stride, const outline *o, uint8_t paint) {
+static void draw(const wb_canvas *canvas, size_t stride, const stroke_rows *o, uint8_t paint) {
     for (int64_t y = o->top; y <= o->bottom; y++) {
         const span s = o->spans[y - o->top];
         if (s.left <= s.right)
@@ -102,6 +111,7 @@ static void draw(const wb_canvas *canvas, size_t stride, const outline *o, uint8
 }
 
 static void update_cells(editor *e, uint32_t left, uint32_t end, uint32_t y) {
+    WB_ASSERT(end <= e->job.grid.width && y < e->job.grid.height);
     uint8_t *frames = e->job.frames + y * e->job.frame_stride;
     wb_frame_change *next = e->changes + e->count;
     for (; left < end; left += SPAN_PART) {
@@ -118,14 +128,14 @@ static void update_cells(editor *e, uint32_t left, uint32_t end, uint32_t y) {
     e->count = (size_t)(next - e->changes);
 }
 
-/* The cells one step round a span of a row, which may be one step off the map. */
+/* Updates the cells one step round a span of a row, which may be one step off the map. */
 static void update_row(editor *e, span s, int64_t y) {
     const uint32_t width = e->job.grid.width;
     const int64_t height = e->job.grid.height;
     const bool wraps = e->job.tileset->off_map == WB_OFF_MAP_WRAPS;
     if (s.left > s.right || (!wraps && (y < 0 || y == height)))
         return;
-    const uint32_t row = (uint32_t)(y < 0 ? height - 1 : y == height ? 0 : y);
+    const uint32_t row = (uint32_t)wb_wrapped(y, height);
     update_cells(e, (uint32_t)WB_MAX(s.left - 1, 0), WB_MIN((uint32_t)s.right + 2, width), row);
     if (wraps && s.left == 0)
         update_cells(e, width - 1, width, row);
@@ -133,7 +143,7 @@ static void update_row(editor *e, span s, int64_t y) {
         update_cells(e, 0, 1, row);
 }
 
-static void update(editor *e, const outline *o) {
+static void update(editor *e, const stroke_rows *o) {
     for (int64_t y = o->top - 1; y <= o->bottom + 1; y++) {
         span near = {INT32_MAX, INT32_MIN};
         for (int64_t row = WB_MAX(y - 1, o->top); row <= WB_MIN(y + 1, o->bottom); row++)
@@ -147,6 +157,7 @@ static bool is_near(int32_t place, uint32_t side) {
     return place >= -WB_MAX_BRUSH && place < (int64_t)side + WB_MAX_BRUSH;
 }
 
+/* Checks the strokes, and takes all the memory that they need before anything is changed. */
 static wb_status reserve(wb_autotiler *tiler, editor *e, const wb_stroke *strokes, size_t count,
                          span **spans) {
     const wb_grid *grid = &e->job.grid;
@@ -200,14 +211,14 @@ wb_status wb_autotile_edit(wb_autotiler *tiler, const wb_canvas *canvas, const w
     status = tiler->kernel.span ? reserve(tiler, &e, strokes, count, &spans) : WB_UNSUPPORTED;
     if (status != WB_OK)
         return status;
-    outline o = {0, -1, spans};
+    stroke_rows o = {0, -1, spans};
     for (size_t i = 0; i < count; i++) {
-        o = trace(&strokes[i], &e.job.grid, spans);
+        o = rasterize(&strokes[i], &e.job.grid, spans);
         draw(canvas, e.job.grid.stride, &o, strokes[i].paint);
     }
     for (size_t i = 0; i < count; i++) {
         if (count > 1)
-            o = trace(&strokes[i], &e.job.grid, spans);
+            o = rasterize(&strokes[i], &e.job.grid, spans);
         update(&e, &o);
     }
     if (changes)

@@ -1,11 +1,19 @@
-/* A vector of cells at a time. `edge16` is arithmetic, a row at a time, which suits the cache best.
- * `blob47` has more to do for each row, so it takes a band of them and works on each once for the
- * three that it touches; its frames come from tables of 16 bytes, held in registers. */
+/* Tiles a vector of cells at a time. Loads that are one byte apart give each cell its neighbours:
+ *
+ *     row above     N N N N ...
+ *     own row     W . . . . ...     loaded at x - 1, x and x + 1
+ *     row below     S S S S ...
+ *
+ * `edge16` is arithmetic, 1 + N + 2W + 4E + 8S, a row at a time, which suits the cache best.
+ * `blob47` has more to do for each row, so it takes a *band* of rows and works on each once for the
+ * three that it touches. Its frames come from tables of 16 bytes, held in registers and read by a
+ * byte shuffle. O(cells / bytes in a vector), which is close to the cost of a copy. */
 #include "core/simd.h"
 #include "autotile/tiler.h"
 
 enum { OFF_MAP_ROW };
-/* With the rows above and below, and the frames, that is the eight ways of a cache set. */
+/* The rows of a band. With those above and below, and the frames, they fill the eight ways of a
+ * cache set. */
 constexpr int BAND = 3;
 
 /* A row's three cells round a column are a number: 1 for the left, 2 for its own and 4 for the
@@ -54,7 +62,8 @@ WB_INLINE wb_bytes beside(const band *b, const uint8_t *row, size_t x, place at,
     return left ? wb_bytes_from_left(cells, off_map) : wb_bytes_from_right(cells, off_map);
 }
 
-/* An index past 15 is made to give 0, and so does rank 0. */
+/* Stores the ranks, or their frames in a custom table of so many parts of 16. An index past 15 is
+ * made to give 0, and so does rank 0. */
 WB_INLINE void write_frames(const band *b, uint8_t *to, wb_bytes ranks, unsigned custom_tables) {
     wb_bytes frames = custom_tables ? (wb_bytes){} : ranks;
 #pragma GCC unroll 3
@@ -65,23 +74,25 @@ WB_INLINE void write_frames(const band *b, uint8_t *to, wb_bytes ranks, unsigned
     wb_bytes_store(to, frames);
 }
 
-/* Flags are 0 or 1, so they can be shifted as whole lanes. */
-WB_INLINE wb_bytes weigh(wb_bytes cells, int shift) {
+/* 1 << shift for each painted cell. Flags are 0 or 1, so they can be shifted as whole lanes. */
+WB_INLINE wb_bytes flags_shifted(wb_bytes cells, int shift) {
     const wb_bytes flags = wb_bytes_flags(cells);
     return shift == 1 ? flags + flags : (wb_bytes)((wb_lanes)flags << shift);
 }
 
 WB_INLINE void edge16(const band *b, size_t x, place at, bool is_custom) {
-    const wb_bytes mask =
-        weigh(wb_bytes_load(b->rows[0] + x), 0) | weigh(beside(b, b->rows[1], x, at, true), 1) |
-        weigh(beside(b, b->rows[1], x, at, false), 2) | weigh(wb_bytes_load(b->rows[2] + x), 3);
+    const wb_bytes mask = flags_shifted(wb_bytes_load(b->rows[0] + x), 0) |
+                          flags_shifted(beside(b, b->rows[1], x, at, true), 1) |
+                          flags_shifted(beside(b, b->rows[1], x, at, false), 2) |
+                          flags_shifted(wb_bytes_load(b->rows[2] + x), 3);
     const wb_bytes is_empty = (wb_bytes)(wb_bytes_load(b->rows[1] + x) == 0);
     write_frames(b, b->frames[0] + x, (mask + 1) & ~is_empty, is_custom ? 1 : 0);
 }
 
 WB_INLINE wb_bytes three_cells(const band *b, const uint8_t *row, size_t x, place at) {
-    return weigh(beside(b, row, x, at, true), 0) | weigh(wb_bytes_load(row + x), 1) |
-           weigh(beside(b, row, x, at, false), 2);
+    return flags_shifted(beside(b, row, x, at, true), 0) |
+           flags_shifted(wb_bytes_load(row + x), 1) |
+           flags_shifted(beside(b, row, x, at, false), 2);
 }
 
 #define LOOK_UP(table, indices) wb_bytes_look_up(wb_bytes_table(table), indices)
@@ -108,8 +119,9 @@ WB_INLINE void tile_vector(const band *b, size_t x, place at, style s) {
         blob47(b, x, at, s.rows, s.is_custom);
 }
 
-/* The last vector overlaps the one before it. */
+/* Tiles a band from left to right. The last vector overlaps the one before it. */
 WB_INLINE void tile_band(const band *b, style s) {
+    WB_ASSERT(b->width > WB_BYTES);
     tile_vector(b, 0, AT_LEFT, s);
 #pragma GCC unroll 2
     for (size_t x = WB_BYTES; x + WB_BYTES < b->width; x += WB_BYTES)
@@ -125,13 +137,14 @@ static const uint8_t *row_at(const tiling *t, size_t y) {
                           : wb_grid_row(grid, y == grid->height ? 0 : grid->height - 1);
 }
 
-/* The last band overlaps the one before it. */
+/* Tiles the rows from `top` up to `bottom`. The last band overlaps the one before it. */
 WB_INLINE void tile_rows(const tiling *t, size_t top, size_t bottom, style s) {
     const wb_autotile_job *job = t->job;
     band b = {.width = job->grid.width, .off_map = job->tileset->off_map};
     for (size_t i = 0; i < 3; i++)
         b.by_rank[i] = wb_bytes_table(job->tileset->by_rank + 1 + 16 * i);
     const size_t rows = s.rows;
+    WB_ASSERT(rows <= BAND && (top == bottom || top + rows <= bottom));
     for (size_t next = top; next < bottom; next += rows) {
         const size_t y = WB_MIN(next, bottom - rows);
 #pragma GCC unroll 10

@@ -1,10 +1,18 @@
-/* Builds each cell's mask, and reads its frame from a table of all 256. */
+/* Builds each cell's mask, and reads its frame from a table of all 256. O(cells).
+ *
+ * A long span of a row takes its masks in one pass that the compiler vectorizes. A short one slides
+ * a window of nine bits along the row, so that each step reads only one new column:
+ *
+ *     0 1 2
+ *     3 4 5  <- the next column; without bit 4, the cell itself, the window is the mask
+ *     6 7 8
+ */
 #include "autotile/tiler.h"
 
-/* From here a pass for the masks, which the compiler vectorizes, repays itself. */
+/* The shortest span for which a separate pass for the masks pays. */
 constexpr int LONG_SPAN = 16;
 
-/* A row, or what stands for it off the map. */
+/* A row, or what stands for it off the map. A cell is read as (cell & keep) | add. */
 typedef struct source {
     const uint8_t *cells;
     uint8_t keep, add;
@@ -19,7 +27,7 @@ static source source_at(const wb_autotile_job *job, int64_t y) {
     const int64_t height = job->grid.height;
     const wb_off_map off_map = job->tileset->off_map;
     const bool is_real = (y >= 0 && y < height) || off_map == WB_OFF_MAP_WRAPS;
-    const int64_t row = y < 0 ? height - 1 : y == height ? 0 : y;
+    const int64_t row = wb_wrapped(y, height);
     return (source){wb_grid_row(&job->grid, (size_t)row), is_real ? 0xFF : 0,
                     !is_real && off_map == WB_OFF_MAP_PAINTED};
 }
@@ -69,6 +77,7 @@ WB_INLINE void short_span(const wb_autotile_job *job, const rows *r, size_t firs
 
 void wb_autotile_table_span(const wb_autotile_job *job, wb_cell first, size_t count,
                             uint8_t *frames) {
+    WB_ASSERT(first.y < job->grid.height && first.x + count <= job->grid.width);
     const rows r = {source_at(job, (int64_t)first.y - 1), source_at(job, (int64_t)first.y + 1),
                     wb_grid_row(&job->grid, first.y)};
     if (count < LONG_SPAN + 2) {

@@ -5,6 +5,7 @@
 #include "core/bits.h"
 #include "core/grid.h"
 #include "core/instance.h"
+#include "core/invariants.h"
 
 #include <worldbench/autotile_kernel.h>
 
@@ -36,20 +37,28 @@ static inline unsigned wb_counted_mask(wb_tile_scheme scheme, unsigned mask) {
     return counted;
 }
 
-/* Cells may lie one step off the map. */
+/* Where a coordinate lies on a map that wraps. It may be one step off the map. */
+WB_INLINE int64_t wb_wrapped(int64_t place, int64_t side) {
+    WB_ASSERT(place >= -1 && place <= side);
+    if (place < 0)
+        return side - 1;
+    return place == side ? 0 : place;
+}
+
+/* Whether a cell is painted. It may lie one step off the map. */
 static inline bool wb_is_painted(const wb_autotile_job *job, int64_t x, int64_t y) {
     const int64_t width = job->grid.width;
     const int64_t height = job->grid.height;
     if (x < 0 || y < 0 || x == width || y == height) {
         if (job->tileset->off_map != WB_OFF_MAP_WRAPS)
             return job->tileset->off_map == WB_OFF_MAP_PAINTED;
-        x = x < 0 ? width - 1 : x == width ? 0 : x;
-        y = y < 0 ? height - 1 : y == height ? 0 : y;
+        x = wb_wrapped(x, width);
+        y = wb_wrapped(y, height);
     }
     return wb_grid_row(&job->grid, (size_t)y)[x] != 0;
 }
 
-/* With all its corners. */
+/* A cell's mask, with all its corners. */
 static inline unsigned wb_mask_at(const wb_autotile_job *job, int64_t x, int64_t y) {
     unsigned mask = 0;
     for (unsigned bit = 0; bit < 8; bit++) {
@@ -63,7 +72,8 @@ static inline unsigned wb_mask_at(const wb_autotile_job *job, int64_t x, int64_t
 void wb_autotile_table_span(const wb_autotile_job *job, wb_cell first, size_t count,
                             uint8_t *frames);
 
-/* A smaller share saves less time than it takes to hand it to a waiting thread. */
+/* How many strips of rows to share among threads. One of under 2^17 cells saves less time than it
+ * takes to hand it to a waiting thread. */
 static inline size_t wb_autotile_strips(const wb_context *context, const wb_autotile_job *job) {
     const size_t shares = (size_t)job->grid.width * job->grid.height >> 17;
     return WB_MAX(1, WB_MIN(shares, (size_t)context->threads));

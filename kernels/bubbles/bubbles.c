@@ -56,10 +56,10 @@ static inline wb_status prepare(const wb_boards *given, wb_boards *boards) {
                           .anchors = given->anchors};
     if (cells > WB_MAX_CELLS)
         return WB_TOO_LARGE;
-    return (unsigned)given->stagger > WB_STAGGER_EVEN_ROWS || boards->stride < given->width ||
-                   (!given->cells && cells && given->count)
-               ? WB_INVALID_ARGUMENT
-               : WB_OK;
+    if ((unsigned)given->stagger > WB_STAGGER_EVEN_ROWS || boards->stride < given->width ||
+        (!given->cells && cells && given->count))
+        return WB_INVALID_ARGUMENT;
+    return WB_OK;
 }
 
 static inline wb_footprint board_at(const wb_boards *b, size_t i) {

@@ -1,7 +1,13 @@
-/* A flood fill on a flat array, as well as it can be written. The copy of the board has an empty
- * margin, and every other row starts one byte later, so that the six neighbours are the same six
- * offsets everywhere. A bubble is erased when it is reached, and what is left at the end drops. */
+/* A flood fill with a stack, on a flat copy of the board. The copy has an empty margin, and every
+ * other row starts one byte later, so that the six neighbours are the same six offsets everywhere:
+ *
+ *       -step-1   -step
+ *     -1      cell      +1
+ *         +step   +step+1
+ *
+ * A bubble is erased when it is reached, and what is left at the end drops. O(cells). */
 #include "core/bits.h"
+#include "core/invariants.h"
 
 #include <string.h>
 #include <worldbench/bubbles_kernel.h>
@@ -68,7 +74,7 @@ static void erase_hanging(const board *b) {
     erase(b, count, 0, false);
 }
 
-/* Whatever is left drops. */
+/* Writes that every bubble which was not erased drops, and returns their number. */
 static uint32_t write_drops(const board *b, uint8_t *restrict fates) {
     const size_t width = b->shape->width;
     uint32_t dropped = 0;
@@ -87,6 +93,7 @@ static void write_pops(const board *b, const uint32_t *group, size_t count, uint
     for (size_t i = 0; i < count; i++) {
         size_t y = 2 * (size_t)group[i] / (2 * b->step + 1) - 1;
         y -= group[i] < row_start(b, y);
+        WB_ASSERT(y < b->shape->height && group[i] - row_start(b, y) < b->shape->width);
         fates[y * b->shape->width + group[i] - row_start(b, y)] = WB_BUBBLE_POPS;
     }
 }

@@ -2,8 +2,10 @@
  * that changes the map. */
 #include "compartments/map.h"
 #include "core/bits.h"
+#include "core/invariants.h"
 #include "core/scratch.h"
 
+/* Lowers the rank of the tile's compartment to the tile's raster index. */
 static void rank_by(wb_compartments *map, wb_cell tile) {
     wb_ledger *ledger = &map->ledger;
     /* A blocked tile has record 0, and so the spare piece 0. */
@@ -17,39 +19,41 @@ static void rank_around(wb_compartments *map, const wb_cell *tiles, size_t count
             rank_by(map, wb_step(&map->topology, *tile, k));
 }
 
-static void settle(wb_compartments *map, const wb_flips *flips) {
+static void rank_and_make_events(wb_compartments *map, const wb_flips *flips) {
     map->ledger.pieces[0].rank = 0;
     for (size_t i = 0; i < flips->opened_count; i++)
         rank_by(map, flips->opened[i]);
-    /* One opened tile leaves one compartment, which needs only a witness. */
+    /* One opened tile leaves one compartment, which needs no rank but a seed. */
     if (flips->closed_count || flips->opened_count > 1) {
         rank_around(map, flips->closed, flips->closed_count);
         rank_around(map, flips->opened, flips->opened_count);
     }
-    wb_ledger_settle(&map->ledger);
+    wb_ledger_make_events(&map->ledger);
 }
 
-/* Up to here the worst case is a few MB, and not worth the time that a survey takes. */
-constexpr size_t MOST_UNSURVEYED = 4096;
+/* The most flips for which an edit reserves the worst case. That is a few MB, and not worth the
+ * time that an estimate takes. */
+constexpr size_t MOST_UNESTIMATED = 4096;
 
-static bool reserve_surveyed(wb_compartments *map, const wb_flips *flips) {
-    const wb_ledger_needs needs = wb_survey(map, flips);
+static bool reserve_estimated(wb_compartments *map, const wb_flips *flips) {
+    const wb_ledger_needs needs = wb_estimate_needs(map, flips);
     map->ledger.most_new_slots = needs.slots;
     return wb_ledger_reserve(&map->ledger, needs);
 }
 
-WB_INLINE wb_status flip(wb_compartments *map, const wb_flips *flips, bool is_surveyed,
+/* Reserves memory, hands the tiles to the kernel, and makes the events. */
+WB_INLINE wb_status flip(wb_compartments *map, const wb_flips *flips, bool is_estimated,
                          wb_compartment_events *events) {
     const size_t count = flips->closed_count + flips->opened_count;
     if (count == 0)
         return WB_OK;
     map->ledger.event_count = 0;
-    if (!(is_surveyed ? reserve_surveyed(map, flips)
-                      : wb_ledger_reserve_worst(&map->ledger, count)))
+    if (!(is_estimated ? reserve_estimated(map, flips)
+                       : wb_ledger_reserve_worst(&map->ledger, count)))
         return WB_OUT_OF_MEMORY;
     const wb_status status = map->kernel.edit(map->state, flips);
-    if (map->ledger.eventful)
-        settle(map, flips);
+    if (map->ledger.needs_events)
+        rank_and_make_events(map, flips);
     wb_ledger_end(&map->ledger);
     if (events)
         *events = (wb_compartment_events){map->ledger.events, map->ledger.event_count};
@@ -60,17 +64,19 @@ WB_INLINE wb_status flip(wb_compartments *map, const wb_flips *flips, bool is_su
 WB_INLINE wb_status plan_change(wb_compartments *map, wb_cell tile, int64_t change,
                                 uint32_t *before) {
     const uint32_t index = wb_map_index(map, tile);
-    *before = wb_map_is_open(map, tile) ? 0 : 1 + wb_stacked(&map->stacks, index);
+    *before = wb_map_is_open(map, tile) ? 0 : 1 + wb_extra_count(&map->extra, index);
     const int64_t after = *before + change;
     if (after < 0 || after > WB_MAX_BLOCKERS)
         return WB_OUT_OF_RANGE;
-    return after > 1 && !wb_stack_make(&map->stacks, index) ? WB_OUT_OF_MEMORY : WB_OK;
+    return after > 1 && !wb_extra_make(&map->extra, index) ? WB_OUT_OF_MEMORY : WB_OK;
 }
 
 WB_INLINE void set_blockers(wb_compartments *map, size_t index, uint64_t blockers) {
-    uint8_t *stack = wb_stack_of(&map->stacks, index);
-    if (stack)
-        *stack = (uint8_t)(blockers ? blockers - 1 : 0);
+    WB_ASSERT(blockers <= WB_MAX_BLOCKERS);
+    uint8_t *extra_count = wb_extra_of(&map->extra, index);
+    WB_ASSERT(extra_count || blockers <= 1);
+    if (extra_count)
+        *extra_count = (uint8_t)(blockers ? blockers - 1 : 0);
 }
 
 static wb_status edit_one(wb_compartments *map, const wb_cell *tile, int32_t change,
@@ -121,7 +127,7 @@ static wb_status edit_many(wb_compartments *map, const wb_blocker_change *change
             tiles[count + flips.opened_count++] = tile;
         order[distinct++] = (wb_keyed){index, after};
     }
-    const bool is_large = flips.closed_count + flips.opened_count > MOST_UNSURVEYED;
+    const bool is_large = flips.closed_count + flips.opened_count > MOST_UNESTIMATED;
     const wb_status status = flip(map, &flips, is_large && map->ledger.in_order, events);
     map->ledger.most_new_slots = SIZE_MAX;
     for (size_t i = 0; status == WB_OK && i < distinct; i++)

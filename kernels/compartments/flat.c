@@ -1,6 +1,7 @@
 #include "compartments/flat.h"
 
 #include "compartments/labeling.h"
+#include "core/invariants.h"
 
 #include <string.h>
 
@@ -72,6 +73,7 @@ void wb_flat_connected_each(const void *state, const wb_cell *tiles, size_t pair
 
 uint32_t wb_flat_flood(wb_flat *flat, wb_cell seed, wb_ledger_slot slot) {
     const wb_ledger_slot old = *wb_flat_at(flat, seed);
+    WB_ASSERT(old != 0 && old != slot);
     *wb_flat_at(flat, seed) = slot;
     flat->queue[0] = seed;
     uint32_t count = 1;
@@ -89,6 +91,7 @@ uint32_t wb_flat_flood(wb_flat *flat, wb_cell seed, wb_ledger_slot slot) {
 }
 
 static void open_tile(wb_flat *flat, wb_cell tile) {
+    WB_ASSERT(*wb_flat_at(flat, tile) == 0);
     wb_ledger_slot largest = 0;
     for (int k = 0; k < flat->topology.degree; k++) {
         const wb_ledger_slot slot = *wb_flat_at(flat, wb_step(&flat->topology, tile, k));

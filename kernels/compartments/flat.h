@@ -17,7 +17,7 @@ typedef struct wb_flat {
     wb_cell *queue;        /* with room for every tile */
 } wb_flat;
 
-/* The buffers that are taken. */
+/* How many of the context's buffers wb_flat_build takes. */
 constexpr int WB_FLAT_BUFFERS = 3;
 
 /* Slots that no ledger gives out, for marking tiles. */
@@ -27,7 +27,7 @@ static inline wb_ledger_slot *wb_flat_at(const wb_flat *flat, wb_cell tile) {
     return flat->slots + (ptrdiff_t)(int32_t)tile.y * (ptrdiff_t)flat->stride + (int32_t)tile.x;
 }
 
-/* The table of such a kernel, whose state is a wb_flat. */
+/* The functions of a kernel whose state is a wb_flat. */
 #define WB_FLAT_FUNCTIONS(edit)                                                                    \
     {wb_flat_build,          edit,    wb_flat_find, wb_flat_find_row, wb_flat_connected,           \
      wb_flat_connected_each, nullptr, nullptr}

@@ -2,6 +2,8 @@
 #ifndef WB_COMPARTMENTS_LABELING_H
 #define WB_COMPARTMENTS_LABELING_H
 
+#include "core/invariants.h"
+
 #include <worldbench/compartments_kernel.h>
 #include <worldbench/label.h>
 
@@ -14,8 +16,10 @@ static inline wb_status wb_labeler_for(const wb_context *context, const wb_compa
     return wb_label_create(&options, labeler);
 }
 
+/* A region's first cell in raster order. The result must have statistics. */
 static inline wb_cell wb_first_cell(const wb_label_result *result, uint32_t label,
                                     const uint32_t *labels, size_t stride) {
+    WB_ASSERT(label > 0 && label <= result->count);
     const wb_region *region = &result->regions[label - 1];
     wb_cell cell = {region->min_x, region->min_y};
     while (labels[cell.y * stride + cell.x] != label)

@@ -1,16 +1,18 @@
 #include "compartments/ledger.h"
 
 #include "core/bits.h"
+#include "core/invariants.h"
 #include "core/scratch.h"
 
 #include <string.h>
 
 enum { RECORDS, GAS, BUCKETS, PIECES, ORDER, EVENTS };
 
-/* Ids in a row fall in buckets in a row, and each lap starts somewhere else. */
+/* The hash bucket of an id. Consecutive ids get consecutive buckets, from a start that changes each
+ * time they have gone round the table. */
 static wb_ledger_slot *bucket_of(const wb_ledger *ledger, wb_compartment_id id) {
-    const uint64_t lap = (id >> ledger->bucket_bits) * 0x9E3779B97F4A7C15 >> 32;
-    return &ledger->buckets[(id + lap) & wb_low_bits(ledger->bucket_bits)];
+    const uint64_t start = (id >> ledger->bucket_bits) * 0x9E3779B97F4A7C15 >> 32;
+    return &ledger->buckets[(id + start) & wb_low_bits(ledger->bucket_bits)];
 }
 
 static void file_under_id(wb_ledger *ledger, wb_ledger_slot slot) {
@@ -90,11 +92,11 @@ wb_ledger_slot wb_ledger_found(wb_ledger *ledger, uint32_t area, wb_cell tile) {
     if (!WB_KEEP(&ledger->memory, RECORDS, ledger->records, (size_t)slot + 1))
         return 0;
     ledger->records[slot] =
-        (wb_record){.id = slot, .area = area, .witness = tile.y * ledger->width + tile.x};
+        (wb_record){.id = slot, .area = area, .seed = tile.y * ledger->width + tile.x};
     return ledger->count = ledger->last_slot = slot;
 }
 
-bool wb_ledger_open(wb_ledger *ledger) {
+bool wb_ledger_finish_build(wb_ledger *ledger) {
     if (!wb_ledger_make_room(ledger, 1))
         return false;
     ledger->next_id = (wb_compartment_id)ledger->count + 1;
@@ -104,7 +106,9 @@ bool wb_ledger_open(wb_ledger *ledger) {
     return true;
 }
 
+/* The slot's piece in this edit, which is made at first use. */
 WB_INLINE wb_piece *touch(wb_ledger *ledger, wb_ledger_slot slot) {
+    WB_ASSERT(slot > 0 && slot <= ledger->last_slot);
     wb_record *record = &ledger->records[slot];
     if (!record->piece) {
         record->piece = ++ledger->piece_count;
@@ -116,23 +120,27 @@ WB_INLINE wb_piece *touch(wb_ledger *ledger, wb_ledger_slot slot) {
 
 static wb_piece *new_piece(wb_ledger *ledger, uint32_t area) {
     const wb_ledger_slot slot = ledger->free_slots ? ledger->free_slots : ++ledger->last_slot;
+    WB_ASSERT(slot < ledger->capacity);
     if (ledger->free_slots)
         ledger->free_slots = ledger->records[slot].next;
     ledger->records[slot] = (wb_record){.area = area};
-    ledger->eventful = true;
+    ledger->needs_events = true;
     return touch(ledger, slot);
 }
 
 void wb_ledger_shrink(wb_ledger *ledger, wb_ledger_slot slot, wb_cell tile) {
     touch(ledger, slot)->survivors--;
     wb_record *record = &ledger->records[slot];
+    WB_ASSERT(record->area > 0);
     record->area--;
-    /* The last tile to close is always the witness. */
-    ledger->eventful |= record->witness == tile.y * ledger->width + tile.x;
+    /* A closed seed must be replaced. That also catches the closing of a compartment's last tile.
+     */
+    ledger->needs_events |= record->seed == tile.y * ledger->width + tile.x;
 }
 
 wb_ledger_slot wb_ledger_split(wb_ledger *ledger, wb_ledger_slot slot, uint32_t area) {
     wb_piece *whole = touch(ledger, slot);
+    WB_ASSERT(area > 0 && area <= whole->survivors);
     whole->survivors -= area;
     ledger->records[slot].area -= area;
     wb_piece *part = new_piece(ledger, area);
@@ -151,11 +159,12 @@ void wb_ledger_grow(wb_ledger *ledger, wb_ledger_slot slot) {
 }
 
 void wb_ledger_merge(wb_ledger *ledger, wb_ledger_slot kept, wb_ledger_slot emptied) {
+    WB_ASSERT(kept != emptied);
     touch(ledger, kept);
     touch(ledger, emptied)->joined = ledger->records[kept].piece;
     ledger->records[kept].area += ledger->records[emptied].area;
     ledger->records[emptied].area = 0;
-    ledger->eventful = true;
+    ledger->needs_events = true;
 }
 
 uint32_t wb_ledger_area(const wb_ledger *ledger, wb_ledger_slot slot) {

@@ -1,4 +1,5 @@
-/* Ids, areas and gas by slot, and what has happened to them in the edit under way. */
+/* The ledger holds each compartment's id, area and gas, and what has happened to it in the edit
+ * under way. A kernel knows a compartment by its *slot*, which is the index of its record. */
 #ifndef WB_COMPARTMENTS_LEDGER_H
 #define WB_COMPARTMENTS_LEDGER_H
 
@@ -9,7 +10,7 @@
 typedef struct wb_record {
     wb_compartment_id id; /* 0 if the slot is free */
     uint32_t area;
-    uint32_t witness;    /* the raster index of one of its tiles */
+    uint32_t seed;       /* the raster index of one of its tiles */
     wb_ledger_slot next; /* in its bucket, or among the free slots */
     uint32_t piece;      /* 0 unless the edit has touched it */
 } wb_record;
@@ -42,9 +43,9 @@ struct wb_ledger {
     wb_keyed *order;
     wb_compartment_event *events;
     uint32_t piece_count, event_count;
-    bool eventful; /* more than areas has changed */
+    bool needs_events; /* more than areas has changed */
 
-    bool in_order; /* the kernel's promise */
+    bool in_order; /* the kernel has called wb_ledger_promise_order */
     uint32_t block_side;
     size_t most_new_slots;
 };
@@ -54,12 +55,12 @@ typedef struct wb_ledger_needs {
     size_t slots, pieces, events;
 } wb_ledger_needs;
 
-/* After the last wb_ledger_found. */
-bool wb_ledger_open(wb_ledger *ledger);
+/* Readies the ledger for edits, after the last wb_ledger_found. False if memory ran out. */
+bool wb_ledger_finish_build(wb_ledger *ledger);
 
 bool wb_ledger_reserve(wb_ledger *ledger, wb_ledger_needs needs);
 
-/* For the worst that so many flips can do. */
+/* Reserves for the worst that so many tiles can do by opening or closing. */
 bool wb_ledger_make_room(wb_ledger *ledger, size_t flips);
 
 constexpr int WB_SLOTS_PER_FLIP = 4;
@@ -70,7 +71,7 @@ static inline bool wb_ledger_reserve_worst(wb_ledger *ledger, size_t flips) {
            wb_ledger_make_room(ledger, flips);
 }
 
-/* 0 if there is none. */
+/* The slot with this id, or 0 if there is none. */
 wb_ledger_slot wb_ledger_slot_of(const wb_ledger *ledger, wb_compartment_id id);
 
 /* Gives the slot this id in place of any that it has. With 0 it has none. */
@@ -80,15 +81,15 @@ static inline uint64_t *wb_ledger_gas(const wb_ledger *ledger, wb_ledger_slot sl
     return ledger->gas + (size_t)slot * ledger->gases;
 }
 
-/* settle.c: after an eventful edit, once the ranks are set, applies the contract's two rules. */
-void wb_ledger_settle(wb_ledger *ledger);
+/* events.c: applies the contract's two rules, once the edit is over and the ranks are set. */
+void wb_ledger_make_events(wb_ledger *ledger);
 
 /* The last step of every edit. */
 static inline void wb_ledger_end(wb_ledger *ledger) {
     for (uint32_t i = 1; i <= ledger->piece_count; i++)
         ledger->records[ledger->pieces[i].slot].piece = 0;
     ledger->piece_count = 0;
-    ledger->eventful = false;
+    ledger->needs_events = false;
 }
 
 #endif

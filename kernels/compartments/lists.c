@@ -1,6 +1,7 @@
 /* The ids of a map, and the tiles of a compartment. */
 #include "compartments/map.h"
 #include "core/bits.h"
+#include "core/invariants.h"
 #include "core/scratch.h"
 
 #include <string.h>
@@ -21,6 +22,7 @@ wb_status wb_compartments_list(wb_compartments *map, wb_compartment_id *ids, siz
     for (wb_ledger_slot slot = 1; slot <= ledger->last_slot; slot++)
         if (ledger->records[slot].id)
             order[count++] = (wb_keyed){ledger->records[slot].id, slot};
+    WB_ASSERT(count == ledger->count);
     wb_sort(order, count);
     for (size_t i = 0; i < ledger->count; i++)
         ids[i] = order[i].key;
@@ -43,8 +45,8 @@ static wb_status flood_tiles(wb_compartments *map, wb_ledger_slot slot, wb_cell 
     if (!seen || !WB_KEEP(&map->instance.work, WB_WORK_ORDER, order, 2 * (size_t)record->area))
         return WB_OUT_OF_MEMORY;
     size_t count = 1;
-    order[0] = (wb_keyed){record->witness, 0};
-    seen[record->witness / 8] |= (uint8_t)(1 << record->witness % 8);
+    order[0] = (wb_keyed){record->seed, 0};
+    seen[record->seed / 8] |= (uint8_t)(1 << record->seed % 8);
     for (size_t next = 0; next < count && count < record->area; next++) {
         const wb_cell from = wb_map_tile(map, order[next].key);
         for (int k = 0; k < map->topology.degree; k++) {
@@ -57,6 +59,7 @@ static wb_status flood_tiles(wb_compartments *map, wb_ledger_slot slot, wb_cell 
             order[count++] = (wb_keyed){index, 0};
         }
     }
+    WB_ASSERT(count == record->area);
     wb_sort(order, count);
     for (size_t i = 0; i < count; i++) {
         seen[order[i].key / 8] = 0;

@@ -1,9 +1,19 @@
-/* Most tiles link nothing that the 3x3 round them does not, and close at no cost. Otherwise two
- * searches take turns, one from each side, until they meet or one runs out (Even and Shiloach,
- * 1981). That costs twice the smaller side, or the way round the loop: half the map at worst. */
+/* Searches from both sides of a tile that closes.
+ *
+ * Most tiles link nothing that the 3x3 round them does not, and close at no cost. Otherwise two
+ * breadth-first searches take turns, one from each side, until they touch or one runs out. The side
+ * that runs out is split off. Opening a tile floods the smaller compartments beside it.
+ *
+ *     a a # b . . .     X has closed; # is blocked
+ *     a a X b b . .     the search `a` has run out, so `b` stops too
+ *     # # # b . . .
+ *
+ * Cost: twice the smaller side, or the way round the loop; half the map at worst. 12 bytes a tile.
+ *
+ * Source: Even and Shiloach, "An On-Line Edge-Deletion Problem" (1981). */
 #include "compartments/flat.h"
 
-/* The two fill the queue from its two ends. */
+/* One of the two searches. They share one queue, and fill it from opposite ends. */
 typedef struct search {
     wb_cell *tiles;
     ptrdiff_t direction, next, end;
@@ -24,7 +34,7 @@ static search search_from(wb_flat *flat, wb_cell seed, uint32_t side) {
     return s;
 }
 
-/* Spreads from one tile. Returns whether it met the other search. */
+/* Spreads from one tile. Returns whether it touched the other search. */
 WB_INLINE bool advance(wb_flat *flat, search *s, wb_ledger_slot slot) {
     const wb_cell from = s->tiles[s->next];
     s->next += s->direction;
@@ -42,6 +52,7 @@ WB_INLINE bool advance(wb_flat *flat, search *s, wb_ledger_slot slot) {
     return false;
 }
 
+/* Gives the tiles that a search has marked their slot back, or a new one if they are cut off. */
 static void finish(wb_flat *flat, const search *s, wb_ledger_slot slot, bool cut_off) {
     if (cut_off)
         slot = wb_ledger_split(flat->ledger, slot, (uint32_t)(s->end * s->direction));

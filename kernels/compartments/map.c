@@ -2,7 +2,6 @@
 #include "compartments/map.h"
 
 #include "core/grid.h"
-
 #include "core/scratch.h"
 
 #include <string.h>
@@ -18,9 +17,14 @@ wb_compartments_options wb_compartments_default_options(void) {
 }
 
 bool wb_compartments_supports(const wb_kernel *kernel, wb_connectivity connectivity) {
-    return kernel->features & (connectivity == WB_CONNECT_4   ? WB_COMPARTMENTS_4
-                               : connectivity == WB_CONNECT_8 ? WB_COMPARTMENTS_8
-                                                              : WB_COMPARTMENTS_HEX);
+    switch (connectivity) {
+    case WB_CONNECT_4:
+        return kernel->features & WB_COMPARTMENTS_4;
+    case WB_CONNECT_8:
+        return kernel->features & WB_COMPARTMENTS_8;
+    default:
+        return kernel->features & WB_COMPARTMENTS_HEX;
+    }
 }
 
 static wb_status create(const wb_compartments_options *options, wb_grid *grid,
@@ -47,25 +51,25 @@ static wb_status create(const wb_compartments_options *options, wb_grid *grid,
     map->height = grid->height;
     map->keeps_ledger = keeps_ledger;
     map->adjacency = options->adjacency;
-    map->stacks = (wb_stacks){options->common.allocator, wb_map_tiles(map), nullptr};
+    map->extra = (wb_extra_blockers){options->common.allocator, wb_map_tiles(map), nullptr};
     map->ledger.gases = options->gases;
     map->ledger.memory = map->instance.context;
     wb_topology_init(&map->topology, map->adjacency, map->width, map->height);
     return WB_OK;
 }
 
-/* Returns false if memory ran out. */
-static bool stack_row(wb_compartments *map, const uint8_t *counts, size_t first) {
+/* Keeps the extra blockers of the row that starts at tile `first`. False if memory ran out. */
+static bool keep_extra_of_row(wb_compartments *map, const uint8_t *counts, size_t first) {
     uint8_t any_bits = 0;
     for (size_t x = 0; x < map->width; x++)
         any_bits |= counts[x];
     for (size_t x = 0; any_bits > 1 && x < map->width; x++) {
         if (counts[x] <= 1)
             continue;
-        uint8_t *stack = wb_stack_make(&map->stacks, first + x);
-        if (!stack)
+        uint8_t *extra_count = wb_extra_make(&map->extra, first + x);
+        if (!extra_count)
             return false;
-        *stack = (uint8_t)(counts[x] - 1);
+        *extra_count = (uint8_t)(counts[x] - 1);
     }
     return true;
 }
@@ -79,7 +83,7 @@ static wb_status take_blockers(wb_compartments *map, wb_grid *grid) {
         const uint8_t *counts = wb_grid_row(grid, y);
         for (size_t x = 0; x < row_bytes; x++)
             open[y * row_bytes + x] = bits ? (uint8_t)~counts[x] : counts[x] == 0;
-        if (!bits && !stack_row(map, counts, y * row_bytes))
+        if (!bits && !keep_extra_of_row(map, counts, y * row_bytes))
             return WB_OUT_OF_MEMORY;
     }
     grid->cells = open;
@@ -106,7 +110,7 @@ static wb_status build(const wb_compartments_options *given, const wb_grid *grid
     if (wb_map_tiles(map) && status == WB_OK)
         status = map->kernel.build(&map->instance.context, &job, &map->state);
     wb_scratch_release_all(&map->instance.work);
-    if (status == WB_OK && !wb_ledger_open(&map->ledger))
+    if (status == WB_OK && !wb_ledger_finish_build(&map->ledger))
         status = WB_OUT_OF_MEMORY;
     if (status == WB_OK)
         *made = map;
@@ -130,7 +134,7 @@ void wb_compartments_destroy(wb_compartments *map) {
         return;
     if (map->state && map->kernel.destroy)
         map->kernel.destroy(map->state);
-    wb_stacks_release(&map->stacks);
+    wb_extra_release(&map->extra);
     wb_scratch_release_all(&map->ledger.memory);
     wb_instance_destroy(&map->instance);
 }

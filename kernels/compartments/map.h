@@ -2,9 +2,10 @@
 #ifndef WB_COMPARTMENTS_MAP_H
 #define WB_COMPARTMENTS_MAP_H
 
+#include "compartments/blockers.h"
 #include "compartments/ledger.h"
-#include "compartments/stacks.h"
 #include "core/instance.h"
+#include "core/invariants.h"
 #include "core/topology.h"
 
 struct wb_compartments {
@@ -14,7 +15,7 @@ struct wb_compartments {
     uint32_t width, height;
     bool keeps_ledger;
     wb_adjacency adjacency;
-    wb_stacks stacks;
+    wb_extra_blockers extra;
     wb_ledger ledger;
     wb_topology topology;
 };
@@ -45,14 +46,15 @@ static inline wb_ledger_slot wb_map_slot(const wb_compartments *map, wb_cell til
     return wb_map_holds(map, tile) ? map->kernel.find(map->state, tile) : 0;
 }
 
-/* The tile is inside the grid. */
 static inline bool wb_map_is_open(const wb_compartments *map, wb_cell tile) {
+    WB_ASSERT(wb_map_holds(map, tile));
     return map->kernel.is_open ? map->kernel.is_open(map->state, tile)
                                : map->kernel.find(map->state, tile) != 0;
 }
 
-/* survey.c: for a kernel that takes tiles in order. Both lists are in raster order. */
-wb_ledger_needs wb_survey(const wb_compartments *map, const wb_flips *flips);
+/* estimate.c: the most that these flips can need, if the kernel takes them in order. Both lists are
+ * in raster order. */
+wb_ledger_needs wb_estimate_needs(const wb_compartments *map, const wb_flips *flips);
 
 /* Walks the map in raster order. All zeros is the start. */
 typedef struct wb_map_scan {

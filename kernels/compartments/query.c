@@ -22,7 +22,7 @@ uint32_t wb_compartments_area(const wb_compartments *map, wb_compartment_id id) 
 uint32_t wb_compartments_blockers(const wb_compartments *map, wb_cell tile) {
     if (!wb_map_holds(map, tile))
         return 1;
-    return wb_map_slot(map, tile) ? 0 : 1 + wb_stacked(&map->stacks, wb_map_index(map, tile));
+    return wb_map_slot(map, tile) ? 0 : 1 + wb_extra_count(&map->extra, wb_map_index(map, tile));
 }
 
 static wb_compartment_id id_of(const wb_compartments *map, wb_ledger_slot slot) {

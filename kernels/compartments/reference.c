@@ -57,7 +57,7 @@ static wb_status edit(void *state, const wb_flips *flips) {
     return WB_OK;
 }
 
-/* Every tile that opens takes a slot, as if each were a block. */
+/* Here every tile that opens takes a slot, so the ledger is told that blocks are 1x1. */
 static wb_status build(wb_context *context, const wb_compartments_job *job, void **state) {
     const wb_status status = wb_flat_build(context, job, state);
     wb_ledger_promise_order(job->ledger, 1);

@@ -1,5 +1,10 @@
 /* The 3x3 test: which of a tile's open neighbours are joined without it, by the eight tiles round
- * it alone. A ring has a bit for each of those, clockwise from the upper left. */
+ * it alone. A *ring* is a mask with a bit for each of those that is open.
+ *
+ *     0 1 2     . . #     With X closed, the open tiles fall into two groups.
+ *     7 X 3     . X .     The test gives one neighbour of each, called its *seed*.
+ *     6 5 4     # # .
+ */
 #ifndef WB_COMPARTMENTS_RING_H
 #define WB_COMPARTMENTS_RING_H
 
@@ -12,7 +17,7 @@ constexpr int WB_RING_CORNERS = 0x55;
 static const wb_point wb_ring_steps[8] = {{-1, -1}, {0, -1}, {1, -1}, {1, 0},
                                           {1, 1},   {0, 1},  {-1, 1}, {-1, 0}};
 
-/* By the parity of y and of x. */
+/* What the adjacency makes of a ring's corners, by the parity of the centre's y and x. */
 typedef struct wb_ring_shape {
     uint8_t touching[2][2]; /* the corners that touch the centre */
     uint8_t bypassed[2][2]; /* the corners whose two sides touch each other */
@@ -35,7 +40,7 @@ static inline wb_ring_shape wb_ring_shape_of(const wb_topology *topology) {
     return shape;
 }
 
-WB_INLINE unsigned wb_ring_turn(unsigned ring, unsigned steps) {
+WB_INLINE unsigned wb_ring_rotate(unsigned ring, unsigned steps) {
     return (ring << steps | ring >> (8 - steps)) & 0xFF;
 }
 
@@ -43,10 +48,10 @@ WB_INLINE unsigned wb_ring_turn(unsigned ring, unsigned steps) {
 WB_INLINE unsigned wb_ring_seeds(const wb_ring_shape *shape, wb_cell tile, unsigned ring) {
     const unsigned sides = ring & WB_RING_SIDES;
     const unsigned passable = (ring & WB_RING_CORNERS) | shape->bypassed[tile.y & 1][tile.x & 1];
-    const unsigned leading = sides & ~(wb_ring_turn(sides, 2) & wb_ring_turn(passable, 1));
+    const unsigned leading = sides & ~(wb_ring_rotate(sides, 2) & wb_ring_rotate(passable, 1));
     const unsigned lone_corners = ring & shape->touching[tile.y & 1][tile.x & 1] &
-                                  ~(wb_ring_turn(sides, 1) | wb_ring_turn(sides, 7));
-    /* Sides that are joined all the way round have no leader. */
+                                  ~(wb_ring_rotate(sides, 1) | wb_ring_rotate(sides, 7));
+    /* A group is named by its first side, clockwise. One that goes all the way round has none. */
     return (leading ? leading : sides & 2) | lone_corners;
 }
 

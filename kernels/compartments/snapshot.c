@@ -3,6 +3,7 @@
  * checksum of all that. */
 #include "compartments/map.h"
 #include "core/bits.h"
+#include "core/invariants.h"
 #include "core/scratch.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ static uint64_t word_at(const uint8_t *bytes, size_t index) {
     return word;
 }
 
-/* Each step is a bijection, so a change within one word always shows. */
+/* A hash of the words. Each step is a bijection, so a change within one word always shows. */
 static uint64_t checksum(const uint8_t *bytes, size_t size) {
     uint64_t sum = 0;
     for (size_t i = 0; i < size / WORD; i++) {
@@ -88,7 +89,7 @@ wb_status wb_compartments_save(wb_compartments *map, void *bytes, size_t capacit
         const size_t first = wb_map_index(map, scan.first);
         for (uint32_t i = 0; i < scan.count; i++) {
             const wb_ledger_slot slot = scan.slots[i];
-            blockers[first + i] = (uint8_t)((slot == 0) + wb_stacked(&map->stacks, first + i));
+            blockers[first + i] = (uint8_t)((slot == 0) + wb_extra_count(&map->extra, first + i));
             if (written[slot])
                 continue;
             written[slot] = true;
@@ -96,6 +97,7 @@ wb_status wb_compartments_save(wb_compartments *map, void *bytes, size_t capacit
             entry += entry_bytes(&h);
         }
     }
+    WB_ASSERT(entry == (uint8_t *)bytes + checksum_start(&h));
     const uint64_t sum = checksum(bytes, checksum_start(&h));
     memcpy(entry, &sum, sizeof sum);
     return WB_OK;
@@ -113,7 +115,7 @@ static bool read_header(const uint8_t *bytes, size_t size, header *h) {
            word_at(bytes, checksum_start(h) / WORD) == checksum(bytes, checksum_start(h));
 }
 
-/* A new map's slots are in raster order too. */
+/* Gives a new map the saved ids and gas. Its slots are in raster order, as the entries are. */
 static bool read_entries(wb_compartments *map, const header *h, const uint8_t *entry) {
     wb_ledger *ledger = &map->ledger;
     if (ledger->count != h->count)

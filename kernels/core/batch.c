@@ -1,6 +1,7 @@
 #include "core/batch.h"
 
 #include "core/bits.h"
+#include "core/invariants.h"
 
 wb_status wb_batch_init(wb_batch *batch, const wb_context *context, const void *inputs,
                         const uint32_t *ends, size_t count, uint32_t most_inputs,
@@ -23,9 +24,11 @@ wb_status wb_batch_init(wb_batch *batch, const wb_context *context, const void *
 }
 
 size_t wb_batch_share_start(const wb_batch *batch, size_t share) {
+    WB_ASSERT(share <= batch->shares);
     if (share == 0 || share == batch->shares)
         return share ? batch->count : 0;
     const size_t inputs = wb_share_start(batch->total, share, batch->shares);
+    /* A binary search for the part that holds that input. */
     size_t first = 0;
     for (size_t size = batch->count; size > 1; size -= size / 2)
         first += batch->ends[first + size / 2 - 1] <= inputs ? size / 2 : 0;

@@ -1,4 +1,5 @@
-/* Batches of small problems, given as the ends of their parts of one list. */
+/* A batch is many small problems in one list of inputs. Each problem is a *part* of the list, given
+ * by where it ends. A *share* is the parts that one thread takes. */
 #ifndef WB_CORE_BATCH_H
 #define WB_CORE_BATCH_H
 

@@ -2,6 +2,8 @@
 #ifndef WB_CORE_BITS_H
 #define WB_CORE_BITS_H
 
+#include "core/invariants.h"
+
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -14,7 +16,8 @@
 #define WB_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define WB_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* WB_MAX of an element may compile to a choice between addresses, and a slow load. */
+/* The larger of two. WB_MAX of an array's element may compile to a choice between addresses, and a
+ * slow load. */
 WB_INLINE double wb_larger(double a, double b) {
     return a > b ? a : b;
 }
@@ -28,7 +31,7 @@ WB_INLINE size_t wb_share_start(size_t total, size_t part, size_t parts) {
     return (size_t)((uint64_t)total * part / parts);
 }
 
-/* From 1 to 64 bytes, as two pieces that overlap. A call of memcpy would cost more. */
+/* Copies 1 to 64 bytes, as two pieces that overlap. A call of memcpy would cost more. */
 WB_INLINE void wb_copy_short(uint8_t *to, const uint8_t *from, size_t count) {
 #pragma GCC unroll 6
     for (size_t piece = 32; piece > 0; piece /= 2) {
@@ -49,13 +52,15 @@ WB_INLINE double wb_normalizer(double size) {
     return size;
 }
 
-/* `mask` must not be 0. */
+/* The position of the lowest set bit. `mask` must not be 0. */
 WB_INLINE unsigned wb_lowest_bit(uint64_t mask) {
+    WB_ASSERT(mask != 0);
     return (unsigned)__builtin_ctzll(mask);
 }
 
 /* The bits below bit `count`, which is under 64. */
 WB_INLINE uint64_t wb_low_bits(unsigned count) {
+    WB_ASSERT(count < 64);
     return (UINT64_C(1) << count) - 1;
 }
 
@@ -65,7 +70,13 @@ WB_INLINE uint64_t wb_below_lowest(uint64_t mask) {
 }
 
 /* The runs of `open` that hold one of `seeds`, which are open. A carry runs to the upper end of
- * each, and from there steps that double in length reach back down. */
+ * each, and from there steps that double in length reach back down. With bit 0 on the left:
+ *
+ *     open               .1111.11
+ *     seeds              ..1.....
+ *     after the carry    ..111...
+ *     after the steps    .1111...
+ */
 WB_INLINE uint64_t wb_fill_runs(uint64_t seeds, uint64_t open) {
     uint64_t runs = (((open + seeds) ^ open) & open) | seeds;
 #pragma GCC unroll 6

@@ -4,10 +4,12 @@
 #define WB_CORE_FOREST_H
 
 #include "core/bits.h"
+#include "core/invariants.h"
 
-/* Halves the path on the way. */
+/* Returns the root of the member's set, and halves the path to it on the way. */
 WB_INLINE uint32_t wb_forest_find(uint32_t *parents, uint32_t member) {
     while (parents[member] != member) {
+        WB_ASSERT(parents[member] < member);
         uint32_t grandparent = parents[parents[member]];
         parents[member] = grandparent;
         member = grandparent;
@@ -15,7 +17,7 @@ WB_INLINE uint32_t wb_forest_find(uint32_t *parents, uint32_t member) {
     return member;
 }
 
-/* Returns the joint root. */
+/* Makes one set of two, and returns its root. */
 WB_INLINE uint32_t wb_forest_unite(uint32_t *parents, uint32_t a, uint32_t b) {
     a = wb_forest_find(parents, a);
     b = wb_forest_find(parents, b);

@@ -1,5 +1,7 @@
 #include "core/grid.h"
 
+#include "core/invariants.h"
+
 wb_status wb_grid_prepare(wb_grid *grid) {
     if (grid->format != WB_CELL_BYTES && grid->format != WB_CELL_BITS)
         return WB_INVALID_ARGUMENT;
@@ -11,6 +13,7 @@ wb_status wb_grid_prepare(wb_grid *grid) {
 }
 
 void wb_grid_unpack(const wb_grid *grid, uint8_t *bytes) {
+    WB_ASSERT(grid->format == WB_CELL_BITS);
     const size_t width = grid->width;
     for (size_t y = 0; y < grid->height; y++) {
         const uint8_t *bits = wb_grid_row(grid, y);

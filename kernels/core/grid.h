@@ -1,3 +1,4 @@
+/* Checking a caller's grid, and finding its rows. */
 #ifndef WB_CORE_GRID_H
 #define WB_CORE_GRID_H
 

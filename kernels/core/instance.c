@@ -1,5 +1,6 @@
 #include "core/instance.h"
 
+#include "core/invariants.h"
 #include "core/scratch.h"
 
 #include <string.h>
@@ -25,6 +26,7 @@ static wb_status choose_kernel(const wb_options *options, wb_kernel_list builtin
 
 void *wb_instance_create(const wb_options *options, wb_kernel_list builtin, size_t bytes,
                          wb_status *status) {
+    WB_ASSERT(bytes >= sizeof(wb_instance) && builtin.count > 0);
     const wb_kernel *kernel;
     *status = choose_kernel(options, builtin, &kernel);
     if (*status != WB_OK)

@@ -3,10 +3,12 @@
 #define WB_CORE_PACK_H
 
 #include "core/grid.h"
+#include "core/invariants.h"
 #include "core/simd.h"
 
-/* A row of under 64 cells. */
+/* The mask of a row of under 64 cells, given as bytes. */
 WB_INLINE uint64_t wb_pack_short_row(const wb_grid *grid, size_t y) {
+    WB_ASSERT(grid->format == WB_CELL_BYTES && grid->width < 64);
     const uint8_t *row = wb_grid_row(grid, y);
     /* Where more rows follow without a gap, their bytes can be read and dropped. */
     if (grid->stride == grid->width && (grid->height - y) * grid->stride >= 64)
@@ -18,6 +20,7 @@ WB_INLINE uint64_t wb_pack_short_row(const wb_grid *grid, size_t y) {
 
 /* Writes ceil(width / 64) words, with zeros past the width. */
 WB_INLINE void wb_pack_row(const wb_grid *grid, size_t y, uint64_t *words) {
+    WB_ASSERT(y < grid->height);
     const uint8_t *row = wb_grid_row(grid, y);
     const size_t whole = grid->width / 64;
     const unsigned rest = grid->width % 64;

@@ -1,6 +1,8 @@
 /* Buffers that grow on demand and are kept. */
 #include "core/scratch.h"
 
+#include "core/invariants.h"
+
 #include <string.h>
 
 constexpr int CACHE_LINE = 64;
@@ -30,6 +32,7 @@ static wb_buffer allocate(const wb_allocator *allocator, size_t bytes) {
 }
 
 void *wb_scratch(wb_context *context, int index, size_t bytes) {
+    WB_ASSERT(index >= 0 && index < WB_CONTEXT_BUFFERS);
     wb_buffer *buffer = &context->buffers[index];
     if (!buffer->data || bytes > buffer->bytes) {
         release(&context->allocator, buffer);
@@ -43,6 +46,7 @@ void *wb_scratch_array(wb_context *context, int index, uint64_t count, size_t si
 }
 
 void *wb_scratch_extend(wb_context *context, int index, size_t bytes) {
+    WB_ASSERT(index >= 0 && index < WB_CONTEXT_BUFFERS);
     wb_buffer *buffer = &context->buffers[index];
     if (buffer->data && bytes <= buffer->bytes)
         return buffer->data;

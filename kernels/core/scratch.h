@@ -1,3 +1,5 @@
+/* The numbered buffers of a wb_context, beyond what worldbench/kernel.h offers, and plain blocks
+ * from its allocator. */
 #ifndef WB_CORE_SCRATCH_H
 #define WB_CORE_SCRATCH_H
 
@@ -8,14 +10,16 @@
 void wb_scratch_release(wb_context *context, int index);
 void wb_scratch_release_all(wb_context *context);
 
-/* Room for `count` elements in a buffer that fills as it goes. Cheap enough for an inner loop. */
+/* Returns a buffer with room for `count` elements and with its old contents, or NULL. It is cheap
+ * enough for an inner loop. */
 static inline void *wb_scratch_fit(wb_context *context, int index, size_t count, size_t size) {
     const wb_buffer *buffer = &context->buffers[index];
     const size_t bytes = wb_size_product(count, size);
     return bytes <= buffer->bytes ? buffer->data : wb_scratch_extend(context, index, bytes);
 }
 
-/* Points `pointer` at such a buffer, or is false and leaves it alone. */
+/* Grows a buffer to `count` elements, keeping its contents, and points `pointer` at it. If memory
+ * runs out it is false, and leaves `pointer` alone. */
 #define WB_KEEP(context, index, pointer, count)                                                    \
     (wb_scratch_reserve(context, index, wb_size_product(count, sizeof(typeof(*(pointer))))) &&     \
      ((pointer) = (context)->buffers[index].data, true))
@@ -28,7 +32,7 @@ static inline bool wb_scratch_reserve(wb_context *context, int index, size_t byt
 /* A block of zeros straight from the allocator, or NULL. */
 void *wb_zeroed(const wb_allocator *allocator, size_t bytes);
 
-/* Accepts NULL. The allocator is a copy, since it may lie in the block. */
+/* Gives a block back, unless it is NULL. The allocator is a copy, since it may lie in the block. */
 void wb_release(wb_allocator allocator, void *block, size_t bytes);
 
 #endif

@@ -44,6 +44,7 @@
 #define WB_CORE_SIMD_H
 
 #include "core/bits.h"
+#include "core/invariants.h"
 #include "core/variant.h"
 
 #include <string.h>
@@ -59,12 +60,13 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are read as the 
 /* The lane mask at bit `first` of some words, where `first` is a multiple of WB_LANES. One narrow
  * load is cheaper than a shift and a mask. */
 WB_INLINE unsigned wb_lanes_at(const uint64_t *words, size_t first) {
+    WB_ASSERT(first % WB_LANES == 0);
     const uint8_t *bytes = (const uint8_t *)words + first / 8;
     uint16_t pair = 0;
     memcpy(&pair, bytes, WB_LANES > 8 ? 2 : 1);
-    return WB_LANES < 8    ? (unsigned)*bytes >> first % 8 & ((1U << WB_LANES) - 1)
-           : WB_LANES == 8 ? *bytes
-                           : pair;
+    if (WB_LANES < 8)
+        return (unsigned)*bytes >> first % 8 & ((1U << WB_LANES) - 1);
+    return WB_LANES == 8 ? *bytes : pair;
 }
 
 WB_INLINE wb_words wb_words_load(const uint64_t *from) {
@@ -84,7 +86,7 @@ WB_INLINE wb_floats wb_floats_load(const float *from) {
     return floats;
 }
 
-/* Subtracting 0 changes nothing, not even -0, so the compiler drops it. */
+/* The value in every lane. Subtracting 0 changes nothing, not even -0, so the compiler drops it. */
 WB_INLINE wb_floats wb_floats_splat(float value) {
     return value - (wb_floats){};
 }

@@ -10,9 +10,10 @@ typedef struct wb_keyed {
     uint64_t value;
 } wb_keyed;
 
+/* What wb_sort does with a long list. */
 void wb_radix_sort(wb_keyed *items, size_t count);
 
-/* By rising key. `items` has room for twice the count, and the second half is overwritten. */
+/* Sorts by rising key. `items` has room for twice the count, and the second half is overwritten. */
 static inline void wb_sort(wb_keyed *items, size_t count) {
     constexpr int MOST_INSERTED = 32;
     if (count > MOST_INSERTED) {

@@ -1,5 +1,7 @@
 #include "core/topology.h"
 
+#include "core/invariants.h"
+
 constexpr uint64_t ALL_COLUMNS = ~UINT64_C(0);
 constexpr uint64_t EVEN_COLUMNS = UINT64_C(0x5555555555555555);
 
@@ -55,6 +57,7 @@ static void list_steps(wb_point *steps, wb_diagonals above, wb_diagonals below, 
 
 void wb_topology_init(wb_topology *topology, wb_adjacency adjacency, uint32_t width,
                       uint32_t height) {
+    WB_ASSERT(wb_adjacency_check(adjacency, width, height) == WB_OK);
     topology->width = (int32_t)width;
     topology->height = (int32_t)height;
     topology->wrap_x = adjacency.wrap != WB_WRAP_NONE;

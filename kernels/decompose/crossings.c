@@ -53,12 +53,17 @@ static void fill_masks(const slabs *boxes, uint32_t count, uint32_t slab_count,
             masks[slab][k] = so_far[k] |= masks[slab][k];
 }
 
+static uint32_t slab_count_for(uint32_t edges) {
+    if (edges <= 24)
+        return 16;
+    if (edges <= 48)
+        return 32;
+    return edges <= 128 ? 64 : MOST_SLABS;
+}
+
 bool wb_outline_find_crossing(const wb_polygon *o, uint32_t *edges) {
     const uint32_t count = o->count;
-    const uint32_t slab_count = count <= 24    ? 16
-                                : count <= 48  ? 32
-                                : count <= 128 ? 64
-                                               : MOST_SLABS;
+    const uint32_t slab_count = slab_count_for(count);
     const double scale = slab_count / ((1 << WB_LATTICE_BITS) + 1.0);
     slabs *boxes = o->scratch;
     for (uint32_t i = 0; i < count; i++) {

@@ -11,13 +11,14 @@ wb_cuts wb_cuts_start(const wb_polygon *outline) {
                      first,           outline->slack, sides + (3 * count + 8) / 8 * 8};
 }
 
-/* The outline's own corners get no slack, or a finely curved wall would pass as straight. */
+/* Whether the corner at the start of a cut would be reflex without it. The outline's own corners
+ * get no slack, or a finely curved wall would pass as straight. */
 WB_INLINE bool is_needed_at_start(const wb_cuts *c, uint32_t cut) {
     const uint32_t in = c->sides[cut].previous;
     const uint32_t out = c->sides[cut ^ 1].next;
-    return wb_is_dent(wb_start_of_side(c, in), wb_start_of_side(c, cut),
-                      wb_start_of_side(c, c->sides[out].next),
-                      (double)(WB_MAX(in, out) >= c->first) * c->slack);
+    return wb_is_reflex(wb_start_of_side(c, in), wb_start_of_side(c, cut),
+                        wb_start_of_side(c, c->sides[out].next),
+                        (double)(WB_MAX(in, out) >= c->first) * c->slack);
 }
 
 void wb_cuts_prune(const wb_cuts *c) {
@@ -45,6 +46,7 @@ uint32_t wb_cuts_finish(const wb_cuts *c, uint32_t *corners, uint32_t *ends) {
             c->sides[side].is_gone = true;
             side = c->sides[side].next;
         } while (side != first);
+        WB_ASSERT(used - wb_start_of(ends, count) >= 3);
         ends[count++] = used;
     }
     return count;

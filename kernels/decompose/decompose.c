@@ -42,7 +42,7 @@ static void name_crossing(const uint32_t *edges, const uint32_t *sources, uint32
     pieces->status = WB_PLAN_CROSSING;
 }
 
-/* Returns how many corners it wrote. */
+/* Cleans, checks and cuts one plan. Returns how many corners it wrote. */
 static uint32_t cut_plan(const work *w, size_t plan, char *scratch, uint32_t *corners,
                          uint32_t *ends) {
     const uint32_t start = wb_start_of(w->batch.ends, plan);
@@ -66,7 +66,8 @@ static uint32_t cut_plan(const work *w, size_t plan, char *scratch, uint32_t *co
     return written;
 }
 
-/* A share starts where the most that all before it could make would end, and packs its pieces. */
+/* Cuts one thread's share of the batch. Its output starts where the most that all before it could
+ * make would end, and packs its pieces. */
 static void cut_share(void *argument, size_t share) {
     const work *w = argument;
     const size_t first = wb_batch_share_start(&w->batch, share);

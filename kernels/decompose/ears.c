@@ -1,13 +1,21 @@
-/* Clips ears, which are corners whose triangles hold no other point, until a triangle is left.
+/* Ear clipping. An *ear* is a convex corner whose triangle holds no other point, and every simple
+ * polygon but a triangle has two (Meisters, 1975). Ears are cut off until a triangle is left:
+ *
+ *          b
+ *         / \
+ *        a===c---d        b is an ear, and the cut a-c clips it
+ *        |       |
+ *        f-------e
+ *
  * O(n^2). Hertel and Mehlhorn (1983) then take out the cuts that are not needed, which leaves at
  * most four times the fewest pieces. */
 #include "decompose/cuts.h"
 
 typedef struct clipper {
     wb_cuts cuts;
-    wb_point2
-        *dents; /* the points that are not convex: any triangle with a point has one of them */
-    uint32_t dent_count;
+    /* The points that are not convex. A triangle that holds any point holds one of these. */
+    wb_point2 *reflex_points;
+    uint32_t reflex_count;
     bool *is_no_ear; /* of each point, until a neighbour is clipped */
 } clipper;
 
@@ -21,7 +29,7 @@ static bool is_ear(const clipper *k, uint32_t side) {
     const wb_point2 c = wb_start_of_side(&k->cuts, k->cuts.sides[side].next);
     if (wb_turn(a, b, c) <= 0)
         return false;
-    for (const wb_point2 *p = k->dents; p < k->dents + k->dent_count; p++)
+    for (const wb_point2 *p = k->reflex_points; p < k->reflex_points + k->reflex_count; p++)
         if (WB_MIN(WB_MIN(wb_turn(a, b, *p), wb_turn(b, c, *p)), wb_turn(c, a, *p)) >= 0 &&
             !is_at(*p, a) && !is_at(*p, b) && !is_at(*p, c))
             return false;
@@ -30,12 +38,12 @@ static bool is_ear(const clipper *k, uint32_t side) {
 
 static wb_cuts triangulate(const wb_polygon *o) {
     clipper k = {.cuts = wb_cuts_start(o)};
-    k.dents = k.cuts.spare;
-    k.is_no_ear = (bool *)(k.dents + o->count);
+    k.reflex_points = k.cuts.spare;
+    k.is_no_ear = (bool *)(k.reflex_points + o->count);
     for (const wb_point2 *p = o->points; p < o->points + o->count; p++) {
         k.is_no_ear[p - o->points] = false;
-        k.dents[k.dent_count] = *p;
-        k.dent_count += wb_turn(p[-1], p[0], p[1]) <= 0;
+        k.reflex_points[k.reflex_count] = *p;
+        k.reflex_count += wb_turn(p[-1], p[0], p[1]) <= 0;
     }
     const wb_side *sides = k.cuts.sides;
     for (uint32_t left = o->count, side = 0; left > 3;) {

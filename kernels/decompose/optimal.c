@@ -1,8 +1,14 @@
-/* The fewest pieces, by dynamic programming after Greene (1983). The part of the plan from point i
- * to point j, closed by a cut, has one piece on that cut. That piece is a convex chain from i to j,
- * and each of its links closes a smaller part. O(n^5) at worst, and far less where points see few
- * others. */
+/* The fewest pieces, by dynamic programming after Greene (1983). The *part* of the plan from point
+ * i to point j, closed by a cut, has one piece on that cut. That piece is a convex chain from i to
+ * j. Each *link* of the chain is an edge of the plan, or a cut that closes a smaller part:
+ *
+ *          k-------l
+ *         /         \        fewest(i, j) = 1 + fewest(i, k) + fewest(k, l) + fewest(l, j)
+ *        i===========j       for the best chain i, k, l, j
+ *
+ * O(n^5) at worst, and far less where points see few others. */
 #include "core/bits.h"
+#include "core/invariants.h"
 
 #include <string.h>
 #include <worldbench/decompose_kernel.h>
@@ -80,9 +86,10 @@ static void grow_chains(tables *t, uint32_t first, uint32_t second) {
     }
 }
 
-/* Returns the count of pieces so far. */
+/* Writes the pieces of a part after `count` others, and returns the new count. */
 static uint32_t write_part(tables *t, uint32_t first, uint32_t end, uint32_t *corners,
                            uint32_t *ends, uint32_t count) {
+    WB_ASSERT(t->fewest[first][end] != NEVER);
     grow_chains(t, first, t->second[first][end]);
     uint8_t chain[MOST] = {(uint8_t)end, (uint8_t)best_before(t, first, end, end)};
     uint32_t length = 2;
@@ -100,6 +107,7 @@ static uint32_t write_part(tables *t, uint32_t first, uint32_t end, uint32_t *co
 
 static uint32_t cut(const wb_polygon *outline, uint32_t *corners, uint32_t *ends) {
     static_assert(sizeof(tables) <= WB_DECOMPOSE_SCRATCH(0), "the tables fit");
+    WB_ASSERT(outline->count >= 3 && outline->count <= MOST);
     tables *t = outline->scratch;
     const wb_point2 *p = t->points = outline->points;
     const uint32_t count = t->count = outline->count;

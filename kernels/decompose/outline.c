@@ -10,7 +10,8 @@ typedef struct cleaner {
     double rounding; /* how far off a line its own points may be */
 } cleaner;
 
-/* An edge of a few steps has no direction to speak of. */
+/* Whether two points of the lattice count as one. An edge of a few steps has no direction to speak
+ * of. */
 static bool is_same(wb_point2 a, wb_point2 b) {
     return WB_MAX(fabs(a.x - b.x), fabs(a.y - b.y)) < 4;
 }
@@ -24,6 +25,7 @@ WB_INLINE bool is_passed(const cleaner *k, uint32_t a, uint32_t b, uint32_t c) {
            (q.x - p.x) * (r.x - q.x) + (q.y - p.y) * (r.y - q.y) > 0;
 }
 
+/* Drops the spare points where the last point joins the first. Returns how many are left. */
 static uint32_t clean_seam(const cleaner *k, uint32_t end) {
     uint32_t first = 0;
     while (end - first >= 3) {
@@ -68,7 +70,8 @@ static bool are_whole(const wb_point2 *points, uint32_t count, double scale) {
     return bits == 0 || (bits & -bits) >= scale;
 }
 
-/* Points may have been rounded to float32, unless that would have left little of the plan. */
+/* A plan's tolerance. Points may have been rounded to float32, unless that would have left little
+ * of the plan. */
 static double tolerance_for(double size, double reach) {
     return 0x1p-20 * size + (reach <= 256 * size ? 0x1p-22 * reach : 0);
 }
@@ -87,7 +90,9 @@ wb_plan_status wb_lattice_for(const wb_point2 *plan, uint32_t count, wb_lattice 
                             size,
                             reach,
                             tolerance_for(size, reach)};
-    return !is_valid ? WB_PLAN_INVALID : count < 3 || size < 1e-60 ? WB_PLAN_FLAT : WB_PLAN_CUT;
+    if (!is_valid)
+        return WB_PLAN_INVALID;
+    return count < 3 || size < 1e-60 ? WB_PLAN_FLAT : WB_PLAN_CUT;
 }
 
 wb_plan_status wb_outline_make(const wb_point2 *plan, uint32_t count, wb_point2 *points,

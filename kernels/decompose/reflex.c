@@ -1,6 +1,16 @@
-/* Cuts from each reflex corner to the nearest corner that it sees and that leaves it convex, or
- * else to one that helps. A search reads the whole piece, a vector at a time, so it is O(n^2), but
- * the pieces soon shrink. */
+/* Greedy cuts from reflex corners, which are those of over 180 degrees. A cut *resolves* a corner
+ * if it leaves both angles there convex. Each reflex corner is cut to the nearest corner that it
+ * sees and that resolves it, or else to one that helps. `auto` first looks for cuts that resolve
+ * two:
+ *
+ *          +---+
+ *          |   |
+ *      +---a===b---+        the cut a-b resolves both a and b
+ *      |           |
+ *      +-----------+
+ *
+ * A search reads the whole piece, a vector at a time, so it is O(n^2), but the pieces soon shrink.
+ * Taking out spare cuts afterwards is from Hertel and Mehlhorn (1983). */
 #include "decompose/cuts.h"
 #include "decompose/ring.h"
 
@@ -21,7 +31,7 @@ WB_INLINE wb_ring part_of(wb_ring r, int32_t first, int32_t count) {
     return (wb_ring){r.xs + first, r.ys + first, r.tags + first, count, r.slack};
 }
 
-/* Writes up to a vector too many. `to` is before `from`, or clear of it. */
+/* Copies corners, and up to a vector too many. `to` is before `from`, or clear of it. */
 WB_INLINE void copy_corners(wb_ring to, wb_ring from) {
     for (int32_t i = 0; i < from.count; i += WB_LANES) {
         const wb_floats xs = wb_floats_load(from.xs + i);
@@ -33,16 +43,18 @@ WB_INLINE void copy_corners(wb_ring to, wb_ring from) {
 }
 
 WB_INLINE void retag(wb_ring r, int32_t i, uint32_t side) {
-    r.tags[i] =
-        (r.tags[i] & WB_TRIED) | side |
-        WB_REFLEX * wb_is_dent(wb_corner(r, i - 1), wb_corner(r, i), wb_corner(r, i + 1), r.slack);
+    r.tags[i] = (r.tags[i] & WB_TRIED) | side |
+                WB_REFLEX * wb_is_reflex(wb_corner(r, i - 1), wb_corner(r, i), wb_corner(r, i + 1),
+                                         r.slack);
 }
 
-/* Leaves the larger part in *r and puts the other in *rest, after it. Returns where `own` now is.
+/* Cuts a piece in two. Leaves the larger part in *r and puts the other in *rest, after it. Returns
+ * where `own` now is.
  */
 WB_INLINE int32_t split(cutter *c, wb_ring *r, int32_t own, int32_t target, wb_ring *rest) {
     const int32_t low = WB_MIN(own, target);
     const int32_t high = WB_MAX(own, target);
+    WB_ASSERT(high - low >= 2 && high - low <= r->count - 2);
     const uint32_t low_side = r->tags[low] & WB_SIDE_BITS;
     const uint32_t high_side = r->tags[high] & WB_SIDE_BITS;
     const uint32_t cut = wb_cuts_add(&c->cuts, low_side, high_side);
@@ -87,11 +99,12 @@ WB_INLINE int32_t cut_off(cutter *c, wb_ring *r, int32_t own, int32_t target) {
     return own;
 }
 
-/* A cut that mends two corners saves a piece, so those that are easily found come first. Jumping
- * about for the rest tends to halve the piece, where going in order would pare it. */
+/* Cuts a piece until it is convex. A cut that resolves two corners saves a piece, so those that are
+ * easily found come first. Jumping about for the rest tends to halve the piece, where going in
+ * order would cut off a little at a time. */
 static void cut_pairs_first(cutter *c, wb_ring r) {
     for (int32_t own = 0; (own = next_reflex(r, own, WB_REFLEX | WB_TRIED)) < r.count;) {
-        const int32_t target = wb_find_partner(r, own, c->keys);
+        const int32_t target = wb_find_double_cut(r, own, c->keys);
         if (target < 0)
             r.tags[own++] |= WB_TRIED;
         else
@@ -108,7 +121,7 @@ static void cut_pairs_first(cutter *c, wb_ring r) {
     }
 }
 
-/* The one that turns furthest, or -1. */
+/* The reflex corner that turns furthest, or -1. */
 static int32_t worst_corner(wb_ring r) {
     int32_t worst = -1;
     double least = INFINITY;
@@ -132,8 +145,8 @@ static void cut_worst_first(cutter *c, wb_ring r) {
     }
 }
 
-/* Each piece is followed by one of about half its size. The plan is doubled so that the squares of
- * distances all have the same top bits. */
+/* Makes the ring of the whole outline, with room after each piece for one of about half its size.
+ * The plan is doubled so that the squares of distances all have the same top bits. */
 static wb_ring start(const wb_polygon *o, cutter *c) {
     const uint32_t room = 2 * o->count + (34 - (uint32_t)__builtin_clz(o->count)) * (WB_LANES + 6);
     *c = (cutter){.cuts = wb_cuts_start(o)};
@@ -167,7 +180,7 @@ static uint32_t cut_sparingly(const wb_polygon *outline, uint32_t *corners, uint
 const wb_kernel WB_PER_ISA(wb_decompose_reflex) = {
     .spec = "decompose",
     .name = "reflex",
-    .summary = "cuts from the worst corner to the nearest that mends it",
+    .summary = "cuts from the worst corner to the nearest that resolves it",
     .isa = WB_VARIANT_ISA,
     .threading = WB_THREADED,
     .functions = &(const wb_decompose_functions){cut_plainly, WB_MAX_PLAN_POINTS},
@@ -176,7 +189,8 @@ const wb_kernel WB_PER_ISA(wb_decompose_reflex) = {
 const wb_kernel WB_PER_ISA(wb_decompose_auto) = {
     .spec = "decompose",
     .name = "auto",
-    .summary = "the default: cuts that mend two corners, then one, and takes out those not needed",
+    .summary =
+        "the default: cuts that resolve two corners, then one, and takes out those not needed",
     .isa = WB_VARIANT_ISA,
     .threading = WB_THREADED,
     .functions = &(const wb_decompose_functions){cut_sparingly, WB_MAX_PLAN_POINTS},

@@ -4,6 +4,7 @@
 #ifndef WB_DECOMPOSE_RING_H
 #define WB_DECOMPOSE_RING_H
 
+#include "core/invariants.h"
 #include "core/simd.h"
 
 #include <worldbench/decompose_kernel.h>
@@ -28,10 +29,10 @@ constexpr int WB_NO_KEY = INT32_MAX;
 
 /* Whether a cut leaves its own corner convex, and whether the other too where that was reflex. */
 typedef enum wb_cut_kind {
-    WB_MENDS_BOTH,
-    WB_MENDS_OWN,
-    WB_MENDS_OTHER,
-    WB_MENDS_NEITHER
+    WB_RESOLVES_BOTH,
+    WB_RESOLVES_OWN,
+    WB_RESOLVES_OTHER,
+    WB_RESOLVES_NEITHER
 } wb_cut_kind;
 
 typedef struct wb_offsets {
@@ -87,8 +88,8 @@ WB_INLINE int32_t wb_rate_targets(wb_ring r, int32_t own, bool seeks_pairs, int3
                                  ((1 << WB_KIND_SHIFT) - 1);
         const wb_ints key =
             distance | index |
-            ((past_in | past_out | (is_behind & is_convex)) & WB_MENDS_OTHER << WB_KIND_SHIFT) |
-            ((is_behind | is_convex | -!seeks_pairs) & WB_MENDS_OWN << WB_KIND_SHIFT);
+            ((past_in | past_out | (is_behind & is_convex)) & WB_RESOLVES_OTHER << WB_KIND_SHIFT) |
+            ((is_behind | is_convex | -!seeks_pairs) & WB_RESOLVES_OWN << WB_KIND_SHIFT);
         const wb_ints kept = (key | is_out) & WB_NO_KEY;
         memcpy(keys + i, &kept, sizeof kept);
         least = wb_ints_min(least, kept);
@@ -105,7 +106,7 @@ WB_INLINE bool wb_edge_blocks(wb_point2 from, wb_point2 to, wb_point2 a, wb_poin
     return (p.x - from.x) * (to.x - p.x) + (p.y - from.y) * (to.y - p.y) > 0;
 }
 
-/* An edge that hides the target, or -1. Only one that faces the eye can be the first in the way,
+/* An edge that hides the target, or -1. Only one that faces `own` can be the first in the way,
  * and those at the ends of the cut never are. */
 WB_INLINE int32_t wb_find_blocker(wb_ring r, int32_t own, int32_t target) {
     const wb_offsets cut = wb_offset_between(r, own, target);
@@ -130,9 +131,9 @@ WB_INLINE int32_t wb_find_blocker(wb_ring r, int32_t own, int32_t target) {
     return -1;
 }
 
-/* Strikes out a target and all that are hidden behind an edge, and returns the least key left. */
-WB_INLINE int32_t wb_strike_out(wb_ring r, int32_t own, int32_t target, int32_t edge,
-                                int32_t *keys) {
+/* Discards a target and all that are hidden behind an edge, and returns the least key left. */
+WB_INLINE int32_t wb_discard_hidden(wb_ring r, int32_t own, int32_t target, int32_t edge,
+                                    int32_t *keys) {
     const wb_offsets a = wb_offset_between(r, own, edge);
     const wb_offsets b = wb_offset_between(r, own, edge + 1);
     const wb_offsets along = wb_offset_between(r, edge, edge + 1);
@@ -155,14 +156,14 @@ WB_INLINE bool wb_leads_inside(wb_ring r, int32_t own, int32_t target) {
                   wb_turn(wb_corner(r, own), wb_corner(r, own + 1), to)) > 0;
 }
 
-/* The nearest of the next few corners either way whose cut would mend both, if `own` sees it, or
+/* The nearest of the next few corners either way whose cut would resolve both, if `own` sees it, or
  * -1. */
-WB_INLINE int32_t wb_find_partner(wb_ring r, int32_t own, int32_t *keys) {
+WB_INLINE int32_t wb_find_double_cut(wb_ring r, int32_t own, int32_t *keys) {
     constexpr int WINDOW = 8;
     const int32_t first = WB_MAX(0, WB_MIN(own - WINDOW / 2, r.count - WINDOW));
     const int32_t key = wb_rate_targets(r, own, true, first, WB_MIN(first + WINDOW, r.count), keys);
     const int32_t target = key & ((1 << WB_INDEX_BITS) - 1);
-    return key >> WB_KIND_SHIFT == WB_MENDS_BOTH && wb_leads_inside(r, own, target) &&
+    return key >> WB_KIND_SHIFT == WB_RESOLVES_BOTH && wb_leads_inside(r, own, target) &&
                    wb_find_blocker(r, own, target) < 0
                ? target
                : -1;
@@ -171,12 +172,13 @@ WB_INLINE int32_t wb_find_partner(wb_ring r, int32_t own, int32_t *keys) {
 /* The best corner that `own` sees. A reflex one always sees some. */
 WB_INLINE int32_t wb_find_target(wb_ring r, int32_t own, bool seeks_pairs, int32_t *keys) {
     for (int32_t key = wb_rate_targets(r, own, seeks_pairs, 0, r.count, keys);;) {
+        WB_ASSERT(key != WB_NO_KEY);
         const int32_t target = key & ((1 << WB_INDEX_BITS) - 1);
         const int32_t edge =
             wb_leads_inside(r, own, target) ? wb_find_blocker(r, own, target) : own;
         if (edge < 0)
             return target;
-        key = wb_strike_out(r, own, target, edge, keys);
+        key = wb_discard_hidden(r, own, target, edge, keys);
     }
 }
 

@@ -7,7 +7,7 @@
 
 constexpr uint32_t DROPPED = UINT32_MAX;
 
-/* Never false for a slight corner, and cheap enough to ask of every one. */
+/* A cheap test of the whole outline, which is never false if it has a slight corner. */
 static bool may_have_slight_corner(const wb_point2 *points, uint32_t count, double tolerance) {
     double least = 1;
     for (const wb_point2 *p = points; p < points + count; p++) {

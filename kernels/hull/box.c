@@ -1,4 +1,5 @@
-/* Most brushes of a real map are boxes along the axes, whose mesh is known. */
+/* The fast path for a box along the axes, whose mesh is known. Most brushes of a real map are one.
+ */
 #include "hull/solid.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Setting a cone up. */
+/* Loads a cone with its rows, and makes its first tetrahedron. */
 #include "hull/cone.h"
 
 #include <string.h>
@@ -17,14 +17,15 @@ static void lay_out(wb_cone *c, char *scratch) {
     c->rows = take(&scratch, c->count * sizeof *c->rows);
     c->from = take(&scratch, 4 * most * sizeof(uint32_t));
     c->twins = take(&scratch, 4 * most * sizeof(uint32_t));
-    uint32_t **lists[] = {&c->unused, &c->beyond,   &c->rim,     &c->by_row,
+    uint32_t **lists[] = {&c->unused, &c->beyond,   &c->horizon, &c->by_row,
                           c->spare,   c->spare + 1, c->spare + 2};
     for (size_t i = 0; i < 7; i++)
         *lists[i] = take(&scratch, most * sizeof(uint32_t));
 }
 
-/* Exact arithmetic is slow, and points that are coplanar but for rounding need it all the time.
- * Moving each by a thousandth of the tolerance ends that, and merging undoes it. */
+/* Moves each point a little, at random. Exact arithmetic is slow, and points that are coplanar but
+ * for rounding need it all the time. Moving each by a thousandth of the tolerance ends that, and
+ * merging undoes it. */
 static void joggle(wb_cone *c) {
     const double size = wb_size_of((wb_point3){c->largest.x, c->largest.y, c->largest.z});
     const double reach = size * c->job->tolerance / 1024;
@@ -62,7 +63,8 @@ void wb_cone_load(wb_cone *c, const wb_hull_job *job) {
         joggle(c);
     largest = c->largest;
     /* A height has 24 terms, each with under ten roundings. */
-    c->doubt = c->is_exact ? 0 : 0x1p-45 * largest.x * largest.y * largest.z * largest.w + 1e-290;
+    c->error_bound =
+        c->is_exact ? 0 : 0x1p-45 * largest.x * largest.y * largest.z * largest.w + 1e-290;
 }
 
 bool wb_cone_survives(const wb_cone *cone, uint32_t row) {

@@ -2,7 +2,7 @@
  * *row* of four numbers, and three rows have one *ray* that is perpendicular to all: the plane
  * through three points, or the corner of three planes. The rays that no row is beyond are kept as
  * the triangles of a closed mesh over the rows. A new row removes the rays that it is beyond, and
- * is joined to the rim of the hole.
+ * is joined to the border of the hole, which is its *horizon*.
  *
  * Which side a row is on is decided exactly, so the mesh is always a true hull. The tolerance comes
  * in only afterwards, when triangles are merged. */
@@ -23,23 +23,24 @@ typedef struct wb_cone {
     const wb_hull_job *job;
     wb_row *rows; /* one that is set aside is all zeros */
     uint32_t count;
-    bool is_exact;  /* plain arithmetic makes no error */
-    double doubt;   /* the most error in a row's height over a ray */
-    wb_row largest; /* the size of each column */
+    bool is_exact;      /* plain arithmetic makes no error */
+    double error_bound; /* the most error in a row's height over a ray */
+    wb_row largest;     /* the size of each column */
 
     double *xs, *ys, *zs, *ws; /* each triangle's ray; NaN if it is unused */
     double *heights;           /* of the row in hand */
-    uint32_t *from, *twins;
-    uint32_t started[4]; /* the first rows */
+    uint32_t *from, *twins;    /* of each half-edge: its first row, and the opposite half-edge */
+    uint32_t started[4];       /* the first rows */
     uint32_t triangles, unused_count;
     uint32_t *unused;
-    uint32_t *
-        beyond; /* the triangles that the row in hand is beyond, and then those that replace them */
-    uint32_t *rim;      /* their half-edges' twins on other triangles */
+    /* The triangles that the row in hand is beyond, and then those that replace them. */
+    uint32_t *beyond;
+    uint32_t *horizon;  /* the half-edges round those, on the triangles that stay */
     uint32_t *by_row;   /* for one step's use */
     uint32_t *spare[3]; /* each with room for every triangle */
 } wb_cone;
 
+/* Makes the rows of a job, and lays the arrays out. */
 void wb_cone_load(wb_cone *cone, const wb_hull_job *job);
 
 /* Makes the first four triangles. False if all rows lie in one ray. */
@@ -76,12 +77,13 @@ WB_INLINE double wb_height(const wb_cone *cone, uint32_t t, wb_row row) {
 }
 
 WB_INLINE int wb_side_at(const wb_cone *cone, uint32_t triangle, uint32_t row, double height) {
-    if (__builtin_expect(fabs(height) > cone->doubt || cone->is_exact, 1))
+    if (__builtin_expect(fabs(height) > cone->error_bound || cone->is_exact, 1))
         return (height > 0) - (height < 0);
     return wb_cone_exact_side(cone, triangle, row);
 }
 
-/* For points it is the outward plane of a triangle that is counter-clockwise from outside. */
+/* The ray of three rows. For points it is the outward plane of a triangle that is counter-clockwise
+ * from outside. */
 WB_INLINE wb_row wb_ray_of(wb_row a, wb_row b, wb_row c) {
     const double xy = b.x * c.y - b.y * c.x;
     const double xz = b.x * c.z - b.z * c.x;
@@ -108,12 +110,12 @@ WB_INLINE void wb_cone_set_ray(const wb_cone *cone, uint32_t t, wb_row ray) {
     cone->ws[t] = ray.w;
 }
 
-/* Finds the rim round the first *count triangles of `beyond`. They and their neighbours have
- * heights, which are over the doubt for them alone; a doubtful neighbour may join them. Returns its
- * length, or 0 if nothing would be left. */
-WB_INLINE uint32_t wb_cone_find_rim(const wb_cone *cone, uint32_t row, uint32_t *count) {
-    const double doubt = cone->doubt;
-    const double sure = cone->is_exact ? -1 : doubt;
+/* Finds the horizon round the first *count triangles of `beyond`. They and their neighbours have
+ * heights, which are over the error bound for them alone; an uncertain neighbour may join them.
+ * Returns its length, or 0 if nothing would be left. */
+WB_INLINE uint32_t wb_cone_find_horizon(const wb_cone *cone, uint32_t row, uint32_t *count) {
+    const double error_bound = cone->error_bound;
+    const double sure = cone->is_exact ? -1 : error_bound;
     uint32_t length = 0;
     bool keeps_some = cone->job->points != nullptr;
     for (uint32_t i = 0; i < *count; i++) {
@@ -121,21 +123,22 @@ WB_INLINE uint32_t wb_cone_find_rim(const wb_cone *cone, uint32_t row, uint32_t 
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
             double *height = &cone->heights[twins[k] / 4];
-            keeps_some |= *height < -doubt && *height != -INFINITY;
+            keeps_some |= *height < -error_bound && *height != -INFINITY;
             if (__builtin_expect(fabs(*height) <= sure, 0)) {
                 *height = wb_cone_exact_side(cone, twins[k] / 4, row) > 0 ? INFINITY : -INFINITY;
                 cone->beyond[*count] = twins[k] / 4;
                 *count += *height > 0;
             }
-            cone->rim[length] = twins[k];
-            length += *height <= doubt;
+            cone->horizon[length] = twins[k];
+            length += *height <= error_bound;
         }
     }
     return keeps_some || wb_cone_survives(cone, row) ? length : 0;
 }
 
-/* Joins the row to the rim, and leaves the new triangles in `beyond`. */
+/* Joins the row to the horizon, and leaves the new triangles in `beyond`. */
 WB_INLINE void wb_cone_close_hole(wb_cone *cone, uint32_t row, uint32_t removed, uint32_t length) {
+    WB_ASSERT(removed >= 1 && length >= 3);
     uint32_t *made = cone->beyond;
     for (; removed < length; removed++)
         made[removed] = cone->unused_count ? cone->unused[--cone->unused_count] : cone->triangles++;
@@ -148,7 +151,7 @@ WB_INLINE void wb_cone_close_hole(wb_cone *cone, uint32_t row, uint32_t removed,
     const bool of_points = c.job->points != nullptr;
     for (uint32_t i = 0; i < length; i++) {
         const uint32_t t = made[i];
-        const uint32_t outer = c.rim[i];
+        const uint32_t outer = c.horizon[i];
         const uint32_t a = c.from[wb_next_half(outer)];
         const uint32_t b = c.from[outer];
         c.from[4 * t] = a;
@@ -164,6 +167,7 @@ WB_INLINE void wb_cone_close_hole(wb_cone *cone, uint32_t row, uint32_t removed,
     for (uint32_t i = 0; i < length; i++) {
         const uint32_t half = 4 * made[i] + 1;
         const uint32_t twin = c.by_row[c.from[half]];
+        WB_ASSERT(c.from[wb_next_half(twin)] == c.from[half]);
         c.twins[half] = twin;
         c.twins[twin] = half;
     }

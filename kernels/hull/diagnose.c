@@ -2,7 +2,8 @@
  * see whether anything is left. */
 #include "hull/cone.h"
 
-/* WB_SOLID_FLAT if something is left that does not reach the box. */
+/* The status of the planes once they are moved out by `growth`: WB_SOLID_FLAT if something is left
+ * that does not reach the box. */
 static wb_solid_status what_is_left(const wb_hull_job *job, double furthest, double growth) {
     const uint32_t count = job->count + 6;
     wb_plane *planes = (wb_plane *)(void *)((char *)job->scratch + WB_HULL_SCRATCH(count));

@@ -1,5 +1,5 @@
 /* Exact arithmetic on a cone's rows, in integers. Each column is cut to 60 bits, which is far less
- * than the doubt. */
+ * than the error bound. */
 #include "hull/cone.h"
 
 __extension__ typedef __int128 wide;

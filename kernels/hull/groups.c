@@ -28,7 +28,7 @@ static bool are_alike(const wb_cone *c, wb_row a, wb_row b, double tolerance) {
     return wb_dot(p, q) > 0 && wb_size_of(wb_cross(p, q)) <= c->job->tolerance + 1e-12;
 }
 
-bool wb_cone_drop_twins(const wb_cone *c, double tolerance) {
+bool wb_cone_drop_duplicates(const wb_cone *c, double tolerance) {
     uint32_t *is_dropped = memset(c->by_row, 0, c->count * sizeof *is_dropped);
     bool any = false;
     for (uint32_t t = 0; t < c->triangles; t++) {
@@ -47,6 +47,7 @@ bool wb_cone_drop_twins(const wb_cone *c, double tolerance) {
 static void grow_group(wb_merger *m, uint32_t seed, double tolerance) {
     const wb_cone *c = m->cone;
     uint32_t *groups = m->groups;
+    WB_ASSERT(groups[seed] == WB_NONE);
     const uint32_t group = m->group_count++;
     uint32_t *members = c->beyond;
     uint32_t count = 0;

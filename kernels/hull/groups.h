@@ -13,13 +13,15 @@ typedef struct wb_merger {
     uint32_t group_count;
 } wb_merger;
 
-/* Most solids in general position have nothing to merge. */
+/* Whether any two neighbouring triangles agree. Most solids in general position have nothing to
+ * merge. */
 bool wb_cone_has_flat_edge(const wb_cone *cone, double tolerance);
 
 /* Of two neighbouring rows that are nearly the same, sets the later aside. Returns whether it did.
  */
-bool wb_cone_drop_twins(const wb_cone *cone, double tolerance);
+bool wb_cone_drop_duplicates(const wb_cone *cone, double tolerance);
 
+/* Puts every triangle in a group. */
 void wb_cone_find_groups(wb_merger *merger, double tolerance);
 
 #endif

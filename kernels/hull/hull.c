@@ -59,7 +59,8 @@ typedef struct work {
     size_t scratch_bytes;
 } work;
 
-/* A share starts where the most that all before it could make would end, and packs its solids. */
+/* Solves one thread's share of the batch. Its output starts where the most that all before it could
+ * make would end, and packs its solids. */
 static void solve_share(void *argument, size_t share) {
     const work *w = argument;
     const size_t first = wb_batch_share_start(&w->batch, share);

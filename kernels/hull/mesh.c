@@ -22,9 +22,10 @@ static void compact(wb_cone *c) {
     }
 }
 
-/* A corner's weight w is the determinant of its three normals. Where they are nearly dependent, as
- * among the triangles of one face, plain arithmetic errs by the distance from the origin over w. */
-static void sharpen_light_corners(const wb_cone *c) {
+/* Works out ill-conditioned corners again, exactly. A corner's weight w is the determinant of its
+ * three normals. Where they are nearly dependent, as among the triangles of one face, plain
+ * arithmetic errs by the distance from the origin over w. */
+static void refine_corners(const wb_cone *c) {
     for (uint32_t t = 0; t < c->triangles; t++)
         if (c->ws[t] < 0x1p-10)
             wb_cone_set_ray(c, t, wb_cone_exact_ray(c, t));
@@ -44,7 +45,8 @@ static void find_weights(const wb_cone *c) {
         weights[t] = wb_size_of((wb_point3){c->xs[t], c->ys[t], c->zs[t]});
 }
 
-/* Three planes that nearly share a line have a corner that rounding could put anywhere. */
+/* The weight under which a corner is not trusted. Three planes that nearly share a line have a
+ * corner that rounding could put anywhere. */
 static double least_sound_weight(const wb_cone *c) {
     double heaviest = 1e-7;
     for (uint32_t t = 0; t < c->triangles; t++)
@@ -67,9 +69,9 @@ static double find_tolerance(const wb_cone *c, wb_mesh *mesh) {
         sound += c->ws[t] > least_weight;
     }
     mesh->corner_count = sound;
-    return !is_closed || sound < 4 ? NAN
-           : c->is_exact           ? 0
-                                   : wb_tolerance_for(mesh->corners, sound, job->tolerance);
+    if (!is_closed || sound < 4)
+        return NAN;
+    return c->is_exact ? 0 : wb_tolerance_for(mesh->corners, sound, job->tolerance);
 }
 
 static bool is_closed(const wb_mesh *mesh, uint32_t loop_count) {
@@ -114,7 +116,7 @@ static bool write_merged_planes(const wb_merger *m) {
         mesh->corners[group] = corner_of(m->cone, m->seeds[group]);
     if (!write_faces_of_planes(m->cone, m->groups, mesh))
         return false;
-    uint32_t *faces_at = memset(m->cone->rim, 0, m->group_count * sizeof *faces_at);
+    uint32_t *faces_at = memset(m->cone->horizon, 0, m->group_count * sizeof *faces_at);
     uint32_t true_corners = 0;
     for (uint32_t i = 0; i < 2 * (mesh->corner_count + mesh->face_count - 2); i++)
         true_corners += ++faces_at[mesh->loops[i]] == 3;
@@ -153,7 +155,7 @@ static bool write_triangles(const wb_cone *c, wb_mesh *mesh) {
 static bool write_merged_points(const wb_merger *m) {
     const wb_cone *c = m->cone;
     const uint32_t *groups = m->groups;
-    uint32_t *borders = memset(c->rim, 0xFF, (m->group_count + 1) * sizeof *borders);
+    uint32_t *borders = memset(c->horizon, 0xFF, (m->group_count + 1) * sizeof *borders);
     for (uint32_t t = 0; t < c->triangles; t++)
         for (uint32_t half = 4 * t; half < 4 * t + 3; half++)
             borders[(groups[t] + 1) * (groups[c->twins[half] / 4] != groups[t])] = half;
@@ -177,8 +179,9 @@ static bool write_merged_points(const wb_merger *m) {
     return number_corners(c, m->mesh, count);
 }
 
-/* Where features are about as small as the tolerance, groups may not fit together. Then it is
- * lowered, and at last nothing is merged, which always gives a closed mesh. */
+/* Merges within the tolerance and writes the mesh. Where features are about as small as the
+ * tolerance, groups may not fit together. Then it is lowered, and at last nothing is merged, which
+ * always gives a closed mesh. */
 static bool write_merged(wb_cone *c, wb_mesh *mesh, double tolerance) {
     constexpr int ATTEMPTS = 7;
     wb_merger m = {c, mesh, c->spare[0], c->spare[1], 0};
@@ -196,8 +199,9 @@ bool wb_cone_solve(const wb_hull_job *job, wb_cone_builder *build, wb_mesh *mesh
     mesh->is_exact = c.is_exact;
     while (build(&c)) {
         compact(&c);
+        WB_ASSERT(c.triangles >= 4 && c.triangles <= 2 * c.count - 4);
         if (job->planes && !c.is_exact)
-            sharpen_light_corners(&c);
+            refine_corners(&c);
         const double tolerance = find_tolerance(&c, mesh);
         if (isnan(tolerance))
             return false;
@@ -206,7 +210,7 @@ bool wb_cone_solve(const wb_hull_job *job, wb_cone_builder *build, wb_mesh *mesh
             (job->points || mesh->corner_count == c.triangles))
             return job->planes ? write_faces_of_planes(&c, nullptr, mesh)
                                : write_triangles(&c, mesh);
-        if (c.is_exact || !wb_cone_drop_twins(&c, tolerance))
+        if (c.is_exact || !wb_cone_drop_duplicates(&c, tolerance))
             return write_merged(&c, mesh, tolerance);
     }
     return false;

@@ -1,18 +1,20 @@
 /* From a kernel's corners and loops to a whole solid. */
 #include "hull/solid.h"
 
+/* A plane that is this far out is taken to stand for no wall. */
 constexpr double REMOTE = 1e12;
 
-static bool is_fair(wb_point3 p) {
+static bool is_in_range(wb_point3 p) {
     return (fabs(p.x) < 1e60) & (fabs(p.y) < 1e60) & (fabs(p.z) < 1e60);
 }
 
 static bool is_valid(const wb_hull_job *job) {
     unsigned valid = 1;
     for (uint32_t i = 0; job->points && i < job->count; i++)
-        valid &= is_fair(job->points[i]);
+        valid &= is_in_range(job->points[i]);
     for (uint32_t i = 0; job->planes && i < job->count; i++)
-        valid &= (unsigned)is_fair(job->planes[i].normal) & (fabs(job->planes[i].offset) < 1e60) &
+        valid &= (unsigned)is_in_range(job->planes[i].normal) &
+                 (fabs(job->planes[i].offset) < 1e60) &
                  (wb_size_of(job->planes[i].normal) >= 1e-60);
     return valid;
 }
@@ -91,7 +93,8 @@ static double measure(const wb_measures *m, const wb_hull_job *job, const wb_mes
     return surface;
 }
 
-/* A slab's volume is its thickness times half its surface. A needle's is lost in rounding. */
+/* Whether it is thicker than the tolerance. A slab's volume is its thickness times half its
+ * surface. A needle's is lost in rounding. */
 static bool is_thick(const wb_solid *solid, double surface, double share) {
     const wb_box box = wb_box_of(solid->corners, solid->corner_count);
     const double size = wb_size_of(wb_minus(box.high, box.low));
@@ -115,7 +118,8 @@ static bool is_beyond(const wb_plane *plane, double distance) {
     return plane->offset > distance * wb_size_of(plane->normal);
 }
 
-/* A plane at FLT_MAX, for no wall at all, would leave no bits for the others. */
+/* Solves without the remote planes, and returns whether they indeed cut nothing. A plane at
+ * FLT_MAX, for no wall at all, would leave no bits for the others. */
 static bool make_without_remote(const wb_hull_functions *kernel, const wb_measures *measures,
                                 const wb_hull_job *job, wb_mesh mesh, wb_edge *edges,
                                 wb_solid *solid) {

@@ -3,6 +3,7 @@
 #define WB_HULL_SOLID_H
 
 #include "core/bits.h"
+#include "core/invariants.h"
 #include "core/sizes.h"
 
 #include <math.h>

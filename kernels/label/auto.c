@@ -4,7 +4,7 @@
 
 extern const wb_kernel wb_label_union_find;
 
-/* Up to here a plain scan is done before `bitrun` has set itself up. */
+/* The largest grid for `union-find`, which is then done before `bitrun` has set itself up. */
 constexpr int TINY_CELLS = WB_LANES > 4 ? 150 : 400;
 
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {

@@ -5,7 +5,7 @@
  *
  * Cost: a cell is relabeled at most log2(n) times; 4 bytes a cell and 8 a region. */
 #include "core/scratch.h"
-#include "label/plane.h"
+#include "label/image.h"
 
 enum { RINGS, REGIONS };
 
@@ -15,16 +15,16 @@ typedef struct region {
 } region;
 
 typedef struct builder {
-    wb_label_image plane;
-    uint32_t *rings; /* for each cell, the next of its region */
+    wb_label_image image;
+    uint32_t *rings; /* for each cell, the next in a circular list of its region */
     region *regions;
 } builder;
 
 static uint32_t *label_of_cell(const builder *b, uint32_t cell) {
-    uint32_t width = (uint32_t)b->plane.topology.width;
-    if (b->plane.label_stride == width)
-        return b->plane.labels + cell;
-    return wb_label_row(&b->plane, (int32_t)(cell / width)) + cell % width;
+    uint32_t width = (uint32_t)b->image.topology.width;
+    if (b->image.label_stride == width)
+        return b->image.labels + cell;
+    return wb_label_row(&b->image, (int32_t)(cell / width)) + cell % width;
 }
 
 /* Swapping the successors of one cell from each makes two rings into one. */
@@ -46,12 +46,12 @@ static uint32_t merge(const builder *b, uint32_t one, uint32_t other) {
 }
 
 static void add_cell(const builder *b, wb_point at, uint32_t *next_label) {
-    const wb_topology *topology = &b->plane.topology;
+    const wb_topology *topology = &b->image.topology;
     uint32_t label = 0;
     for (int k = 0; k < topology->degree; k++) {
         wb_point neighbor;
         uint32_t other =
-            wb_neighbor(topology, at, k, &neighbor) ? *wb_label_at(&b->plane, neighbor) : 0;
+            wb_neighbor(topology, at, k, &neighbor) ? *wb_label_at(&b->image, neighbor) : 0;
         if (other && other != label)
             label = label ? merge(b, label, other) : other;
     }
@@ -64,16 +64,16 @@ static void add_cell(const builder *b, wb_point at, uint32_t *next_label) {
         label = (*next_label)++;
         b->regions[label] = (region){1, cell};
     }
-    *wb_label_at(&b->plane, at) = label;
+    *wb_label_at(&b->image, at) = label;
 }
 
 static uint32_t number_in_raster_order(const builder *b, uint32_t labels_used) {
     uint32_t count = 0;
     for (uint32_t label = 0; label < labels_used; label++)
         b->regions[label].size = 0;
-    for (int32_t y = 0; y < b->plane.topology.height; y++) {
-        uint32_t *labels = wb_label_row(&b->plane, y);
-        for (int32_t x = 0; x < b->plane.topology.width; x++) {
+    for (int32_t y = 0; y < b->image.topology.height; y++) {
+        uint32_t *labels = wb_label_row(&b->image, y);
+        for (int32_t x = 0; x < b->image.topology.width; x++) {
             uint32_t *number = &b->regions[labels[x]].size;
             if (*number == 0 && labels[x])
                 *number = ++count;
@@ -85,22 +85,22 @@ static uint32_t number_in_raster_order(const builder *b, uint32_t labels_used) {
 
 static wb_status run(wb_context *context, const wb_label_job *job, wb_label_result *result) {
     const size_t width = job->grid.width;
-    builder b = {.plane = wb_label_image_of(job)};
+    builder b = {.image = wb_label_image_of(job)};
     b.rings = wb_scratch_array(context, RINGS, width * job->grid.height, sizeof *b.rings);
     if (!b.rings)
         return WB_OUT_OF_MEMORY;
-    wb_plane_clear(&b.plane);
+    wb_label_image_clear(&b.image);
     uint32_t next_label = 1;
     int32_t y = 0;
     do {
         b.regions = wb_scratch_fit(context, REGIONS, next_label + width / 2 + 1, sizeof(region));
         if (!b.regions)
             return WB_OUT_OF_MEMORY;
-        const uint8_t *open = wb_cell_row(&b.plane, y);
+        const uint8_t *open = wb_cell_row(&b.image, y);
         for (int32_t x = 0; x < (int32_t)width; x++)
             if (open[x])
                 add_cell(&b, (wb_point){x, y}, &next_label);
-    } while (++y < b.plane.topology.height);
+    } while (++y < b.image.topology.height);
     result->count = number_in_raster_order(&b, next_label);
     return WB_OK;
 }

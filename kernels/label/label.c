@@ -70,6 +70,8 @@ void wb_label_destroy(wb_labeler *labeler) {
     wb_instance_destroy(&labeler->instance);
 }
 
+/* Runs the last job, and does for the kernel what it cannot: unpacks bits, finds room for labels
+ * that the caller does not want, and measures the regions. */
 static wb_status run_with_conversions(wb_labeler *labeler, wb_label_result *result) {
     wb_label_job job = labeler->job;
     const uint32_t native = labeler->instance.kernel->features;

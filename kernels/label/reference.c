@@ -1,22 +1,21 @@
 /* The plainest flood fill: pop a cell, label and push each open neighbour without a label.
- * Every other kernel is checked against it.
  *
  * Cost: one visit to each neighbour of each open cell; a stack of up to 8 bytes a cell. */
 #include "label/flood.h"
 
 enum { STACK };
 
-static bool flood(wb_context *context, const wb_label_image *plane, wb_point seed, uint32_t label) {
+static bool flood(wb_context *context, const wb_label_image *image, wb_point seed, uint32_t label) {
     size_t depth = 0;
-    *wb_label_at(plane, seed) = label;
+    *wb_label_at(image, seed) = label;
     for (wb_point cell = seed;;) {
         wb_point *stack = wb_scratch_fit(context, STACK, depth + 8, sizeof *stack);
         if (!stack)
             return false;
-        for (int k = 0; k < plane->topology.degree; k++) {
+        for (int k = 0; k < image->topology.degree; k++) {
             wb_point next;
-            if (wb_neighbor(&plane->topology, cell, k, &next) && wb_awaits_label(plane, next)) {
-                *wb_label_at(plane, next) = label;
+            if (wb_neighbor(&image->topology, cell, k, &next) && wb_needs_label(image, next)) {
+                *wb_label_at(image, next) = label;
                 stack[depth++] = next;
             }
         }

@@ -1,6 +1,9 @@
 /* Span flood fill (A. R. Smith, "Tint Fill", 1979): label a whole horizontal span, then look for
  * more in the rows above and below it.
  *
+ *     2 2 # 3 3 3     the order in which spans are labelled;
+ *     # 1 1 1 1 #     # is blocked
+ *
  * Cost: about three reads of each open cell, along rows; a stack of 12 bytes a span. */
 #include "label/flood.h"
 
@@ -11,17 +14,17 @@ typedef struct span {
 } span;
 
 typedef struct fill {
-    const wb_label_image *plane;
+    const wb_label_image *image;
     uint32_t label;
     span *stack;
     size_t depth;
 } fill;
 
 /* Labels and pushes the span through a cell, and returns its right end. */
-WB_INLINE int32_t claim_span(fill *f, wb_point cell) {
-    const uint8_t *open = wb_cell_row(f->plane, cell.y);
-    uint32_t *labels = wb_label_row(f->plane, cell.y);
-    const int32_t width = f->plane->topology.width;
+WB_INLINE int32_t fill_span(fill *f, wb_point cell) {
+    const uint8_t *open = wb_cell_row(f->image, cell.y);
+    uint32_t *labels = wb_label_row(f->image, cell.y);
+    const int32_t width = f->image->topology.width;
     const uint32_t label = f->label;
     int32_t left = cell.x;
     int32_t right = cell.x;
@@ -35,37 +38,37 @@ WB_INLINE int32_t claim_span(fill *f, wb_point cell) {
 }
 
 WB_INLINE void search_row(fill *f, span range) {
-    const wb_topology *topology = &f->plane->topology;
+    const wb_topology *topology = &f->image->topology;
     if (range.y < 0 || range.y == topology->height) {
         if (!topology->wrap_y)
             return;
         range.y = range.y < 0 ? topology->height - 1 : 0;
     }
-    const uint8_t *open = wb_cell_row(f->plane, range.y);
-    const uint32_t *labels = wb_label_row(f->plane, range.y);
+    const uint8_t *open = wb_cell_row(f->image, range.y);
+    const uint32_t *labels = wb_label_row(f->image, range.y);
     for (int32_t x = range.left; x <= range.right; x++)
         if (open[x] && !labels[x])
-            x = claim_span(f, (wb_point){x, range.y}) + 1;
+            x = fill_span(f, (wb_point){x, range.y}) + 1;
 }
 
 /* Only a span's ends reach beyond its own columns: by a diagonal, or round a wrapped edge. */
 WB_INLINE void search_beyond(fill *f, wb_point end, int32_t direction) {
-    const wb_topology *topology = &f->plane->topology;
+    const wb_topology *topology = &f->image->topology;
     const wb_point *steps = topology->steps[end.y & 1][end.x & 1];
     for (int k = 0; k < topology->degree; k++) {
         wb_point next;
         if (steps[k].x == direction && wb_neighbor(topology, end, k, &next) &&
-            wb_awaits_label(f->plane, next))
-            claim_span(f, next);
+            wb_needs_label(f->image, next))
+            fill_span(f, next);
     }
 }
 
-static bool flood(wb_context *context, const wb_label_image *plane, wb_point seed, uint32_t label) {
-    const bool ends_reach = plane->topology.degree > 4 || plane->topology.wrap_x;
-    fill f = {plane, label, wb_scratch_fit(context, STACK, 1, sizeof(span)), 0};
+static bool flood(wb_context *context, const wb_label_image *image, wb_point seed, uint32_t label) {
+    const bool ends_reach = image->topology.degree > 4 || image->topology.wrap_x;
+    fill f = {image, label, wb_scratch_fit(context, STACK, 1, sizeof(span)), 0};
     if (!f.stack)
         return false;
-    claim_span(&f, seed);
+    fill_span(&f, seed);
     while (f.depth > 0) {
         span s = f.stack[--f.depth];
         size_t most_found = (size_t)(s.right - s.left) + 8;

@@ -6,7 +6,7 @@
 
 #include <worldbench/label_kernel.h>
 
-/* A smaller share saves less time than it takes to hand it to a waiting thread. */
+/* The least work for a thread. A smaller share saves less time than it takes to hand it over. */
 constexpr uint32_t WB_CELLS_PER_THREAD = 56U << 10;
 
 WB_INLINE size_t wb_label_useful_threads(const wb_context *context, const wb_label_job *job) {
@@ -14,11 +14,12 @@ WB_INLINE size_t wb_label_useful_threads(const wb_context *context, const wb_lab
     return WB_MAX(1, WB_MIN(shares, (size_t)context->threads));
 }
 
-/* Streaming stores save reading each line before it is written, but take twice as long as plain
- * ones while the output still fits the last cache. */
+/* Labels are written past the cache from this size up. Such streaming stores save reading each line
+ * before it is written, but take twice as long as plain ones while the output still fits the last
+ * cache. */
 constexpr uint32_t WB_STREAM_FROM_CELLS = 5U << 20;
 
-/* A row's ends are streamed one by one, which a short row does not repay. */
+/* The least width at which unaligned rows are streamed, since their ends go one label at a time. */
 constexpr int WB_STREAM_FROM_WIDTH = 256;
 
 WB_INLINE bool wb_labels_stream(const wb_label_job *job) {
@@ -39,7 +40,8 @@ WB_INLINE void wb_labels_write(uint32_t *to, wb_lanes lanes, bool stream) {
         wb_lanes_store(to, lanes);
 }
 
-/* Fewer than a vector. Among streamed stores, a plain one would wait for its line to be read. */
+/* Writes fewer labels than a vector has. Among streamed stores, a plain one would wait for its line
+ * to be read. */
 WB_INLINE void wb_labels_write_first(uint32_t *to, wb_lanes lanes, size_t count, bool stream) {
     for (size_t i = 0; stream && i < count; i++)
         wb_stream_one(to + i, lanes[i]);

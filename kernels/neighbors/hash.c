@@ -5,7 +5,7 @@
 
 enum { CELLS = WB_PLAIN_BUFFERS, SLOTS, ENDS };
 
-/* Neither number can be INT32_MIN. */
+/* Marks an empty slot. No coordinate has so low a cell. */
 constexpr uint64_t NO_CELL = UINT64_C(0x8080808080808080);
 
 typedef struct spatial_hash {
@@ -24,7 +24,7 @@ static uint64_t packed(int32_t column, int32_t row) {
     return (uint64_t)(uint32_t)row << 32 | (uint32_t)column;
 }
 
-/* Its own, or an empty one. */
+/* The cell's own slot, or else an empty one, by linear probing. */
 static uint32_t slot_of(const spatial_hash *h, uint64_t cell) {
     uint64_t slot = cell * 0x9E3779B97F4A7C15 >> (64 - h->bits);
     while (h->cells[slot] != cell && h->cells[slot] != NO_CELL)

@@ -36,7 +36,7 @@ static void place(const rounds *r, const block *b) {
         p->placed(p->argument, b->first, b->end, b->start);
 }
 
-static void take_turn(void *argument, size_t share) {
+static void run_round(void *argument, size_t share) {
     const rounds *r = argument;
     const wb_producer *p = r->producer;
     block *b = &r->blocks[share];
@@ -66,7 +66,7 @@ wb_status wb_produce_in_order(wb_context *context, int buffer, const wb_producer
         b->first = b->end = 0;
     for (bool is_last = false; !is_last; r.next = r.blocks[shares - 1].end) {
         is_last = r.next == producer->inputs;
-        wb_parallel_for(context, shares, take_turn, &r);
+        wb_parallel_for(context, shares, run_round, &r);
         for (block *b = r.blocks; b < r.blocks + shares; b++) {
             b->start = sink->count;
             sink->count += b->count;

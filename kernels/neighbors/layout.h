@@ -11,6 +11,7 @@
 #define WB_NEIGHBORS_LAYOUT_H
 
 #include "core/bits.h"
+#include "core/invariants.h"
 
 #include <string.h>
 #include <worldbench/neighbors_kernel.h>
@@ -87,7 +88,8 @@ WB_INLINE wb_bounds wb_bounds_of(const wb_vec2 *points, size_t count) {
 bool wb_layout_init(wb_layout *layout, wb_bounds bounds, size_t count, float height,
                     unsigned slices);
 
-/* Wherever so many units are. With room for that, a tick never allocates because they have spread.
+/* The most keys that a layout of so many units has, wherever they are. With room for that, a tick
+ * never allocates because they have spread.
  */
 size_t wb_most_keys(size_t count);
 
@@ -96,7 +98,8 @@ static inline float wb_cell_side(const wb_neighbors_job *job) {
     return WB_MIN((wb_reach(job->radius) + 2 * job->slack) * 1.002F, 1e30F);
 }
 
-/* Past 2^23 every float is whole, and gets the next number. So no coordinate is too large. */
+/* The cell of a scaled coordinate in a grid without bounds. Past 2^23 every float is whole, and
+ * gets the next number. So no coordinate is too large. */
 WB_INLINE int32_t wb_endless_cell(float place) {
     const float size = fabsf(place);
     const int32_t cell =
@@ -158,6 +161,7 @@ WB_INLINE void wb_window_visit(const wb_layout *layout, const uint32_t *ends, wb
     for (uint32_t rows = w.more_rows + 1; rows--;
          key = (key + layout->row_step) & layout->key_mask) {
         const uint32_t last = key + w.more_columns;
+        WB_ASSERT(key < layout->keys && (folded || last < layout->keys));
         if (folded && __builtin_expect(last > layout->key_mask, 0)) {
             visit(argument, starts[key], ends[layout->key_mask]);
             visit(argument, 0, ends[last & layout->key_mask]);

@@ -183,10 +183,10 @@ static wb_status prepare(wb_neighbors *index, const wb_queries *given, const voi
         return WB_TOO_LARGE;
     if (count && !output)
         return WB_INVALID_ARGUMENT;
-    return (!given->points || are_finite(index, given->points, count)) &&
-                   (radii ? ALL_FINE(index, count, radii[i] >= 0) : given->radius >= 0)
-               ? WB_OK
-               : WB_NOT_FINITE;
+    if (given->points && !are_finite(index, given->points, count))
+        return WB_NOT_FINITE;
+    const bool has_fine_radii = radii ? ALL_FINE(index, count, radii[i] >= 0) : given->radius >= 0;
+    return has_fine_radii ? WB_OK : WB_NOT_FINITE;
 }
 
 static bool overlaps_queries(const wb_queries *queries, wb_footprint output) {

@@ -33,7 +33,7 @@ void wb_plain_move(void *state, const wb_vec2 *positions) {
 
 typedef struct probe {
     const wb_entry *entries;
-    wb_entry asker;
+    wb_entry query;
     float limit;   /* of the distance */
     uint32_t from; /* the first entry that counts */
     uint32_t nearest;
@@ -43,7 +43,7 @@ typedef struct probe {
 static void search(const wb_plain *plain, probe *p, float radius, wb_stretch_visitor *visit) {
     p->entries = plain->entries;
     p->limit = radius * radius;
-    plain->search(plain, p->asker.at, wb_reach(radius) + plain->slack, visit, p);
+    plain->search(plain, p->query.at, wb_reach(radius) + plain->slack, visit, p);
 }
 
 static void add_pairs(void *argument, uint32_t first, uint32_t end) {
@@ -51,8 +51,8 @@ static void add_pairs(void *argument, uint32_t first, uint32_t end) {
     size_t count = p.sink.count;
     for (uint32_t i = WB_MAX(first, p.from); i < end; i++) {
         if (count < p.sink.capacity)
-            ((wb_pair *)p.sink.items)[count] = (wb_pair){p.asker.id, p.entries[i].id};
-        count += wb_distance(p.asker.at, p.entries[i].at) <= p.limit;
+            ((wb_pair *)p.sink.items)[count] = (wb_pair){p.query.id, p.entries[i].id};
+        count += wb_distance(p.query.at, p.entries[i].at) <= p.limit;
     }
     ((probe *)argument)->sink.count = count;
 }
@@ -61,7 +61,7 @@ wb_status wb_plain_pairs(void *state, float radius, wb_sink *pairs) {
     const wb_plain *plain = state;
     probe p = {.sink = *pairs};
     for (p.from = 1; p.from < plain->count; p.from++) {
-        p.asker = plain->entries[p.from - 1];
+        p.query = plain->entries[p.from - 1];
         search(plain, &p, radius, add_pairs);
     }
     *pairs = p.sink;
@@ -74,17 +74,18 @@ static void add_ids(void *argument, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
         if (count < p.sink.capacity)
             ((uint32_t *)p.sink.items)[count] = p.entries[i].id;
-        count += wb_distance(p.asker.at, p.entries[i].at) <= p.limit;
+        count += wb_distance(p.query.at, p.entries[i].at) <= p.limit;
     }
     ((probe *)argument)->sink.count = count;
 }
 
-/* Returns its radius. Units are taken in their sorted order. */
+/* Loads query i, and returns its radius. Units are taken in their sorted order. */
 static float take_query(const wb_plain *plain, const wb_queries *queries, uint32_t i, probe *p) {
-    p->asker = queries->points
-                   ? (wb_entry){queries->points[i], i, queries->teams ? queries->teams[i] : 0}
-                   : plain->entries[i];
-    return queries->radii ? queries->radii[p->asker.id] : queries->radius;
+    if (queries->points)
+        p->query = (wb_entry){queries->points[i], i, queries->teams ? queries->teams[i] : 0};
+    else
+        p->query = plain->entries[i];
+    return queries->radii ? queries->radii[p->query.id] : queries->radius;
 }
 
 wb_status wb_plain_within(void *state, const wb_queries *queries, wb_span *spans, wb_sink *ids) {
@@ -92,7 +93,7 @@ wb_status wb_plain_within(void *state, const wb_queries *queries, wb_span *spans
     for (uint32_t i = 0; i < queries->count; i++) {
         const size_t first = p.sink.count;
         search(state, &p, take_query(state, queries, i, &p), add_ids);
-        spans[p.asker.id] = (wb_span){(uint32_t)first, (uint32_t)(p.sink.count - first)};
+        spans[p.query.id] = (wb_span){(uint32_t)first, (uint32_t)(p.sink.count - first)};
     }
     *ids = p.sink;
     return WB_OK;
@@ -101,8 +102,8 @@ wb_status wb_plain_within(void *state, const wb_queries *queries, wb_span *spans
 static void keep_nearest(void *argument, uint32_t first, uint32_t end) {
     probe *p = argument;
     for (const wb_entry *entry = p->entries + first; entry < p->entries + end; entry++) {
-        const float distance = wb_distance(p->asker.at, entry->at);
-        if (distance <= p->limit && entry->team != p->asker.team &&
+        const float distance = wb_distance(p->query.at, entry->at);
+        if (distance <= p->limit && entry->team != p->query.team &&
             (distance < p->limit || entry->id < p->nearest)) {
             p->limit = distance;
             p->nearest = entry->id;
@@ -119,7 +120,7 @@ wb_status wb_plain_nearest(void *state, const wb_queries *queries, uint32_t *ids
         search(plain, &p, WB_MIN(plain->side, range), keep_nearest);
         if (p.nearest == WB_NO_UNIT && range > plain->side)
             search(plain, &p, range, keep_nearest);
-        ids[p.asker.id] = p.nearest;
+        ids[p.query.id] = p.nearest;
     }
     return WB_OK;
 }

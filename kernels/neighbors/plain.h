@@ -1,5 +1,6 @@
-/* What the plain kernels share. Each sorts the units in its own way, and can name the stretches of
- * them that may lie near a point. The distance tests are the same for all. */
+/* What the plain kernels share. Each sorts the units in its own way, and can name the *stretches*,
+ * or ranges of the sorted units, that may lie near a point. The distance tests are the same for
+ * all. */
 #ifndef WB_NEIGHBORS_PLAIN_H
 #define WB_NEIGHBORS_PLAIN_H
 
@@ -28,7 +29,7 @@ struct wb_plain {
     wb_plain_search *search;
 };
 
-/* The buffers that are taken. */
+/* How many of the context's buffers this file takes. */
 constexpr int WB_PLAIN_BUFFERS = 2;
 
 /* Makes a state of `bytes`, with entries that are still to be written, or returns NULL. */

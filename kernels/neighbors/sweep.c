@@ -11,7 +11,7 @@ typedef struct sweep {
     bool along_y;
 } sweep;
 
-/* Adding 0 makes -0 into 0. */
+/* A key in the order of the floats. Adding 0 makes -0 into 0. */
 static uint64_t key_of(float coordinate) {
     return (uint32_t)wb_ordered(coordinate + 0.0F) ^ UINT32_C(0x80000000);
 }

@@ -1,5 +1,11 @@
-/* A counting sort of the outlines into the tiles that their rectangles meet. The counts come from a
- * table of differences, so only the filling takes a step for each item. */
+/* Binning is a counting sort of the outlines into the tiles that their rectangles meet. The counts
+ * come from a table of differences, in which a rectangle marks only four tiles:
+ *
+ *     +1  .  . -1      summed down,       1  1  1  .
+ *      .  .  .  .      and then along     1  1  1  .
+ *     -1  .  . +1      the rows           .  .  .  .
+ *
+ * Cost: a step for each outline and each tile, and one write for each item. */
 #include "core/scratch.h"
 #include "portals/finder.h"
 
@@ -8,7 +14,8 @@ constexpr int MOST_ITEMS = 1 << 22;
 constexpr int ITEMS_PER_OUTLINE = 16;
 constexpr int WHOLE_VIEW_SHIFT = 15;
 
-WB_INLINE wb_pixels tiles_of(const wb_sighting *s, uint32_t shift) {
+WB_INLINE wb_pixels tiles_of(const wb_extent *s, uint32_t shift) {
+    WB_ASSERT(wb_has_pixels(s->pixels));
     return (wb_pixels){s->pixels.left >> shift, s->pixels.top >> shift, s->pixels.right >> shift,
                        s->pixels.bottom >> shift};
 }
@@ -19,7 +26,7 @@ static void choose_tiles(const wb_portal_finder *f, wb_portal_buffers *b) {
     for (;; b->tile_shift++) {
         uint64_t items = 0;
         for (uint32_t i = 0; i < b->outline_count; i++) {
-            const wb_pixels t = tiles_of(&f->sightings[i], b->tile_shift);
+            const wb_pixels t = tiles_of(&f->extents[i], b->tile_shift);
             items += (uint64_t)(t.right - t.left + 1) * (uint64_t)(t.bottom - t.top + 1);
         }
         b->item_count = (uint32_t)items;
@@ -30,13 +37,14 @@ static void choose_tiles(const wb_portal_finder *f, wb_portal_buffers *b) {
     b->tile_rows = (uint32_t)wb_ceil_div(b->height, (size_t)1 << b->tile_shift);
 }
 
-/* A row's sums run on into the next row, so a rectangle at the right edge closes there. */
+/* Finds where each tile's list ends. A row's sums run on into the next row, so a rectangle at the
+ * right edge closes there. */
 static void find_ends(const wb_portal_finder *f, const wb_portal_buffers *b, uint32_t *ends) {
     const ptrdiff_t columns = (ptrdiff_t)b->tile_columns;
     const ptrdiff_t tiles = columns * (ptrdiff_t)b->tile_rows;
     memset(ends, 0, (size_t)(tiles + columns + 1) * sizeof *ends);
     for (uint32_t i = 0; i < b->outline_count; i++) {
-        const wb_pixels t = tiles_of(&f->sightings[i], b->tile_shift);
+        const wb_pixels t = tiles_of(&f->extents[i], b->tile_shift);
         ends[t.top * columns + t.left]++;
         ends[t.top * columns + t.right + 1]--;
         ends[(t.bottom + 1) * columns + t.left]--;
@@ -48,11 +56,12 @@ static void find_ends(const wb_portal_finder *f, const wb_portal_buffers *b, uin
     uint32_t total = 0;
     for (ptrdiff_t tile = 0; tile < tiles; tile++)
         ends[tile] = total += count += ends[tile];
+    WB_ASSERT(total == b->item_count);
     ends[tiles] = total;
 }
 
-/* Places are read four at a time, since a read may have to wait for the address of the write before
- * it. */
+/* Puts an item at the front of so many lists. Their starts are read four at a time, since a read
+ * may have to wait for the address of the write before it. */
 WB_INLINE void prepend(uint32_t *starts, int32_t count, uint32_t *items, uint32_t item) {
     for (; count >= 4; count -= 4, starts += 4) {
         const uint32_t places[] = {--starts[0], --starts[1], --starts[2], --starts[3]};
@@ -75,11 +84,12 @@ bool wb_bin(wb_portal_finder *f) {
     find_ends(f, b, starts);
     /* Each list fills from its end, which so finishes as its start. */
     for (uint32_t i = b->outline_count; i-- > 0;) {
-        const wb_pixels t = tiles_of(&f->sightings[i], b->tile_shift);
+        const wb_pixels t = tiles_of(&f->extents[i], b->tile_shift);
         for (uint32_t *row = starts + t.top * columns; row <= starts + t.bottom * columns;
              row += columns)
             prepend(row + t.left, t.right - t.left + 1, items, i);
     }
+    WB_ASSERT(starts[0] == 0);
     b->starts = starts;
     b->items = items;
     return true;

@@ -3,6 +3,7 @@
 #define WB_PORTALS_LISTS_H
 
 #include "core/bits.h"
+#include "core/invariants.h"
 
 #include <worldbench/portals_kernel.h>
 
@@ -12,14 +13,16 @@ typedef struct wb_tile_list {
 } wb_tile_list;
 
 WB_INLINE wb_tile_list wb_list_at(const wb_portal_buffers *b, uint32_t x, uint32_t y) {
+    WB_ASSERT(x < b->width && y < b->height);
     const uint32_t *start =
         b->starts + (y >> b->tile_shift) * b->tile_columns + (x >> b->tile_shift);
     return (wb_tile_list){b->items + start[0], start[1] - start[0]};
 }
 
-/* The place of the first item from `first` up. A walk numbers rooms outwards, so that is often the
- * place after the last group: the guess. */
+/* The place of the first item that is at least `first`. `guess` is tried before a binary search: a
+ * walk numbers rooms outwards, so a room's items often follow those of the room before. */
 WB_INLINE uint32_t wb_list_find(wb_tile_list list, uint32_t first, uint32_t guess) {
+    WB_ASSERT(guess <= list.count);
     if ((guess == list.count || list.items[guess] >= first) &&
         (guess == 0 || list.items[guess - 1] < first))
         return guess;

@@ -34,35 +34,36 @@ static bool are_finite(const wb_portal *portals, size_t count) {
     return all;
 }
 
-/* So that no walk allocates. */
-static bool make_room(wb_portal_finder *f, size_t portals, size_t rooms) {
+/* Allocates all that a build and a walk need. */
+static bool reserve(wb_portal_finder *f, size_t portals, size_t rooms) {
     wb_context *work = &f->instance.work;
     return WB_KEEP(work, WB_FINDER_PORTALS, f->portals, portals) &&
-           WB_KEEP(work, WB_FINDER_WAYS, f->ways, portals) &&
+           WB_KEEP(work, WB_FINDER_LINKS, f->links, portals) &&
            WB_KEEP(work, WB_FINDER_OUTLINES, f->outlines, portals) &&
-           WB_KEEP(work, WB_FINDER_SIGHTINGS, f->sightings, portals) &&
+           WB_KEEP(work, WB_FINDER_EXTENTS, f->extents, portals) &&
            WB_KEEP(work, WB_FINDER_NUMBERS, f->seen_portals, portals) &&
            WB_KEEP(work, WB_FINDER_ROOMS, f->rooms, rooms + 1) &&
            WB_KEEP(work, WB_FINDER_SEEN_ROOMS, f->seen_rooms, rooms) &&
            WB_KEEP(work, WB_FINDER_VOLUMES, f->seen_volumes, rooms);
 }
 
-/* `ends` has the volume at each end of each portal, sorted, with twice the portal's place, plus 1
- * for an exit. */
-static void list_ways(wb_portal_finder *f, const wb_keyed *ends, size_t count) {
+/* Makes the rooms and their links. `ends` is sorted, and has two items for portal i: its entry with
+ * the value 2i, and its exit with 2i + 1. */
+static void list_links(wb_portal_finder *f, const wb_keyed *ends, size_t count) {
     uint32_t *exit_rooms = f->seen_portals;
-    uint32_t ways = 0;
+    uint32_t links = 0;
     for (size_t i = 0; i < 2 * count; i++) {
         if (i == 0 || ends[i].key != ends[i - 1].key)
-            f->rooms[f->room_count++] = (wb_room){(uint32_t)ends[i].key, .first_way = ways};
+            f->rooms[f->room_count++] = (wb_room){(uint32_t)ends[i].key, .first_link = links};
         if (ends[i].value % 2)
             exit_rooms[ends[i].value / 2] = f->room_count - 1;
         else
-            f->ways[ways++].portal = (uint32_t)(ends[i].value / 2);
+            f->links[links++].portal = (uint32_t)(ends[i].value / 2);
     }
-    f->rooms[f->room_count].first_way = ways;
-    for (uint32_t i = 0; i < ways; i++)
-        f->ways[i].exit_room = exit_rooms[f->ways[i].portal];
+    WB_ASSERT(links == count);
+    f->rooms[f->room_count].first_link = links;
+    for (uint32_t i = 0; i < links; i++)
+        f->links[i].exit_room = exit_rooms[f->links[i].portal];
 }
 
 wb_status wb_portals_build(wb_portal_finder *f, const wb_portal *portals, size_t count) {
@@ -83,11 +84,12 @@ wb_status wb_portals_build(wb_portal_finder *f, const wb_portal *portals, size_t
     size_t rooms = 1;
     for (size_t i = 1; i < 2 * count; i++)
         rooms += ends[i].key != ends[i - 1].key;
-    if (!make_room(f, count, rooms))
+    if (!reserve(f, count, rooms))
         return WB_OUT_OF_MEMORY;
     memcpy(f->portals, portals, count * sizeof *portals);
     f->portal_count = (uint32_t)count;
-    list_ways(f, ends, count);
+    list_links(f, ends, count);
+    WB_ASSERT(f->room_count == rooms);
     wb_mark_outer(f, ends);
     return WB_OK;
 }
@@ -116,14 +118,14 @@ wb_status wb_portals_walk(wb_portal_finder *f, const wb_view *view, wb_visible *
     if (!f)
         return WB_INVALID_ARGUMENT;
     f->progress = WB_BUILT;
-    wb_lens lens;
-    if (!view || !wb_lens_of(view, &lens))
+    wb_camera camera;
+    if (!view || !wb_camera_of(view, &camera))
         return WB_INVALID_ARGUMENT;
     if (view->width > WB_MAX_VIEW_SIDE || view->height > WB_MAX_VIEW_SIDE)
         return WB_TOO_LARGE;
     f->buffers = (wb_portal_buffers){view->width, view->height, view->volume,
                                      view->is_reversed ? -1.0F : 1.0F, .outlines = f->outlines};
-    wb_walk(f, &lens);
+    wb_walk(f, &camera);
     f->progress = WB_WALKED;
     if (visible)
         *visible = list_visible(f, view->volume);
@@ -161,6 +163,7 @@ wb_status wb_portals_resolve(wb_portal_finder *f, const wb_portal_images *images
 wb_status wb_portals_frame(wb_portal_finder *f, const wb_view *view,
                            const wb_portal_images *images) {
     wb_status status = wb_portals_walk(f, view, nullptr);
-    status = status == WB_OK ? wb_portals_bin(f, nullptr) : status;
+    if (status == WB_OK)
+        status = wb_portals_bin(f, nullptr);
     return status == WB_OK ? wb_portals_resolve(f, images) : status;
 }

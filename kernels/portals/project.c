@@ -4,56 +4,60 @@
 
 #include "portals/quad.h"
 
-bool wb_lens_of(const wb_view *view, wb_lens *l) {
+bool wb_camera_of(const wb_view *view, wb_camera *cam) {
     const double across = view->width / 2.0;
     const double down = view->height / 2.0;
     const double sign = view->is_reversed ? -1 : 1;
     const double w_shift = view->matrix[3][3];
-    *l = (wb_lens){.w = wb_view_row(view, 3), .width = view->width, .height = view->height};
-    l->x = wb_plus(wb_times(wb_view_row(view, 0), across), wb_times(l->w, across - 0.5));
-    l->y = wb_plus(wb_times(wb_view_row(view, 1), -down), wb_times(l->w, down - 0.5));
-    l->z = wb_times(wb_view_row(view, 2), sign);
-    l->shift = (wb_point3){view->matrix[0][3] * across + w_shift * (across - 0.5),
-                           view->matrix[1][3] * -down + w_shift * (down - 0.5), w_shift};
-    l->z_shift = view->matrix[2][3] * sign;
+    *cam = (wb_camera){.w = wb_view_row(view, 3), .width = view->width, .height = view->height};
+    cam->x = wb_plus(wb_times(wb_view_row(view, 0), across), wb_times(cam->w, across - 0.5));
+    cam->y = wb_plus(wb_times(wb_view_row(view, 1), -down), wb_times(cam->w, down - 0.5));
+    cam->z = wb_times(wb_view_row(view, 2), sign);
+    cam->shift = (wb_point3){view->matrix[0][3] * across + w_shift * (across - 0.5),
+                             view->matrix[1][3] * -down + w_shift * (down - 0.5), w_shift};
+    cam->z_shift = view->matrix[2][3] * sign;
     /* The eye is where x, y and w are all 0. */
-    const wb_point3 y_w = wb_cross(l->y, l->w);
-    l->eye =
-        wb_minus(wb_times(y_w, -l->shift.x), wb_plus(wb_times(wb_cross(l->w, l->x), l->shift.y),
-                                                     wb_times(wb_cross(l->x, l->y), w_shift)));
-    l->eye_w = wb_dot(l->x, y_w);
-    const double determinant = wb_dot(l->z, l->eye) + l->z_shift * l->eye_w;
-    l->handedness = determinant < 0 ? -1 : 1;
+    const wb_point3 y_w = wb_cross(cam->y, cam->w);
+    cam->eye = wb_minus(wb_times(y_w, -cam->shift.x),
+                        wb_plus(wb_times(wb_cross(cam->w, cam->x), cam->shift.y),
+                                wb_times(wb_cross(cam->x, cam->y), w_shift)));
+    cam->eye_w = wb_dot(cam->x, y_w);
+    const double determinant = wb_dot(cam->z, cam->eye) + cam->z_shift * cam->eye_w;
+    cam->handedness = determinant < 0 ? -1 : 1;
     const double rounding =
-        0x1p-46 * (wb_size_of(l->z) * wb_size_of(l->eye) + fabs(l->z_shift * l->eye_w));
+        0x1p-46 * (wb_size_of(cam->z) * wb_size_of(cam->eye) + fabs(cam->z_shift * cam->eye_w));
     return isfinite(determinant) &&
            (fabs(determinant) > rounding || view->width == 0 || view->height == 0);
 }
 
-WB_INLINE wb_point3 turned(const wb_lens *l, wb_point3 v) {
-    return (wb_point3){wb_dot(l->x, v), wb_dot(l->y, v), wb_dot(l->w, v)};
+/* The x, y and w of a direction. */
+WB_INLINE wb_point3 transformed(const wb_camera *cam, wb_point3 v) {
+    return (wb_point3){wb_dot(cam->x, v), wb_dot(cam->y, v), wb_dot(cam->w, v)};
 }
 
-void wb_move_lens(wb_lens *l, wb_point3 by) {
-    l->shift = wb_minus(l->shift, turned(l, by));
-    l->z_shift -= wb_dot(l->z, by);
-    l->eye = wb_plus(l->eye, wb_times(by, l->eye_w));
+void wb_move_camera(wb_camera *cam, wb_point3 by) {
+    cam->shift = wb_minus(cam->shift, transformed(cam, by));
+    cam->z_shift -= wb_dot(cam->z, by);
+    cam->eye = wb_plus(cam->eye, wb_times(by, cam->eye_w));
 }
 
-/* No sum of such parts is denormal, which a GPU would flush, or -0. */
+/* Rounds to float32, and tiny values to 0. So no sum of coefficients is -0, or a denormal, which a
+ * GPU would flush. */
 WB_INLINE float coefficient(double value) {
     return fabs(value) < 0x1p-100 ? 0 : (float)value;
 }
 
-static bool set_depth(const wb_lens *l, wb_point3 at, wb_point3 one, wb_point3 other,
+/* Sets the a, b and c of the depth of the plane through a point, along two directions. False if the
+ * plane is seen edge on. */
+static bool set_depth(const wb_camera *cam, wb_point3 at, wb_point3 one, wb_point3 other,
                       float *depth) {
-    const wb_point3 p = wb_plus(turned(l, at), l->shift);
-    const wb_point3 u = turned(l, one);
-    const wb_point3 v = turned(l, other);
+    const wb_point3 p = wb_plus(transformed(cam, at), cam->shift);
+    const wb_point3 u = transformed(cam, one);
+    const wb_point3 v = transformed(cam, other);
     const wb_point3 u_v = wb_cross(u, v);
-    const wb_point3 sum = wb_plus(wb_times(u_v, wb_dot(l->z, at) + l->z_shift),
-                                  wb_plus(wb_times(wb_cross(v, p), wb_dot(l->z, one)),
-                                          wb_times(wb_cross(p, u), wb_dot(l->z, other))));
+    const wb_point3 sum = wb_plus(wb_times(u_v, wb_dot(cam->z, at) + cam->z_shift),
+                                  wb_plus(wb_times(wb_cross(v, p), wb_dot(cam->z, one)),
+                                          wb_times(wb_cross(p, u), wb_dot(cam->z, other))));
     const wb_point3 plane = wb_times(sum, 1 / wb_dot(p, u_v));
     if (!(fabs(plane.x) + fabs(plane.y) + fabs(plane.z) < 0x1p100))
         return false;
@@ -63,14 +67,15 @@ static bool set_depth(const wb_lens *l, wb_point3 at, wb_point3 one, wb_point3 o
     return true;
 }
 
-/* Each edge is scaled by its own size, so it depends on its line alone. Portals that meet along a
- * line then agree on every pixel, even if their corners differ. A mask needs the sizes back. */
-static bool set_edges(const wb_lens *l, const wb_point3 *edges, wb_outline *o) {
+/* Sets the edge functions. Each is scaled by its own size, so it depends on its line alone. Portals
+ * that meet along a line then agree on every pixel, even if their corners differ. A mask needs the
+ * sizes back. */
+static bool set_edges(const wb_camera *cam, const wb_point3 *edges, wb_outline *o) {
     double sizes[4];
     for (int i = 0; i < 4; i++) {
         const wb_point3 e = edges[i];
         sizes[i] = wb_size_of((wb_point3){e.x, e.y, 0x1p-20 * e.z}) + 1e-300;
-        const double divisor = l->handedness * sizes[i];
+        const double divisor = cam->handedness * sizes[i];
         o->a[i] = coefficient(e.x / divisor);
         o->b[i] = coefficient(e.y / divisor);
         o->c[i] = coefficient(e.z / divisor);
@@ -82,11 +87,11 @@ static bool set_edges(const wb_lens *l, const wb_point3 *edges, wb_outline *o) {
     return size > 1e-290 && size < 1e290;
 }
 
-bool wb_project(const wb_lens *l, const wb_portal *portal, wb_outline *o) {
+bool wb_project(const wb_camera *cam, const wb_portal *portal, wb_outline *o) {
     const wb_portal_quad q = wb_quad_of(portal);
-    const double height = wb_dot(q.normal, l->eye) - wb_dot(q.normal, q.middle) * l->eye_w;
-    if (!(l->handedness * height < 0) ||
-        !set_depth(l, q.middle, q.diagonals[0], q.diagonals[1], o->depth))
+    const double height = wb_dot(q.normal, cam->eye) - wb_dot(q.normal, q.middle) * cam->eye_w;
+    if (!(cam->handedness * height < 0) ||
+        !set_depth(cam, q.middle, q.diagonals[0], q.diagonals[1], o->depth))
         return false;
     o->exit = portal->exit;
     o->mask[0] = (uint32_t)portal->mask;
@@ -94,16 +99,19 @@ bool wb_project(const wb_lens *l, const wb_portal *portal, wb_outline *o) {
     wb_point3 corners[4];
     wb_point3 edges[4];
     for (int i = 0; i < 4; i++)
-        corners[i] = wb_plus(turned(l, q.corners[i]), l->shift);
+        corners[i] = wb_plus(transformed(cam, q.corners[i]), cam->shift);
     for (int i = 0; i < 4; i++)
         edges[i] = wb_cross(corners[i], corners[(i + 1) % 4]);
-    return set_edges(l, edges, o);
+    return set_edges(cam, edges, o);
 }
 
 /* Rounding can dent a polygon, and then a cut adds more than one corner. */
 constexpr int MOST_CORNERS = 24;
 
+/* Keeps the part of a polygon where the edge function is not negative, and returns its corner
+ * count. */
 WB_INLINE size_t clip(const wb_point2 *from, size_t count, wb_point3 edge, wb_point2 *to) {
+    WB_ASSERT(count > 0 && count + count / 2 <= MOST_CORNERS);
     size_t kept = 0;
     wb_point2 last = from[count - 1];
     double last_value = edge.x * last.x + edge.y * last.y + edge.z;
@@ -121,7 +129,8 @@ WB_INLINE size_t clip(const wb_point2 *from, size_t count, wb_point3 edge, wb_po
     return kept;
 }
 
-wb_pixels wb_outline_pixels(const wb_lens *l, const wb_outline *o, wb_pixels r) {
+wb_pixels wb_outline_pixels(const wb_camera *cam, const wb_outline *o, wb_pixels r) {
+    WB_ASSERT(wb_has_pixels(r));
     unsigned cutting = 0;
     bool is_outside = false;
     for (unsigned i = 0; i < 4; i++) {
@@ -141,7 +150,7 @@ wb_pixels wb_outline_pixels(const wb_lens *l, const wb_outline *o, wb_pixels r) 
     int ring = 0;
     for (; cutting && count; cutting &= cutting - 1, ring = !ring) {
         const unsigned i = wb_lowest_bit(cutting);
-        const double slack = wb_rounding_of(o->a[i], o->b[i], o->c[i], l->width, l->height);
+        const double slack = wb_rounding_of(o->a[i], o->b[i], o->c[i], cam->width, cam->height);
         count =
             clip(rings[ring], count, (wb_point3){o->a[i], o->b[i], o->c[i] + slack}, rings[!ring]);
     }

@@ -6,7 +6,8 @@
 
 #include <worldbench/portals_kernel.h>
 
-/* A large frame does not stay in the cache until the next, so its lines need not be read first. */
+/* Whether to write the ids past the cache. A large frame does not stay there until the next, so its
+ * lines need not be read first. */
 WB_INLINE bool wb_ids_stream(const wb_portal_buffers *b, const wb_portal_images *images) {
     constexpr int LEAST_PIXELS = 1 << 20;
     constexpr int CACHE_LINE = 64;

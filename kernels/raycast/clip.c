@@ -5,7 +5,8 @@
 constexpr int MOST_FACETS = 8;
 constexpr int PARTS = MOST_FACETS / WB_WORDS;
 
-/* The last facet repeats, which changes nothing. */
+/* Where each lane finds its facet, by their count. The last facet repeats, which changes nothing.
+ */
 #define PLACE(lane, count) (4 * WB_MIN(lane, (count) - 1))
 #define PLACES(n)                                                                                  \
     {PLACE(0, n), PLACE(1, n), PLACE(2, n), PLACE(3, n),                                           \
@@ -21,7 +22,7 @@ WB_INLINE wb_doubles or_infinity(wb_doubles values, wb_words is_kept) {
     return (wb_doubles)(((wb_words)values & is_kept) | (~is_kept & UINT64_C(0x7FF) << 52));
 }
 
-/* Also gives the first side that has it. */
+/* The least of the values, and the first side that has it. */
 WB_INLINE double least_of(const wb_doubles *parts, uint32_t *side) {
     wb_doubles least = parts[0];
     for (int part = 1; part < PARTS; part++)
@@ -34,8 +35,9 @@ WB_INLINE double least_of(const wb_doubles *parts, uint32_t *side) {
     return least[0];
 }
 
-void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_meeting *best) {
+void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_intersection *best) {
     const wb_shape *s = &shapes[shape];
+    WB_ASSERT(s->facet_count > 0);
     wb_doubles ways[2][PARTS]; /* in, negated, and out */
     wb_words grazes = {};
 #pragma GCC unroll 4
@@ -54,7 +56,7 @@ void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_meeti
         ways[1][part] = or_infinity(t, (wb_words)(rate > 0));
     }
     if (s->facet_count > MOST_FACETS || wb_words_signs(grazes) || best->after) {
-        wb_meet_shape(shapes, shape, ray, best);
+        wb_intersect_shape(shapes, shape, ray, best);
         return;
     }
     uint32_t sides[2];
@@ -62,5 +64,6 @@ void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_meeti
     const bool is_leaving = ts[0] <= ray->start;
     const double t = ts[is_leaving];
     if ((ts[0] <= ts[1]) & (t > ray->start) && wb_is_better(t, is_leaving, shape, best))
-        *best = (wb_meeting){t, shape, sides[is_leaving], is_leaving, ts[0] < ray->start, nullptr};
+        *best =
+            (wb_intersection){t, shape, sides[is_leaving], is_leaving, ts[0] < ray->start, nullptr};
 }

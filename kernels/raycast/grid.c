@@ -37,18 +37,19 @@ static wb_cell_range cells_between(const line *l, const wb_cell_range *all, cons
 }
 
 static void try_cells(const wb_lists *lists, wb_cell_range range, uint32_t *tried,
-                      const wb_ray *ray, wb_meeting *best) {
+                      const wb_ray *ray, wb_intersection *best) {
     int32_t cell[3];
     WB_EACH_CELL (cell, range) {
         for (uint32_t link = wb_map_get(&lists->map, cell); link;) {
             const uint32_t shape = wb_next_item(lists, &link);
             if (tried[shape % REMEMBERED] != shape)
-                wb_meet_shape(lists->scene.shapes, tried[shape % REMEMBERED] = shape, ray, best);
+                wb_intersect_shape(lists->scene.shapes, tried[shape % REMEMBERED] = shape, ray,
+                                   best);
         }
     }
 }
 
-void wb_march(const wb_lists *lists, const wb_ray *ray, wb_meeting *best) {
+void wb_march(const wb_lists *lists, const wb_ray *ray, wb_intersection *best) {
     const float *scale = lists->layout.scale;
     line l = {{(double)ray->origin.x * scale[0], (double)ray->origin.y * scale[1],
                (double)ray->origin.z * scale[2]},
@@ -71,7 +72,7 @@ void wb_march(const wb_lists *lists, const wb_ray *ray, wb_meeting *best) {
         /* Across a great void, or from very far away, trying them all costs less. */
         if ((uint32_t)step > lists->scene.count || l.margin > 1) {
             for (uint32_t shape = 0; shape < lists->scene.count; shape++)
-                wb_meet_shape(lists->scene.shapes, shape, ray, best);
+                wb_intersect_shape(lists->scene.shapes, shape, ray, best);
             return;
         }
         const int32_t slab =
@@ -86,9 +87,9 @@ void wb_march(const wb_lists *lists, const wb_ray *ray, wb_meeting *best) {
     }
 }
 
-static void cast(const void *state, const wb_ray *rays, size_t count, wb_meeting *meetings) {
+static void cast(const void *state, const wb_ray *rays, size_t count, wb_intersection *nearest) {
     for (size_t i = 0; i < count; i++)
-        wb_march(state, &rays[i], &meetings[i]);
+        wb_march(state, &rays[i], &nearest[i]);
 }
 
 const wb_kernel wb_raycast_grid = {

@@ -7,13 +7,13 @@ constexpr uint32_t MOST_LOOKED_AT = 512;
 
 enum { IS_SLENDER, MEMBERS };
 
-typedef struct census {
+typedef struct overlap_count {
     const bool *is_slender;
     uint32_t slender, looked_at;
-} census;
+} overlap_count;
 
 WB_INLINE bool count_slender(void *user, uint32_t other) {
-    census *c = user;
+    overlap_count *c = user;
     c->slender += c->is_slender[other];
     return c->slender < CROWDED && ++c->looked_at < MOST_LOOKED_AT;
 }
@@ -30,7 +30,7 @@ wb_status wb_set_slender_apart(wb_ray_index *index) {
         is_slender[i] = wb_is_slender(&scene.shapes[i]);
     uint32_t count = 0;
     for (uint32_t i = 0; i < scene.count; i++) {
-        census c = {.is_slender = is_slender};
+        overlap_count c = {.is_slender = is_slender};
         if (is_slender[i])
             wb_bvh_search(&index->boxes, scene.shapes[i].low, scene.shapes[i].high, count_slender,
                           &c);

@@ -6,11 +6,11 @@ static wb_status build(void *state, const wb_scene *scene) {
     return WB_OK;
 }
 
-static void cast(const void *state, const wb_ray *rays, size_t count, wb_meeting *meetings) {
+static void cast(const void *state, const wb_ray *rays, size_t count, wb_intersection *nearest) {
     const wb_scene *scene = state;
     for (size_t i = 0; i < count; i++)
         for (uint32_t shape = 0; shape < scene->count; shape++)
-            wb_meet_shape(scene->shapes, shape, &rays[i], &meetings[i]);
+            wb_intersect_shape(scene->shapes, shape, &rays[i], &nearest[i]);
 }
 
 const wb_kernel wb_raycast_reference = {

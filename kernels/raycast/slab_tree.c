@@ -130,6 +130,7 @@ static uint32_t build(wb_slab_tree *tree, group g, uint32_t depth) {
     measure(&g, by.way);
     const bool is_halved = by.cost == INFINITY || depth >= HALVED_FROM_DEPTH;
     const uint32_t first = is_halved ? g.count / 2 : partition(&g, by);
+    WB_ASSERT(first > 0 && first < g.count);
     wb_slab_node node = {by.way, .slabs = {NOTHING, NOTHING}};
     for (uint32_t i = 0; i < g.count; i++)
         node.slabs[i >= first] = joined(node.slabs[i >= first], g.extents[i]);
@@ -148,6 +149,7 @@ bool wb_slab_tree_build(wb_slab_tree *tree, const wb_scene *scene, uint32_t *mem
     tree->memory.allocator = scene->options->common.allocator;
     if (count == 0)
         return true;
+    WB_ASSERT(count >= 2);
     group all = {scene->shapes, members, nullptr, count};
     if (!WB_KEEP(&tree->memory, NODES, tree->nodes, count) ||
         !WB_KEEP(&tree->memory, EXTENTS, all.extents, count))
@@ -165,13 +167,13 @@ typedef struct search {
     const wb_ray *ray;
     wb_point3 origin, direction;
     double margin; /* round each slab, for the rounding of doubles */
-    wb_meeting *best;
+    wb_intersection *best;
 } search;
 
 /* `times` are those at which the ray is in all the slabs above. */
 static void descend(const search *s, uint32_t link, wb_extent times) {
     if (!(link & WB_NODE_BIT)) {
-        wb_meet_shape(s->tree->shapes, link, s->ray, s->best);
+        wb_intersect_shape(s->tree->shapes, link, s->ray, s->best);
         return;
     }
     const wb_slab_node *node = &s->tree->nodes[link & ~WB_NODE_BIT];
@@ -191,7 +193,8 @@ static void descend(const search *s, uint32_t link, wb_extent times) {
             descend(s, node->children[i], within[i]);
 }
 
-void wb_slab_tree_cast(const wb_slab_tree *tree, const wb_ray *ray, wb_meeting *best) {
+void wb_slab_tree_cast(const wb_slab_tree *tree, const wb_ray *ray, wb_intersection *best) {
+    WB_ASSERT(tree->node_count > 0);
     const wb_point3 origin = wb_widen(ray->origin);
     const double margin = 0x1p-40 * (tree->reach + wb_size_of(origin));
     descend(&(search){tree, ray, origin, wb_widen(ray->direction), margin, best}, WB_NODE_BIT,

@@ -1,5 +1,5 @@
-/* A tree for long shapes that lie aslant, such as diagonal corridors. Their boxes all overlap, so a
- * tree of boxes would try them all. Here each node has a direction of its own, and holds each of
+/* A tree for long shapes that are oblique, such as diagonal corridors. Their boxes all overlap, so
+ * a tree of boxes would try them all. Here each node has a direction of its own, and holds each of
  * its two children in a *slab*: between two planes across that direction.
  *
  *      / / / | / / /
@@ -14,7 +14,8 @@
 
 #include <worldbench/raycast_kernel.h>
 
-/* A child is a place in the scene, or WB_NODE_BIT and a node's. */
+/* A node has a direction, and its children's slabs along it. A child is a shape's place in the
+ * scene, or WB_NODE_BIT and a node's place. */
 typedef struct wb_slab_node {
     wb_point3 way;
     wb_extent slabs[2];
@@ -37,7 +38,7 @@ bool wb_is_slender(const wb_shape *shape);
 bool wb_slab_tree_build(wb_slab_tree *tree, const wb_scene *scene, uint32_t *members,
                         uint32_t count);
 
-/* As wb_meet_shape, for all its shapes. It must have some. */
-void wb_slab_tree_cast(const wb_slab_tree *tree, const wb_ray *ray, wb_meeting *best);
+/* As wb_intersect_shape, for all its shapes. It must have some. */
+void wb_slab_tree_cast(const wb_slab_tree *tree, const wb_ray *ray, wb_intersection *best);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <worldbench/raycast_kernel.h>
 
-/* Each shape is in one of the two trees. */
+/* A tree of boxes, and a tree of slabs for the slender shapes. Each shape is in just one. */
 typedef struct wb_ray_index {
     wb_bvh boxes;
     wb_slab_tree slabs;
@@ -22,14 +22,14 @@ wb_status wb_ray_index_build(void *state, const wb_scene *scene);
 void wb_ray_index_release(void *state);
 wb_status wb_set_slender_apart(wb_ray_index *index);
 
-/* bvh.c: for the chosen rays. */
+/* bvh.c: casts the `count` rays whose numbers are in `chosen`. */
 #define wb_traverse WB_PER_ISA(wb_traverse)
 void wb_traverse(const wb_ray_index *index, const wb_ray *rays, const uint8_t *chosen, size_t count,
-                 wb_meeting *meetings);
+                 wb_intersection *nearest);
 
-/* clip.c: wb_meet_shape, with a vector of facets at a time. */
+/* clip.c: wb_intersect_shape, with a vector of facets at a time. */
 #define wb_clip WB_PER_ISA(wb_clip)
-void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_meeting *best);
+void wb_clip(const wb_shape *shapes, uint32_t shape, const wb_ray *ray, wb_intersection *best);
 
 WB_INLINE void wb_fetch_facets(const wb_shape *shape) {
     __builtin_prefetch(shape->facets);

@@ -1,4 +1,12 @@
-/* Tries the volumes whose boxes a tree finds round the point. */
+/* The kernel `bvh`: a bounding volume hierarchy whose nodes each hold a vector of boxes (as in
+ * Wald, Benthin and Boulos, 2008). One comparison tests a point against all of a node's children,
+ * and the volumes whose boxes hold it are tried.
+ *
+ *     [ A | B | C | D ]      the point is in boxes B and D
+ *           |       |
+ *     [ 4 | 7 | 9 ] 2        so it opens node B, and tries volume 2
+ *
+ * A point costs O(log n) where few boxes overlap, and a build O(n log n). */
 #include "volumes/bvh.h"
 
 typedef struct search {

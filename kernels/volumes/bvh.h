@@ -5,20 +5,20 @@
 #include "core/simd.h"
 #include "volumes/shapes.h"
 
-/* Enough for a path from the root, with all the children along it. */
+/* A search's stack holds a path from the root, with all the children along it. */
 constexpr int WB_BVH_DEPTH = 64;
 constexpr int WB_BVH_STACK = WB_BVH_DEPTH * WB_LANES;
 
-/* A child is a place in the scene, or WB_NODE_BIT and a node's. An unused one has an inverted box.
- */
-typedef struct wb_branch {
+/* A node has the boxes of its children. A child is a shape's place in the scene, or WB_NODE_BIT and
+ * a node's place. An unused one has an inverted box. */
+typedef struct wb_bvh_node {
     wb_floats sides[3][2]; /* low and high on each axis */
     uint32_t children[WB_LANES];
-} wb_branch;
+} wb_bvh_node;
 
 typedef struct wb_bvh {
     wb_scene scene;
-    wb_branch *nodes; /* the root is first */
+    wb_bvh_node *nodes; /* the root is first */
     uint32_t node_count;
     wb_context memory;
 } wb_bvh;
@@ -44,11 +44,12 @@ WB_INLINE void wb_bvh_search(const wb_bvh *bvh, const float *low, const float *h
                 return;
             continue;
         }
-        const wb_branch *node = &bvh->nodes[link & ~WB_NODE_BIT];
+        const wb_bvh_node *node = &bvh->nodes[link & ~WB_NODE_BIT];
         wb_ints meets = node->sides[0][0] <= node->sides[0][1];
         for (int axis = 0; axis < 3; axis++)
             meets &= (node->sides[axis][0] <= high[axis]) & (node->sides[axis][1] >= low[axis]);
         const unsigned mask = wb_lanes_signs((wb_lanes)meets);
+        WB_ASSERT(depth + WB_LANES <= WB_BVH_STACK);
         wb_lanes_store(stack + depth, wb_lanes_compress(mask, wb_lanes_load(node->children)));
         depth += wb_lanes_count(mask);
     }

@@ -94,7 +94,7 @@ static uint32_t best_bin(const part *p) {
     return best;
 }
 
-/* Returns the second part. */
+/* Splits a part in two. It keeps the first, and returns the second. */
 static part split(part *p, uint32_t depth) {
     assign_bins(p);
     const uint32_t bin = depth < HALVED_FROM_DEPTH ? best_bin(p) : 0;
@@ -105,12 +105,14 @@ static part split(part *p, uint32_t depth) {
         p->items[first] = own;
         first += own.bin < bin;
     }
+    WB_ASSERT(first > 0 && first < p->count);
     const part second = part_of(p->items + first, p->count - first);
     *p = part_of(p->items, first);
     return second;
 }
 
-/* A part that would fit in one node stays whole if there is no room to lay it all out here. */
+/* Divides shapes among the children of a node, and returns how many it has. A part that would fit
+ * in one node stays whole if there is no room to lay it all out here. */
 static uint32_t divide(part whole, uint32_t depth, part *parts) {
     uint32_t count = 0;
     for (; whole.count <= WB_LANES && count < whole.count; count++)
@@ -130,24 +132,26 @@ static uint32_t divide(part whole, uint32_t depth, part *parts) {
     return count;
 }
 
-static bool grow(wb_bvh *bvh, part whole, uint32_t depth) {
+static bool build_subtree(wb_bvh *bvh, part whole, uint32_t depth) {
+    WB_ASSERT(depth < WB_BVH_DEPTH);
     const uint32_t own = bvh->node_count++;
     if (!WB_KEEP(&bvh->memory, NODES, bvh->nodes, (size_t)bvh->node_count))
         return false;
     part parts[WB_LANES];
     const uint32_t count = divide(whole, depth, parts);
     for (uint32_t i = 0; i < WB_LANES; i++) {
-        wb_branch *node = &bvh->nodes[own];
+        wb_bvh_node *node = &bvh->nodes[own];
         const bounds *box = i < count ? &parts[i].box : &NOTHING;
         for (int axis = 0; axis < 3; axis++) {
             node->sides[axis][0][i] = box->low[axis];
             node->sides[axis][1][i] = box->high[axis];
         }
         const bool is_node = i < count && parts[i].count > 1;
-        node->children[i] = is_node     ? WB_NODE_BIT | bvh->node_count
-                            : i < count ? parts[i].items->shape
-                                        : 0;
-        if (is_node && !grow(bvh, parts[i], depth + 1))
+        if (is_node)
+            node->children[i] = WB_NODE_BIT | bvh->node_count;
+        else
+            node->children[i] = i < count ? parts[i].items->shape : 0;
+        if (is_node && !build_subtree(bvh, parts[i], depth + 1))
             return false;
     }
     return true;
@@ -168,7 +172,7 @@ wb_status wb_bvh_build_without(wb_bvh *bvh, const wb_scene *scene, const bool *i
             {{s->low[0], s->low[1], s->low[2], 0}, {s->high[0], s->high[1], s->high[2], 0}}, i, 0};
         count += !is_left_out || !is_left_out[i];
     }
-    return grow(bvh, part_of(items, count), 0) ? WB_OK : WB_OUT_OF_MEMORY;
+    return build_subtree(bvh, part_of(items, count), 0) ? WB_OK : WB_OUT_OF_MEMORY;
 }
 
 wb_status wb_bvh_build(void *state, const wb_scene *scene) {

@@ -15,7 +15,8 @@ static double cells_met(const double *sums, const double *size) {
     return count;
 }
 
-/* From one cell for all, it halves whichever side costs least for as long as it can. */
+/* Chooses the size of the cells. From one cell for all, it halves whichever side costs least for as
+ * long as it can. */
 static void choose_size(const wb_scene *scene, double *size) {
     double sums[8] = {};
     float reach = 1e-20F;

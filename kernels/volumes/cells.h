@@ -12,12 +12,12 @@ typedef struct wb_cell_size {
     float size[3], scale[3];
 } wb_cell_size;
 
-/* Both ends are included. */
+/* A box of cells. Both ends are included. */
 typedef struct wb_cell_range {
     int32_t low[3], high[3];
 } wb_cell_range;
 
-/* All zeros is ready for wb_map_reset. A link of 0 is none. */
+/* A map from cells to links. All zeros is ready for wb_map_reset. A link of 0 is none. */
 typedef struct wb_cell_map {
     int32_t origin[3];
     uint32_t extent[3];
@@ -28,6 +28,7 @@ typedef struct wb_cell_map {
     wb_context memory;
 } wb_cell_map;
 
+/* The size of cell that the options give, or else one that suits the scene's shapes. */
 wb_cell_size wb_layout_for(const wb_scene *scene);
 
 /* Empties it. The window is the range if that has at most `most_dense` cells, and else nothing. */
@@ -73,7 +74,7 @@ WB_INLINE wb_cell_range wb_range_with(wb_cell_range range, wb_cell_range other) 
         for ((cell)[1] = (range).low[1]; (cell)[1] <= (range).high[1]; (cell)[1]++)                \
             for ((cell)[0] = (range).low[0]; (cell)[0] <= (range).high[0]; (cell)[0]++)
 
-/* NULL outside the window. */
+/* Where a cell's link is in the dense window, or NULL if it is outside. */
 WB_INLINE uint32_t *wb_map_dense(const wb_cell_map *m, const int32_t *cell) {
     const uint32_t x = (uint32_t)cell[0] - (uint32_t)m->origin[0];
     const uint32_t y = (uint32_t)cell[1] - (uint32_t)m->origin[1];
@@ -83,8 +84,9 @@ WB_INLINE uint32_t *wb_map_dense(const wb_cell_map *m, const int32_t *cell) {
                : nullptr;
 }
 
-/* The cell's own, or the empty one where it would go. There must be slots. */
+/* A cell's slot in the hash table, or the empty one where it would go. */
 WB_INLINE wb_slot *wb_map_slot(const wb_cell_map *m, const int32_t *cell) {
+    WB_ASSERT(m->slots_used < m->slot_count);
     for (uint32_t i = wb_cell_hash(cell) >> m->slot_shift;; i = (i + 1) & (m->slot_count - 1)) {
         wb_slot *slot = &m->slots[i];
         if ((((slot->cell[0] ^ cell[0]) | (slot->cell[1] ^ cell[1]) | (slot->cell[2] ^ cell[2])) ==
@@ -96,7 +98,9 @@ WB_INLINE wb_slot *wb_map_slot(const wb_cell_map *m, const int32_t *cell) {
 
 WB_INLINE uint32_t wb_map_get(const wb_cell_map *m, const int32_t *cell) {
     const uint32_t *dense = wb_map_dense(m, cell);
-    return dense ? *dense : m->slots_used ? wb_map_slot(m, cell)->link : 0;
+    if (dense)
+        return *dense;
+    return m->slots_used ? wb_map_slot(m, cell)->link : 0;
 }
 
 WB_INLINE uint32_t wb_map_at_point(const wb_cell_map *m, const wb_cell_size *layout, wb_vec3 p) {

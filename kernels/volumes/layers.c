@@ -5,7 +5,8 @@
 constexpr double FINER_UP_TO = 12;
 constexpr double COARSER_FROM = 64;
 
-/* A query looks in every layer, so a shape leaves its fellows only if it would cost this much. */
+/* A query looks in every layer, so a shape goes to another layer than the rest only if it would
+ * cost this much. */
 constexpr double MOST_STREAMED_CELLS = 1 << 10;
 constexpr double MOST_BUILT_CELLS = 1 << 16;
 
@@ -27,7 +28,8 @@ static void find_usual_sides(const wb_scene *scene, double *sides) {
     }
 }
 
-/* On average. Infinite where the cells are too small to use. */
+/* How many cells of a layer a shape with these sides meets, on average. Infinite where the cells
+ * are too small to use. */
 static double cells_met(const double *sides, const wb_cell_size *base, int layer) {
     const wb_cell_size cell = wb_layer_size(base, layer);
     double count = 1;

@@ -32,6 +32,7 @@ wb_cell_range wb_layered_cells_of(const wb_layering *layering, const wb_cell_siz
                                   const wb_shape *shape);
 
 WB_INLINE wb_cell_size wb_layer_size(const wb_cell_size *base, int layer) {
+    WB_ASSERT(layer >= 0 && layer < WB_LAYERS);
     const float factor = (float)(UINT64_C(1) << 3 * abs(layer - WB_BASE_LAYER));
     const float growth = layer < WB_BASE_LAYER ? 1 / factor : factor;
     wb_cell_size size;

@@ -46,9 +46,9 @@ static wb_status measure(wb_lists *l) {
     return WB_OK;
 }
 
-/* Real maps have stray brushes. This leaves out those over five times as far from the middle as the
- * average. */
-static wb_cell_range without_strays(const wb_lists *l) {
+/* The cells of most shapes. Real maps have a few far brushes, so this leaves out those over five
+ * times as far from the middle as the average. */
+static wb_cell_range without_outliers(const wb_lists *l) {
     double middle[3] = {};
     double spread[3] = {};
     const wb_shape *const end = l->scene.shapes + l->scene.count;
@@ -61,11 +61,11 @@ static wb_cell_range without_strays(const wb_lists *l) {
     wb_cell_range core = NO_CELLS;
     for (uint32_t i = 0; i < l->scene.count; i++) {
         const wb_cell_range own = cells_of_shape(l, i);
-        bool is_stray = is_layered(own);
+        bool is_outlier = is_layered(own);
         for (int axis = 0; axis < 3; axis++)
-            is_stray |= fabs(l->scene.shapes[i].low[axis] - middle[axis]) >
-                        5 * spread[axis] + l->layout.size[axis];
-        core = is_stray ? core : wb_range_with(core, own);
+            is_outlier |= fabs(l->scene.shapes[i].low[axis] - middle[axis]) >
+                          5 * spread[axis] + l->layout.size[axis];
+        core = is_outlier ? core : wb_range_with(core, own);
     }
     return core;
 }
@@ -89,6 +89,7 @@ static void place_items(wb_lists *l) {
     for (uint32_t place = 0, end = 1; place < wb_map_places(&l->map); place++) {
         uint32_t *link = wb_map_link_at(&l->map, place);
         end += *link;
+        WB_ASSERT(end - 1 <= l->item_count);
         l->items[end - 1] = WB_LAST_ITEM;
         l->cell_count += *link != 0;
         *link = *link ? end : 0;
@@ -113,7 +114,7 @@ wb_status wb_lists_make(wb_lists *l, const wb_scene *scene, wb_cell_size layout,
     if (status != WB_OK)
         return status;
     const double most_dense = (double)DENSE_PER_ITEM * l->item_count + 4096;
-    l->window = wb_count_cells(l->range) <= most_dense ? l->range : without_strays(l);
+    l->window = wb_count_cells(l->range) <= most_dense ? l->range : without_outliers(l);
     if (!wb_map_reset(&l->map, l->memory.allocator, l->window, most_dense) ||
         !WB_KEEP(&l->memory, 0, l->items, (size_t)l->item_count + 1) || !count_items(l))
         return WB_OUT_OF_MEMORY;

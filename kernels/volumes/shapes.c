@@ -1,5 +1,6 @@
-/* A shape's box must hold every point that rounding lets in. So it is the box of the corners after
- * each oblique plane has been moved out by more than that rounding. */
+/* Rounds each volume's planes, and finds its box. That must hold every point that rounding lets in,
+ * so it is the box of the corners after each plane has been moved out by more than that rounding.
+ */
 #include "volumes/shapes.h"
 
 #include "core/batch.h"

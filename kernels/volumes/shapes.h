@@ -3,12 +3,13 @@
 #define WB_VOLUMES_SHAPES_H
 
 #include "core/bits.h"
+#include "core/invariants.h"
 #include "core/scratch.h"
 
 #include <worldbench/hull.h>
 #include <worldbench/volumes_kernel.h>
 
-/* All zeros is none. */
+/* A scene, and the memory that holds it. All zeros is empty. */
 typedef struct wb_shapes {
     wb_context memory;
     wb_hull *hull;

@@ -23,23 +23,24 @@ wb_status wb_volumes_create(const wb_volumes_options *options, wb_volume_index *
         return WB_INVALID_ARGUMENT;
     const wb_volumes_options o = options ? *options : wb_volumes_default_options();
     wb_status status = WB_INVALID_ARGUMENT;
-    *index = are_valid(&o) ? wb_stage_create(&o, wb_volumes_kernels(), sizeof **index, &status)
-                           : nullptr;
+    *index = are_valid(&o)
+                 ? wb_scene_index_create(&o, wb_volumes_kernels(), sizeof **index, &status)
+                 : nullptr;
     if (*index)
         (*index)->kernel =
-            *(const wb_volumes_functions *)(*index)->stage.instance.kernel->functions;
+            *(const wb_volumes_functions *)(*index)->common.instance.kernel->functions;
     return status;
 }
 
 void wb_volumes_destroy(wb_volume_index *index) {
     if (index)
-        wb_stage_destroy(&index->stage);
+        wb_scene_index_destroy(&index->common);
 }
 
 wb_status wb_volumes_build(wb_volume_index *index, const wb_volumes *volumes,
                            const int32_t *priorities) {
     return index && volumes && index->section_count == 0
-               ? wb_stage_build(&index->stage, volumes, priorities)
+               ? wb_scene_index_build(&index->common, volumes, priorities)
                : WB_INVALID_ARGUMENT;
 }
 
@@ -51,8 +52,8 @@ typedef struct search {
 
 static void find_some(const void *job, size_t first, size_t count) {
     const search *s = job;
-    if (s->index->stage.is_built)
-        s->index->kernel.find(s->index->stage.state, s->points + first, count, s->ids + first);
+    if (s->index->common.is_built)
+        s->index->kernel.find(s->index->common.state, s->points + first, count, s->ids + first);
     else
         memset(s->ids + first, 0, count * sizeof *s->ids);
 }
@@ -63,8 +64,8 @@ wb_status wb_volumes_find(const wb_volume_index *index, const wb_vec3 *points, s
         wb_overlap(WB_ARRAY_FOOTPRINT(ids, count), WB_ARRAY_FOOTPRINT(points, count)))
         return WB_INVALID_ARGUMENT;
     if (count)
-        wb_stage_share(&index->stage, count, POINTS_PER_THREAD, find_some,
-                       &(search){index, points, ids});
+        wb_scene_index_share(&index->common, count, POINTS_PER_THREAD, find_some,
+                             &(search){index, points, ids});
     return WB_OK;
 }
 
@@ -78,9 +79,9 @@ uint32_t wb_volumes_find_one(const wb_volume_index *index, wb_vec3 point) {
 wb_status wb_volumes_layered_buffers(const wb_volume_index *index, wb_volume_buffers *buffers) {
     if (!index || !buffers)
         return WB_INVALID_ARGUMENT;
-    if (!index->kernel.is_forest || !index->stage.is_built)
+    if (!index->kernel.is_forest || !index->common.is_built)
         return index->kernel.is_forest ? WB_OUT_OF_MEMORY : WB_UNSUPPORTED;
-    *buffers = wb_forest_buffers(index->stage.state);
+    *buffers = wb_forest_buffers(index->common.state);
     return WB_OK;
 }
 

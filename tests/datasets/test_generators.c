@@ -1,5 +1,5 @@
-#include "run/selection.h"
-#include "specs/label/label.h"
+#include "plan/selection.h"
+#include "specs/common/adjacency.h"
 #include "support/workspace.h"
 
 static bundle generate(const char *name, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -20,12 +20,11 @@ static bundle generate(const char *name, const char *format, ...) {
 
 /* These two take over the world. */
 static uint32_t count_regions(bundle world) {
-    const wb_label_options options = wb_label_default_options();
-    g_autoptr(wb_labeler) labeler = nullptr;
-    wb_label_result result;
-    assert_true(label_once(&options, &world, nullptr, &labeler, &result, nullptr));
+    g_autofree uint32_t *labels = g_new0(uint32_t, array_bytes(world.arrays) + 1);
+    const uint32_t count =
+        oracle_label(world.arrays, (wb_adjacency){.connectivity = WB_CONNECT_4}, labels);
     bundle_clear(&world);
-    return result.count;
+    return count;
 }
 
 static size_t count_open(bundle world) {

@@ -1,7 +1,7 @@
 /* libFuzzer's targets, one for each parser. WB_FUZZ names it, and scripts/fuzz runs them. */
+#include "plan/suite.h"
 #include "results/result_set.h"
-#include "run/suite.h"
-#include "specs/scene.h"
+#include "specs/common/scene.h"
 #include "traces/trace.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ GBytes *read_input(const char *path, GError **error) {
 static void read_worlds(const char *extension) {
     g_autofree char *path = g_strconcat("input.", extension, nullptr);
     g_autoptr(selection) none = selection_new();
-    for (const world_source *const *each = world_sources; *each; each++) {
+    for (const world_source *const *each = world_sources(); *each; each++) {
         const world_source *source = *each;
         if (!source->read || !has_extension(path, source->name))
             continue;
@@ -39,7 +39,8 @@ static void read_worlds(const char *extension) {
 static void read_tables(void) {
     g_auto(trace) edits = {};
     g_auto(bundle) rays = {};
-    trace_read(&edits, "input.csv", &(array){(uint8_t[64]){}, 8, 8, 1}, nullptr, nullptr, nullptr);
+    trace_read(&edits, "input.csv", &(array){(uint8_t[64]){}, 8, 8, .item_bytes = 1}, nullptr,
+               nullptr);
     g_autoptr(json_t) values = json_pack("{ss}", "rays", "input.csv");
     scene_read_queries(values, "rays", (const char *[]){"x", "y", "z", "dx", "dy", "dz"},
                        g_bytes_get_size(input) % 2 ? 3 : 6, &rays, &(size_t){}, nullptr);

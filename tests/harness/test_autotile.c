@@ -1,5 +1,4 @@
-/* The spec `autotile` from outside, and its checker. */
-#include "specs/autotile/autotile.h"
+/* The spec `autotile` from outside. */
 #include "support/workspace.h"
 
 static void assert_frames(const char *options, const uint8_t *right) {
@@ -27,30 +26,10 @@ static void every_kernel_passes(void **) {
     expect(0, "worldbench check --spec autotile --set width=0,1 --set height=3 --kernel auto");
 }
 
-static bool accepts(wb_frame_change first, wb_frame_change second) {
-    const array mirror = {(uint8_t[]){1, 0}, 1, 2, 1};
-    return autotile_check_changes(
-        &mirror, (wb_frame_changes){(wb_frame_change[]){first, second}, 2}, 2, nullptr);
-}
-
-static void the_checker_catches_wrong_answers(void **) {
-    const wb_frame_change left = {{0, 0}, 1, 5};
-    assert_true(accepts(left, (wb_frame_change){{1, 0}, 0, 3}));
-    assert_false(accepts(left, left));
-    assert_false(accepts(left, (wb_frame_change){{1, 0}, 0, 0}));
-    assert_false(accepts(left, (wb_frame_change){{2, 0}, 0, 3}));
-    const array right = {(uint8_t[]){5, 3}, 1, 2, 1};
-    assert_false(autotile_check_changes(&right, (wb_frame_changes){}, 1, nullptr));
-    g_autoptr(GError) error = nullptr;
-    assert_false(autotile_check_cells(&right, (uint8_t[]){5, 1}, "frame", &error));
-    assert_string_equal(error->message, "cell (1, 0) has frame 1, not 3");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(solve_writes_the_frames),
         workspace_test(every_kernel_passes),
-        cmocka_unit_test(the_checker_catches_wrong_answers),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

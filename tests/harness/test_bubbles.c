@@ -1,5 +1,4 @@
-/* The spec `bubbles` from outside, and its checker. */
-#include "specs/bubbles/bubbles.h"
+/* The spec `bubbles` from outside. */
 #include "support/workspace.h"
 
 static void solve_writes_the_mask_of_floating_bubbles(void **) {
@@ -36,23 +35,11 @@ static void every_kernel_passes(void **) {
         " 0 failed, 0 skipped");
 }
 
-static void the_checker_catches_wrong_answers(void **) {
-    uint8_t fates[] = {0, 1, 2, 0};
-    wb_bubble_tally tallies[] = {{0, 1}, {1, 0}};
-    const array right[] = {{fates, 2, 2, 1}, {tallies, 2, 1, sizeof *tallies}};
-    assert_true(bubbles_check(right, fates, tallies, nullptr));
-    g_autoptr(GError) error = nullptr;
-    assert_false(bubbles_check(right, (uint8_t[]){0, 1, 1, 0}, tallies, &error));
-    assert_string_equal(error->message, "cell (0, 0) of board 2 has fate 1, not 2");
-    assert_false(bubbles_check(right, nullptr, (wb_bubble_tally[]){{0, 1}, {1, 1}}, nullptr));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(solve_writes_the_mask_of_floating_bubbles),
         workspace_test(saved_boards_keep_their_colours),
         workspace_test(every_kernel_passes),
-        cmocka_unit_test(the_checker_catches_wrong_answers),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -84,17 +84,17 @@ static void every_kernel_passes_every_trace(void **) {
                     "--set queries=single --kernel auto,peers");
 }
 
-static void the_checker_catches_wrong_kernels(void **) {
+static void the_checker_says_what_is_wrong(void **) {
     static const char *const cases[][2] = {
-        {"never_splits --phase edit --set trace=bridge", "after edit 1, at (19, 19), "},
-        {"miscounts --phase edit --set trace=ring", "after edit 2, at"},
-        {"all_connect --phase query", "do not connect, but"},
-        {"all_one --phase build", "has id 1, but it does not connect"},
+        {"no-split --phase edit --set trace=bridge", "after edit 1, at (19, 19), "},
+        {"area --phase edit --set trace=ring", "after edit 2, at"},
+        {"walls-connect --phase query --world empty", "do not connect, but"},
+        {"order --phase build", "the id is"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(expect(1,
-                               CHECK "--plugin \"$PLUGINS/faulty_compartments.so\" --set size=40 "
-                                     "--set edits=4 --kernel %s",
+                               CHECK "--plugin \"$PLUGINS/mutants_compartments.so\" --set size=40 "
+                                     "--set edits=4 --kernel mutant-%s",
                                cases[i][0])
                             ->out,
                         cases[i][1]);
@@ -107,7 +107,6 @@ static void a_slow_kernel_is_timed_on_a_prefix(void **) {
     const json_t *record = json_array_get(cases, 0);
     assert_int_equal(json_integer_at(record, "items"), 16384);
     assert_true(record_work_share(record) < 0.5);
-    assert_contains(json_text_at(record, "checked"), "against the reference at");
     assert_true(record_metric(record, "mean") > 0);
     assert_true(record_metric(record, "worst") >= record_metric(record, "p99"));
 }
@@ -118,7 +117,7 @@ int main(void) {
         workspace_test(bad_traces_are_refused),
         workspace_test(generated_traces_do_what_they_say),
         workspace_test(every_kernel_passes_every_trace),
-        workspace_test(the_checker_catches_wrong_kernels),
+        workspace_test(the_checker_says_what_is_wrong),
         workspace_test(a_slow_kernel_is_timed_on_a_prefix),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

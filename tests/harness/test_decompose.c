@@ -1,4 +1,5 @@
 /* The spec `decompose` from outside, its worlds, and its checker. */
+#include "module/job.h"
 #include "specs/decompose/decompose.h"
 #include "support/workspace.h"
 
@@ -44,6 +45,12 @@ static void every_kernel_passes(void **) {
               "--set outline=rooms,cavern,star,comb,spiral --threads 1");
 }
 
+static bool is_certified(const wb_point2 *points, uint32_t count, const wb_pieces *pieces) {
+    g_autoptr(json_t) params = json_object();
+    g_autoptr(host_job) h = job_new(&(wb_array_info){}, nullptr, nullptr, params);
+    return decompose_certify(&h->job, points, count, pieces);
+}
+
 #define PIECES(ends, ...)                                                                          \
     (&(wb_pieces){WB_PLAN_CUT, COUNT_OF(ends), (uint32_t[]){__VA_ARGS__}, ends, {{0}}})
 
@@ -53,17 +60,35 @@ static void the_checker_catches_wrong_answers(void **) {
     static const uint32_t whole[] = {6};
     static const uint32_t two[] = {4, 8};
     static const uint32_t three[] = {4, 8, 12};
-    assert_true(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 3, 4, 5, 0), nullptr));
-    assert_false(decompose_check(ell, 6, PIECES(one, 0, 1, 2, 3), nullptr));
-    assert_false(decompose_check(ell, 6, PIECES(whole, 0, 1, 2, 3, 4, 5), nullptr));
-    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 0, 5, 4, 3), nullptr));
-    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 4, 3, 4, 5, 0), nullptr));
-    assert_false(decompose_check(ell, 6, PIECES(two, 0, 1, 2, 3, 3, 4, 6, 0), nullptr));
-    assert_false(
-        decompose_check(ell, 6, PIECES(three, 0, 1, 2, 3, 3, 4, 5, 0, 0, 1, 2, 3), nullptr));
+    assert_true(is_certified(ell, 6, PIECES(two, 0, 1, 2, 3, 3, 4, 5, 0)));
+    assert_false(is_certified(ell, 6, PIECES(one, 0, 1, 2, 3)));
+    assert_false(is_certified(ell, 6, PIECES(whole, 0, 1, 2, 3, 4, 5)));
+    assert_false(is_certified(ell, 6, PIECES(two, 0, 1, 2, 3, 0, 5, 4, 3)));
+    assert_false(is_certified(ell, 6, PIECES(two, 0, 1, 2, 4, 3, 4, 5, 0)));
+    assert_false(is_certified(ell, 6, PIECES(two, 0, 1, 2, 3, 3, 4, 6, 0)));
+    assert_false(is_certified(ell, 6, PIECES(three, 0, 1, 2, 3, 3, 4, 5, 0, 0, 1, 2, 3)));
     /* The first piece's side runs past a corner of the others. */
     static const uint32_t triangles[] = {3, 6, 9};
-    assert_true(decompose_check(ell, 6, PIECES(triangles, 0, 1, 5, 1, 2, 3, 3, 4, 5), nullptr));
+    assert_true(is_certified(ell, 6, PIECES(triangles, 0, 1, 5, 1, 2, 3, 3, 4, 5)));
+}
+
+/* The library finds the statuses, so no mutant of a kernel gets them wrong. */
+static void wrong_statuses_are_caught(void **) {
+    static const wb_point2 square[] = {{0, 0}, {4, 0}, {4, 4}, {0, 4}};
+    static const wb_point2 bow[] = {{0, 0}, {4, 4}, {4, 0}, {0, 4}};
+    const wb_pieces opposite = {WB_PLAN_CROSSING, .crossing = {{0, 1}, {2, 3}}};
+    assert_true(is_certified(bow, 4, &opposite));
+    assert_false(is_certified(square, 4, &opposite));
+    assert_false(
+        is_certified(square, 4, &(wb_pieces){WB_PLAN_CROSSING, .crossing = {{0, 1}, {1, 2}}}));
+    assert_false(
+        is_certified(square, 4, &(wb_pieces){WB_PLAN_CROSSING, .crossing = {{0, 2}, {1, 3}}}));
+    assert_false(is_certified(square, 4, &(wb_pieces){.status = WB_PLAN_FLAT}));
+    assert_false(is_certified(square, 4, &(wb_pieces){.status = WB_PLAN_INVALID}));
+    /* These pieces cover a plan that touches itself. */
+    static const wb_point2 pinched[] = {{0, 0}, {4, 0}, {4, 4}, {2, 0}, {0, 4}};
+    static const uint32_t two[] = {3, 6};
+    assert_false(is_certified(pinched, 5, PIECES(two, 0, 3, 4, 3, 1, 2)));
 }
 
 int main(void) {
@@ -73,6 +98,7 @@ int main(void) {
         workspace_test(bad_plans_are_refused),
         workspace_test(every_kernel_passes),
         cmocka_unit_test(the_checker_catches_wrong_answers),
+        cmocka_unit_test(wrong_statuses_are_caught),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -120,7 +120,9 @@ static void every_kernel_passes_on_generated_exports(void **) {
     static const char *const worlds[] = {
         "decompose,volumes,raycast --world plans --set count=4 --set wall_points=3 --set turned=1 "
         "--set rounding=float32,decimals --set far=1000,5000000 --set queries=500",
+        /* The reference gives up on some planes that are found from rounded points. */
         "hull --world solids --set count=30 --set shape=prism --set given=points,both "
+        "--kernel quickhull,clip,auto,peers "
         "--set rounding=float32,decimals --set far=4000,5000000",
         "volumes,raycast --world corridors --set count=300 --set queries=500",
         "volumes,raycast --world rooms --set count=300 --set outdoors=800 --set queries=500",

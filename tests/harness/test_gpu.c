@@ -1,8 +1,8 @@
 /* The `gpu` kernels, on whatever OpenGL there is. */
 #include "kernels/portals/soup.h"
 #include "kernels/volumes/town.h"
+#include "module/catalog.h"
 #include "results/record.h"
-#include "run/catalog.h"
 #include "support/workspace.h"
 #include "tours/tour.h"
 

@@ -1,4 +1,6 @@
 /* The spec `hull` from outside, Quake maps, and the checker. */
+#include "module/job.h"
+#include "solids.h"
 #include "specs/hull/hull.h"
 #include "support/workspace.h"
 
@@ -116,29 +118,61 @@ static void every_kernel_passes(void **) {
               "--kernel auto --threads 1");
 }
 
-static void the_checker_catches_wrong_answers(void **) {
-    wb_point3 points[] = {{0, 0, 0}, {6, 0, 0}, {0, 6, 0}, {0, 0, 6}, {1, 1, 1}};
-    const solid_input input = {points, nullptr, 5};
+static void exported_solids_raise_no_false_alarm(void **) {
+    expect(0, "worldbench check --spec hull --set count=32 --set shape=general,prism,lattice "
+              "--set rounding=float32,decimals --set far=0,4000,5000000 --set given=both,points "
+              "--kernel auto --threads 1 --isa avx512");
+}
+
+/* The library finds the measures and the statuses, so no mutant of a kernel gets them wrong. */
+static void wrong_measures_are_caught(void **) {
+    g_autoptr(json_t) params = json_object();
+    g_autoptr(host_job) h = job_new(&(wb_array_info){}, nullptr, nullptr, params);
+    const wb_point3 points[] = {{0, 0, 0}, {6, 0, 0}, {0, 6, 0}, {0, 0, 6}, {1, 1, 1}};
+    const hull_input input = {points, nullptr, COUNT_OF(points)};
+    const wb_hull_options options = wb_hull_default_options();
     g_autoptr(wb_hull) hull = nullptr;
     const wb_solid *found;
-    assert_int_equal(wb_hull_create(nullptr, &hull), WB_OK);
+    assert_int_equal(wb_hull_create(&options, &hull), WB_OK);
     assert_int_equal(wb_hull_of_points(hull, &(wb_clouds){points, &input.count, 1}, &found), WB_OK);
-    const expected_solid right = {WB_SOLID, 4, 4, true, true, 36, 18};
-    assert_true(hull_check(input, found, &right, 1e-5, nullptr));
-    for (int fault = 0; fault < 6; fault++) {
+    for (int fault = 0; fault < 7; fault++) {
         wb_solid s = *found;
-        uint32_t loops[12];
-        s.loops = memcpy(loops, found->loops, sizeof loops);
-        s.status = fault == 0 ? WB_SOLID_FLAT : s.status;
+        wb_face faces[4];
+        wb_edge edges[6];
+        s.faces = memcpy(faces, found->faces, sizeof faces);
+        s.edges = memcpy(edges, found->edges, sizeof edges);
         s.volume += fault == 1;
         s.floor_area += fault == 2;
-        s.face_count -= fault == 3;
-        loops[0] = loops[fault == 4];
-        points[4].x = fault == 5 ? 5 : 1;
-        assert_false(hull_check(input, &s, &right, 1e-5, nullptr));
+        faces[0].area += fault == 3;
+        faces[0].plane.offset += fault == 4;
+        edges[0] = edges[fault == 5];
+        edges[0].to += fault == 6 ? 1000 : 0;
+        assert_int_equal(hull_certify(&h->job, &options, input, &s), fault == 0);
     }
-    assert_false(hull_check((solid_input){nullptr, &(wb_plane){{1, 0, 0}, 5}, 1}, found, &right,
-                            1e-5, nullptr));
+}
+
+static void assert_status(hull_input input, wb_solid_status right) {
+    for (wb_solid_status status = WB_SOLID_EMPTY; status <= WB_SOLID_INVALID; status++)
+        assert_int_equal(hull_status_fits(input, (hull_tolerance){1e-6, 1e-12}, status),
+                         status == right);
+}
+
+static void only_the_right_status_fits(void **) {
+    static const double tops[] = {1e-3, -1e-3, 0, 1e-8, NAN};
+    static const wb_solid_status statuses[] = {WB_SOLID, WB_SOLID_EMPTY, WB_SOLID_FLAT,
+                                               WB_SOLID_FLAT, WB_SOLID_INVALID};
+    for (size_t i = 0; i < COUNT_OF(tops); i++) {
+        const wb_plane planes[] = {{{-1, 0, 0}, 0},
+                                   {{0, -1, 0}, 0},
+                                   {{1, 1, 0}, 3},
+                                   {{0, 0, -1}, 0},
+                                   {{0, 0, 1}, tops[i]}};
+        const wb_point3 points[] = {{0, 0, 0}, {3, 0, 0}, {0, 3, 0}, {1, 1, tops[i]}};
+        assert_status((hull_input){nullptr, planes, 5}, statuses[i]);
+        assert_status((hull_input){nullptr, planes, 4}, WB_SOLID_UNBOUNDED);
+        assert_status((hull_input){points, nullptr, 4}, tops[i] < 0 ? WB_SOLID : statuses[i]);
+        assert_status((hull_input){points, nullptr, 0}, WB_SOLID_EMPTY);
+    }
 }
 
 int main(void) {
@@ -149,7 +183,9 @@ int main(void) {
         workspace_test(bad_maps_are_refused_and_bad_brushes_named),
         workspace_test(real_maps_have_their_volumes),
         workspace_test(every_kernel_passes),
-        cmocka_unit_test(the_checker_catches_wrong_answers),
+        workspace_test(exported_solids_raise_no_false_alarm),
+        cmocka_unit_test(wrong_measures_are_caught),
+        cmocka_unit_test(only_the_right_status_fits),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -23,16 +23,20 @@ static void an_ignored_status_is_a_warning(void **) {
 
 /* The headers' functions are those names before a bracket that are not defined there. */
 static void only_what_the_headers_declare_is_exported(void **) {
-    expect(0, INCLUDE_ALL " | " CC " -std=c23 -E -P -x c - >all.i");
-    expect(0,
-           "names() { grep -oE '\\bwb_\\w+\\(' | tr -d '(' | sort -u; } &&"
-           " grep '^static' all.i | names >inline && names <all.i | comm -23 - inline >declared");
-    expect(0, "grep -x wb_version declared");
+    /* The calls of bench.h are the program's alone. */
+    const char *const headers[] = {"grep -v bench.h.$", "cat"};
     const char *const files[] = {LIBRARY("so"), "'" BUILD_FOLDER "/bin/worldbench'"};
     const char *const kept[] = {"^[a-z]", "^wb_"};
-    for (size_t i = 0; i < COUNT_OF(files); i++)
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        expect(0, INCLUDE_ALL " | %s | " CC " -std=c23 -E -P -x c - >all.i", headers[i]);
+        expect(
+            0,
+            "names() { grep -oE '\\bwb_\\w+\\(' | tr -d '(' | sort -u; } &&"
+            " grep '^static' all.i | names >inline && names <all.i | comm -23 - inline >declared");
+        expect(0, "grep -x wb_version declared");
         expect(0, "nm -D --defined-only -j %s | grep '%s' | sort | diff - declared >&2", files[i],
                kept[i]);
+    }
 }
 
 static void a_spec_links_without_the_others(void **) {

@@ -1,5 +1,4 @@
-/* The spec `neighbors` from outside, its worlds, and its checker. */
-#include "specs/neighbors/neighbors.h"
+/* The spec `neighbors` from outside, and its worlds. */
 #include "support/workspace.h"
 
 static void assert_pairs(const char *world, const char *options) {
@@ -66,41 +65,6 @@ static void every_kernel_passes(void **) {
         "worldbench check --world uniform --set units=0,1 --kernel auto --threads 1 --phase tick");
 }
 
-static bool accepts_pairs(wb_pair first, wb_pair second) {
-    digest partners[3];
-    const array right = {partners, 3, 1, sizeof *partners};
-    digest_pairs(&(findings){(wb_pair[]){{0, 1}, {0, 2}}, .pair_capacity = 2, .pair_count = 2},
-                 partners, 3, nullptr);
-    return check_pairs(&right,
-                       &(findings){(wb_pair[]){first, second}, .pair_capacity = 2, .pair_count = 2},
-                       nullptr);
-}
-
-static bool accepts_ids(wb_span span, uint32_t first, uint32_t second) {
-    digest within = {};
-    digest_add(&within, 4);
-    digest_add(&within, 7);
-    const findings f = {
-        .spans = &span, .ids = (uint32_t[]){first, second}, .id_capacity = 2, .id_count = 2};
-    return check_within(&(array){&within, 1, 1, sizeof within}, &f, nullptr);
-}
-
-static void the_checker_catches_wrong_answers(void **) {
-    assert_true(accepts_pairs((wb_pair){2, 0}, (wb_pair){0, 1}));
-    assert_false(accepts_pairs((wb_pair){0, 1}, (wb_pair){1, 0}));
-    assert_false(accepts_pairs((wb_pair){0, 1}, (wb_pair){1, 2}));
-    assert_false(accepts_pairs((wb_pair){0, 1}, (wb_pair){0, 3}));
-    assert_true(accepts_ids((wb_span){0, 2}, 7, 4));
-    assert_false(accepts_ids((wb_span){0, 2}, 5, 6));
-    assert_false(accepts_ids((wb_span){1, 2}, 7, 4));
-    assert_false(accepts_ids((wb_span){0, 1}, 7, 4));
-    g_autoptr(GError) error = nullptr;
-    const array nearest = {(uint32_t[]){1, 0}, 2, 1, sizeof(uint32_t)};
-    assert_false(
-        check_nearest(&nearest, &(findings){.nearest = (uint32_t[]){1, WB_NO_UNIT}}, &error));
-    assert_contains(error->message, "unit 1 is 0, not -1");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(solve_writes_sorted_row_numbers),
@@ -108,7 +72,6 @@ int main(void) {
         workspace_test(bad_units_are_refused),
         workspace_test(generators_give_about_ten_neighbours),
         workspace_test(every_kernel_passes),
-        cmocka_unit_test(the_checker_catches_wrong_answers),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

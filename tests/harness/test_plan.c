@@ -1,5 +1,5 @@
 /* From suites and command lines to cases, without running any. */
-#include "run/plan.h"
+#include "plan/plan.h"
 #include "support/workspace.h"
 
 /* A line for each group, or the error. `options` is key=value;key=value. */

@@ -27,30 +27,33 @@ static void every_kernel_passes(void **) {
     expect(0, "worldbench check --spec hull --world hallway --kernel auto --threads 1");
 }
 
+static host_job *job_for(const char *world, const char *camera) {
+    g_autoptr(json_t) values = json_pack(
+        "{ss ss si si si si si sf sf sf}", "camera", camera, "depth", "reversed", "frames", 12,
+        "columns", 96, "rows", 54, "portals", g_str_equal(world, "hallway") ? 30 : 0, "count", 700,
+        "oblique", 0.2, "turned", 0.5, "street", 4.0);
+    host_job *h = job_make(&(job_request){spec_named("portals", nullptr),
+                                          world_generator_named(world), world, .params = values},
+                           nullptr);
+    assert_non_null(h);
+    return h;
+}
+
 /* The tour's ray caster shares no arithmetic with the portals. */
 static void assert_agrees_with_lookup(const char *world, const char *camera) {
-    g_autoptr(json_t) values =
-        json_pack("{ss si si si si si sf sf sf}", "camera", camera, "frames", 12, "columns", 96,
-                  "rows", 54, "portals", g_str_equal(world, "hallway") ? 30 : 0, "count", 700,
-                  "oblique", 0.2, "turned", 0.5, "street", 4.0);
-    const spec *s = spec_named("portals", nullptr);
-    g_auto(bundle) made = {};
-    g_auto(bundle) answer = {};
-    assert_true(spec_make_world(s, world_generator_named(world), nullptr, values, &made, nullptr));
-    assert_true(s->make_answer(values, &made, &answer, nullptr));
-    g_auto(bundle) tour = {};
+    g_autoptr(host_job) h = job_for(world, camera);
+    const portals_arrays *a = h->job.arrays;
     g_autofree wb_vec3 *points = g_new(wb_vec3, (size_t)12 * 96 * 54);
-    memcpy(tour.arrays, tour_of(&made), TOUR_ARRAYS * sizeof(array));
-    tour_points(&tour, points);
+    tour_points(&(bundle){{a->portals, a->shots, a->depths}, .count = TOUR_ARRAYS}, points);
     g_autoptr(wb_volume_index) index = nullptr;
     assert_true(!wb_volumes_create(nullptr, &index) &&
-                !wb_volumes_build(index, (wb_volumes[]){volumes_view(&made)}, nullptr));
+                !wb_volumes_build(index, (wb_volumes[]){scene_volumes(&h->job)}, nullptr));
     size_t indoors = 0;
     size_t differing = 0;
     for (size_t i = 0; i < (size_t)12 * 96 * 54; i++) {
         const uint32_t id = wb_volumes_find_one(index, points[i]);
         indoors += id != WB_OUTSIDE;
-        differing += id != ((const uint32_t *)answer.arrays[PORTAL_IDS].data)[i];
+        differing += id != ((const uint32_t *)a->right_ids.data)[i];
     }
     assert_true(indoors > 500);
     assert_in_range(differing, 0, indoors / 50);
@@ -63,33 +66,43 @@ static void portals_and_lookup_give_the_same_picture(void **) {
     assert_agrees_with_lookup("rooms", "sun");
 }
 
-static void the_checkers_catch_wrong_answers(void **) {
-    const crossing one[] = {{32, 0, 7, 2}};
-    const crossings crossed = {one, one + 1};
-    const wb_view view = {.volume = 1};
-    const uint32_t volumes[] = {1, 2};
-    const uint32_t portals[] = {5, 7};
-    const wb_visible all = {volumes, portals, 2, 2};
-    assert_true(portals_check_visible(crossed, &view, &all, nullptr));
-    assert_false(
-        portals_check_visible(crossed, &view, &(wb_visible){volumes, portals, 1, 2}, nullptr));
-    assert_false(
-        portals_check_visible(crossed, &view, &(wb_visible){volumes, portals, 2, 1}, nullptr));
-    assert_false(
-        portals_check_visible(crossed, &view, &(wb_visible){volumes + 1, portals, 1, 2}, nullptr));
-    wb_portal_buffers b = {.tile_shift = 5,
-                           .tile_columns = 2,
-                           .starts = (uint32_t[]){0, 0, 2},
-                           .items = (uint32_t[]){0, 1}};
-    assert_true(portals_check_lists(crossed, &all, &b, nullptr));
-    b.items = (uint32_t[]){1, 0};
-    assert_false(portals_check_lists(crossed, &all, &b, nullptr));
-    b.starts = (uint32_t[]){0, 1, 2};
-    assert_false(portals_check_lists(crossed, &all, &b, nullptr));
-    g_autoptr(GError) error = nullptr;
-    assert_false(portals_check_ids(&(array){(uint32_t[]){1, 1, 1, 4}, 2, 2, 4},
-                                   (uint32_t[]){1, 1, 1, 3}, 2, &error));
-    assert_string_equal(error->message, "pixel (1, 0) of frame 2 is in volume 4, not 3");
+/* The library projects by the matrix, and rays start at the origin. So moving the origin makes the
+ * outlines wrong. */
+static void the_oracle_refuses_outlines_that_are_off_the_geometry(void **) {
+    static const wb_point3 moves[] = {{0.003, 0, 0}, {-0.003, 0, 0}, {0, 0.003, 0}, {0, 0, -0.003}};
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
+        g_autoptr(host_job) h = job_for("rooms", "inside");
+        const portals_arrays *a = h->job.arrays;
+        for (size_t frame = 0; frame < a->shots.rows; frame++)
+            shot_of(a, frame)->origin = wb_plus(shot_of(a, frame)->origin, moves[i]);
+        assert_false(portals_answer(&h->job));
+        assert_contains(h->error->message, "the library's outlines are wrong");
+    }
+}
+
+/* No kernel can spoil these, since the library makes them. */
+static void wrong_lists_are_caught(void **) {
+    const portals_arrays arrays = {.shots = {&(shot){.view.volume = 1}, .rows = 1},
+                                   .crossings.data = &(crossing){32, 0, 7, 2},
+                                   .crossing_ends.data = &(uint32_t){1}};
+    const portals_frame right = {.visible = {(uint32_t[]){1, 2}, (uint32_t[]){5, 7}, 2, 2},
+                                 .buffers = {.tile_shift = 5,
+                                             .tile_columns = 2,
+                                             .tile_rows = 1,
+                                             .item_count = 2,
+                                             .starts = (uint32_t[]){0, 0, 2},
+                                             .items = (uint32_t[]){0, 1}}};
+    portals_frame frames[] = {right, right, right, right, right, right};
+    frames[1].visible.volume_count = 1;
+    frames[2].visible.portals = (uint32_t[]){5, 6};
+    frames[3].visible.volumes = (uint32_t[]){3, 2};
+    frames[4].buffers.items = (uint32_t[]){1, 0};
+    frames[5].buffers.starts = (uint32_t[]){0, 2, 2};
+    for (size_t i = 0; i < COUNT_OF(frames); i++) {
+        host_job h = {.job = {(void *)&arrays, .state = &(portals_state){&frames[i], 1}}};
+        assert_int_equal(portals_check_lists(&h.job), i == 0);
+        g_clear_error(&h.error);
+    }
 }
 
 int main(void) {
@@ -97,7 +110,8 @@ int main(void) {
         workspace_test(solve_counts_and_draws),
         workspace_test(every_kernel_passes),
         cmocka_unit_test(portals_and_lookup_give_the_same_picture),
-        cmocka_unit_test(the_checkers_catch_wrong_answers),
+        cmocka_unit_test(the_oracle_refuses_outlines_that_are_off_the_geometry),
+        cmocka_unit_test(wrong_lists_are_caught),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

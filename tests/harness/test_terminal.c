@@ -1,7 +1,7 @@
 /* The figures and the layout of the tables, from records with known times. */
 #include "report/terminal/terminal.h"
-#include "report/text.h"
 #include "results/record.h"
+#include "support/text.h"
 #include "support/workspace.h"
 
 /* Three workers, whose medians are 0.9, 1 and 1.3 times `time`. */

@@ -1,7 +1,6 @@
 /* The specs `volumes` and `raycast` from outside, their worlds, and their checkers. */
 #include "kernels/volumes/town.h"
 #include "specs/raycast/raycast.h"
-#include "specs/volumes/volumes.h"
 #include "support/workspace.h"
 
 /* A T, whose bar is volume 1. */
@@ -65,39 +64,47 @@ static void real_maps_pass(void **) {
               "--set points=coherent --set queries=2000 --threads 1");
 }
 
-static void the_checkers_catch_wrong_answers(void **) {
-    g_autoptr(GError) error = nullptr;
-    const wb_vec3 points[] = {{0, 0, 0}, {1, 2, 3}};
-    const array right = {(uint32_t[]){0, 7}, 2, 1, sizeof(uint32_t)};
-    assert_true(volumes_check(&right, points, (uint32_t[]){0, 7}, 2, nullptr));
-    assert_false(volumes_check(&right, points, (uint32_t[]){0, 8}, 2, &error));
-    assert_string_equal(error->message, "point 1, at (1, 2, 3), is in volume 7, not 8");
-}
-
-static bool passes(wb_ray ray, wb_hit right, wb_hit hit, bool is_rough) {
+static bool passes(wb_ray ray, wb_hit right, wb_hit hit) {
     static const wb_plane planes[] = {BOX(0, 0, 0, 1, 1, 1), BOX(1, 0, 0, 2, 2, 1)};
-    return raycast_check((wb_volumes){planes, (uint32_t[]){6, 12}, 2}, &ray, &right, &hit, 1,
-                         is_rough, nullptr);
+    return raycast_is_roughly_right((wb_volumes){planes, (uint32_t[]){6, 12}, 2}, &ray, &right,
+                                    &hit);
 }
 
 static void a_peer_may_differ_only_within_rounding(void **) {
     const wb_ray through = {{-3, 0.5F, 0.5F}, 0, {1, 0, 0}, INFINITY};
     const wb_hit first = {1, 0, .t = 3};
-    assert_true(passes(through, first, first, false));
-    assert_false(passes(through, first, (wb_hit){1, 0, .t = 3.000001F}, false));
-    assert_true(passes(through, first, (wb_hit){1, 0, .t = 3.000001F}, true));
+    assert_true(passes(through, first, first));
+    assert_true(passes(through, first, (wb_hit){1, 0, .t = 3.000001F}));
     const wb_hit wrong[] = {{1, 0, .t = 3.001F}, {1, 0, .t = 2.999F}, {2, 0, .t = 3},
                             {2, 0, .t = 4},      {3, 0, .t = 3},      {}};
     for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
-        assert_false(passes(through, first, wrong[i], true));
+        assert_false(passes(through, first, wrong[i]));
 
     const wb_ray along_a_wall = {{-3, 1, 0.5F}, 0, {1, 0, 0}, INFINITY};
     const wb_hit second = {2, 0, .t = 4};
-    assert_true(passes(along_a_wall, second, first, true));
-    assert_true(passes(along_a_wall, first, second, true));
-    assert_false(passes(along_a_wall, second, (wb_hit){2, 1, .t = 5}, true));
+    assert_true(passes(along_a_wall, second, first));
+    assert_true(passes(along_a_wall, first, second));
+    assert_false(passes(along_a_wall, second, (wb_hit){2, 1, .t = 5}));
     const wb_ray from_a_wall = {{0, 0.5F, 0.5F}, 0, {1, 0, 0}, INFINITY};
-    assert_true(passes(from_a_wall, (wb_hit){1, 1, .t = 1}, (wb_hit){1, 0, .t = 1e-8F}, true));
+    assert_true(passes(from_a_wall, (wb_hit){1, 1, .t = 1}, (wb_hit){1, 0, .t = 1e-8F}));
+}
+
+/* The library snaps for every kernel, so no mutant can get it wrong. */
+static bool is_snap(double reach, wb_snap kind, wb_vec3 point) {
+    static const wb_plane planes[] = {BOX(0, 0, 0, 4, 4, 4)};
+    return raycast_is_rightly_snapped((plane_list){planes, 6}, reach,
+                                      &(wb_hit){1, 5, .point = {0.25F, 3.5F, 4}},
+                                      &(wb_hit){1, 5, .point = point, .snap = kind});
+}
+
+static void a_snap_must_go_to_the_nearest_corner_or_edge(void **) {
+    const wb_vec3 points[] = {{0.25F, 3.5F, 4}, {0, 3.5F, 4}, {0, 4, 4}, {0.25F, 4, 4}, {0, 0, 4}};
+    const double reaches[] = {0.2, 0.55, 9};
+    for (size_t right = WB_ON_FACE; right <= WB_ON_CORNER; right++)
+        for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
+            for (wb_snap kind = WB_ON_FACE; kind <= WB_ON_CORNER; kind++)
+                assert_int_equal(is_snap(reaches[right], kind, points[i]),
+                                 kind == right && i == right);
 }
 
 int main(void) {
@@ -108,7 +115,7 @@ int main(void) {
         workspace_test(rooms_are_all_solid),
         workspace_test(every_kernel_passes),
         workspace_test(real_maps_pass),
-        cmocka_unit_test(the_checkers_catch_wrong_answers),
+        cmocka_unit_test(a_snap_must_go_to_the_nearest_corner_or_edge),
         cmocka_unit_test(a_peer_may_differ_only_within_rounding),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

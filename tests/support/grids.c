@@ -1,7 +1,7 @@
 #include "support/grids.h"
 
 #include "grid.h"
-#include "run/selection.h"
+#include "plan/selection.h"
 
 char *describe_file(const char *path) {
     g_auto(GStrv) parts = g_strsplit(path, "|", -1);
@@ -9,8 +9,7 @@ char *describe_file(const char *path) {
     g_auto(bundle) world = {};
     g_autoptr(selection) settings = selection_new();
     selection_add_assignments(settings, parts + 1, nullptr);
-    const world_source *source =
-        world_source_for(*parts, (const world_kind *[]){&grid_kind, nullptr}, &error);
+    const world_source *source = world_source_for(*parts, "grid", &error);
     g_autoptr(json_t) params =
         source ? selection_single(settings, source->params, nullptr, &error) : nullptr;
     if (!params || !world_make(source, *parts, params, &world, &error))

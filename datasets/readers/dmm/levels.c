@@ -7,8 +7,8 @@
 #include <string.h>
 
 static const param params[] = {
-    {"z", PARAM_INTEGER, "1", "the level", 1, .most = WB_MAX_CELLS},
-    {"blocks", PARAM_TEXT, "usual",
+    {"z", WB_PARAM_INTEGER, "1", "the level", 1, .most = WB_MAX_CELLS},
+    {"blocks", WB_PARAM_TEXT, "usual",
      .summary = "the types that block a tile, with their subtypes; usual stands for walls, windows "
                 "and shut doors"},
     {0},

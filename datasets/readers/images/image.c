@@ -6,10 +6,10 @@
 constexpr size_t MOST_SAMPLED_ROWS = 256;
 
 const param image_params[] = {
-    {"open", PARAM_CHOICE, "auto",
+    {"open", WB_PARAM_CHOICE, "auto",
      "which pixels are open; auto tells masks, occupancy maps and pictures apart",
-     .choices = PARAM_CHOICES("auto", "light", "dark", "nonzero", "opaque", "clear", "free")},
-    {"threshold", PARAM_REAL, "0.5",
+     .choices = WB_CHOICES("auto", "light", "dark", "nonzero", "opaque", "clear", "free")},
+    {"threshold", WB_PARAM_REAL, "0.5",
      "the least that is light or opaque: up to 1 a share of full scale, and above that a sample",
      .most = UINT16_MAX},
     {0},

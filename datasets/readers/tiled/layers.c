@@ -11,9 +11,9 @@ constexpr int MOST_JSON_MIB = 256;
 constexpr int MOST_XML_MIB = 2048;
 
 static const param params[] = {
-    {"layer", PARAM_TEXT, "", .summary = "a tile layer's name, or its number from 1"},
-    {"open", PARAM_CHOICE, "tiles", "which cells are open",
-     .choices = PARAM_CHOICES("tiles", "empty")},
+    {"layer", WB_PARAM_TEXT, "", .summary = "a tile layer's name, or its number from 1"},
+    {"open", WB_PARAM_CHOICE, "tiles", "which cells are open",
+     .choices = WB_CHOICES("tiles", "empty")},
     {0},
 };
 

@@ -1,5 +1,7 @@
 #include "report/analysis/contest.h"
 
+#include "results/comparison.h"
+
 #include <math.h>
 
 /* Relinking the same code moves its time by about this much. */
@@ -162,19 +164,16 @@ void standings_clear(standings *table) {
     g_clear_pointer(&table->kernels, g_ptr_array_unref);
 }
 
+/* The kernels are in order of speed. Without a claim among them, the slowest stands in. */
 contender baseline_of(const section *s, const standings *table) {
     contender best = {.threads = table->threads};
     int best_claim = 0;
     for (guint k = 0; k < table->kernels->len; k++) {
         const kernel_results *kernel = table->kernels->pdata[k];
-        const int claim = g_ascii_strcasecmp(kernel->name, s->baseline) == 0 ? 4
-                          : kernel->is_peer                                  ? 3
-                          : g_str_equal(kernel->name, "reference") ? 2
-                                                                   : k + 1 == table->kernels->len;
-        if (claim > best_claim) {
+        const int claim = baseline_claim(kernel->name, kernel->is_peer, s->baseline);
+        if (claim > best_claim || best_claim == 0)
             best.kernel = kernel;
-            best_claim = claim;
-        }
+        best_claim = MAX(claim, best_claim);
     }
     return best;
 }

@@ -1,6 +1,6 @@
 #include "report/charts/chart.h"
 
-#include "report/text.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Ranges, ticks and sizes. A chart is about one column of a paper wide, so it also reads on a
  * phone. */
 #include "report/charts/chart.h"
-#include "report/text.h"
+#include "support/text.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
 #include "report/analysis/contest.h"
 #include "report/document/table.h"
 #include "report/facts.h"
-#include "report/text.h"
+#include "support/text.h"
 
 /* "charts" lists every chart, still to be drawn. Tables are cut at `most_rows`, and say so. */
 json_t *document_build(const model *m, size_t most_rows);

@@ -1,7 +1,7 @@
 #include "report/facts.h"
 #include "report/terminal/terminal.h"
-#include "report/text.h"
 #include "results/comparison.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "report/terminal/terminal.h"
-#include "report/text.h"
 #include "results/comparison.h"
+#include "support/text.h"
 
 #include <math.h>
 

@@ -1,249 +1,133 @@
-/* The spec `autotile` for the harness. */
-#include "generators/generator.h"
+/* The spec `autotile`: its parameters, its arrays and its two phases. */
+#include "module/job.h"
 #include "specs/autotile/autotile.h"
-#include "specs/latency.h"
 
-#include <stdlib.h>
+constexpr int EDITS = 1024;
+constexpr int STROKE_RADII = 4;
 
 static const param params[] = {
-    {"scheme", PARAM_CHOICE, "edge16", "which neighbours choose the frame",
-     .choices = PARAM_CHOICES("edge16", "blob47")},
-    {"off_map", PARAM_CHOICE, "empty", "what lies past the edges",
-     .choices = PARAM_CHOICES("empty", "painted", "wrapped")},
-    {"frames", PARAM_CHOICE, "ranks", "the frames; reversed stands for a tileset's own table",
-     .choices = PARAM_CHOICES("ranks", "reversed")},
-    {"brush", PARAM_INTEGER, "0", "the radius of an edit's stroke; with 0 it is one cell",
+    {"scheme", WB_PARAM_CHOICE, "edge16", "which neighbours choose the frame",
+     .choices = WB_CHOICES("edge16", "blob47")},
+    {"off_map", WB_PARAM_CHOICE, "empty", "what lies past the edges",
+     .choices = WB_CHOICES("empty", "painted", "wrapped")},
+    {"frames", WB_PARAM_CHOICE, "ranks", "the frames; reversed stands for a tileset's own table",
+     .choices = WB_CHOICES("ranks", "reversed")},
+    {"brush", WB_PARAM_INTEGER, "0", "the radius of an edit's stroke; with 0 it is one cell",
      .most = 64},
     {0},
 };
 
-constexpr int STROKES = 1;
-constexpr int EDITS = 1024;
-constexpr int STROKE_RADII = 4;
+static const wb_array_info arrays[] = {
+    WB_ARRAY(autotile_arrays, cells, uint8_t, WB_INPUT | WB_STRIDED),
+    WB_ARRAY(autotile_arrays, strokes, wb_stroke, WB_INPUT),
+    WB_ARRAY(autotile_arrays, right_frames, uint8_t, WB_ANSWER),
+    WB_ARRAY(autotile_arrays, edited_cells, uint8_t, WB_ANSWER),
+    WB_ARRAY(autotile_arrays, edited_frames, uint8_t, WB_ANSWER),
+    WB_ARRAY(autotile_arrays, right_counts, uint32_t, WB_ANSWER),
+    WB_ARRAY(autotile_arrays, frames, uint8_t, WB_OUTPUT | WB_STRIDED),
+    WB_ARRAY(autotile_arrays, canvas, uint8_t, WB_OUTPUT | WB_STRIDED),
+    WB_ARRAY(autotile_arrays, counts, uint32_t, WB_OUTPUT),
+    {0},
+};
 
-/* The arrays of an answer. */
-enum { FRAMES, EDITED_CELLS, EDITED_FRAMES, CHANGE_COUNTS };
-
-typedef struct session {
-    spec_setup setup;
-    wb_autotile_options options;
-    wb_autotiler *tiler;
-    wb_canvas canvas;
-    size_t world;
-    wb_status trouble;
-    uint32_t change_counts[EDITS];
-} session;
-
-wb_autotile_options autotile_options_from(const json_t *values, wb_options common) {
+wb_autotile_options autotile_options_of(const wb_job *job) {
     static uint8_t reversed[WB_BLOB47];
     for (size_t i = 0; i < WB_BLOB47; i++)
         reversed[i] = (uint8_t)(WB_BLOB47 - i);
-    const wb_tile_scheme scheme = json_text_is(values, "scheme", "edge16") ? WB_EDGE16 : WB_BLOB47;
-    return (wb_autotile_options){
-        common, scheme, (wb_off_map)param_choice(params, values, "off_map"),
-        json_text_is(values, "frames", "ranks") ? nullptr : reversed + WB_BLOB47 - scheme};
+    const wb_tile_scheme scheme = wb_choice(job, "scheme") ? WB_BLOB47 : WB_EDGE16;
+    return (wb_autotile_options){job->options, scheme, (wb_off_map)wb_choice(job, "off_map"),
+                                 wb_choice(job, "frames") ? reversed + WB_BLOB47 - scheme
+                                                          : nullptr};
 }
 
-/* Each paints if it starts on an empty cell, and else erases. */
-static bool prepare(const json_t *values, const world_kind *, bundle *world, GError **error) {
-    bundle_truncate(world, STROKES);
-    const array *cells = &world->arrays[GRID_CELLS];
-    const array *added =
-        bundle_add(world, array_bytes(cells) ? EDITS : 0, 1, sizeof(wb_stroke), error);
-    if (!added)
+/* A stroke paints if it starts on an empty cell, and else erases. */
+static bool prepare(wb_job *job) {
+    autotile_arrays *a = job->arrays;
+    if (!wb_make(job, &a->frames, a->cells.rows, a->cells.columns) ||
+        !wb_make(job, &a->strokes, array_bytes(&a->cells) ? EDITS : 0, 1))
         return false;
-    /* The padding is hashed too. */
-    wb_stroke *strokes = memset(added->data, 0, array_bytes(added));
-    random_stream stream = second_random_from(values);
-    const int32_t reach = STROKE_RADII * (int32_t)json_integer_at(values, "brush");
-    for (wb_stroke *s = strokes; s < strokes + added->rows; s++) {
-        s->from_x = (int32_t)random_below(&stream, cells->columns);
-        s->from_y = (int32_t)random_below(&stream, cells->rows);
+    random_stream stream = second_random_from(job_params(job));
+    const uint32_t radius = (uint32_t)wb_number(job, "brush");
+    const int32_t reach = STROKE_RADII * (int32_t)radius;
+    for (size_t i = 0; i < a->strokes.rows; i++) {
+        wb_stroke *s = wb_row(&a->strokes, i);
+        s->from_x = (int32_t)random_below(&stream, a->cells.columns);
+        s->from_y = (int32_t)random_below(&stream, a->cells.rows);
         s->to_x = s->from_x - reach + (int32_t)random_below(&stream, 2 * (size_t)reach + 1);
         s->to_y = s->from_y - reach + (int32_t)random_below(&stream, 2 * (size_t)reach + 1);
-        s->radius = (uint32_t)json_integer_at(values, "brush");
-        s->paint = !grid_row(cells, (size_t)s->from_y)[s->from_x];
+        s->radius = radius;
+        s->paint = !grid_row(&a->cells, (size_t)s->from_y)[s->from_x];
     }
     return true;
 }
 
-array *autotile_add_frames(bundle *b, wb_autotiler *tiler, wb_grid grid, GError **error) {
-    array *frames = bundle_add(b, grid.height, grid.width, 1, error);
-    return frames && succeeded(wb_autotile_run(tiler, &grid, frames->data, 0), error) ? frames
-                                                                                      : nullptr;
+static wb_status create(wb_job *job) {
+    const wb_autotile_options options = autotile_options_of(job);
+    return wb_autotile_create(&options, &((autotile_state *)job->state)->tiler);
 }
 
-/* The last frames are found afresh, so they do not depend on which cells an edit looks at. */
-static bool make_answer(const json_t *values, const bundle *world, bundle *answer, GError **error) {
-    wb_autotile_options options = autotile_options_from(values, wb_default_options());
-    options.common.kernel = "reference";
-    wb_grid grid = grid_view(world);
-    const array *strokes = &world->arrays[STROKES];
-    const array *a = answer->arrays;
-    g_autoptr(wb_autotiler) tiler = nullptr;
-    if (!succeeded(wb_autotile_create(&options, &tiler), error) ||
-        !autotile_add_frames(answer, tiler, grid, error) ||
-        !bundle_add(answer, grid.height, grid.width, 1, error) ||
-        !bundle_add(answer, grid.height, grid.width, 1, error) ||
-        !bundle_add(answer, strokes->rows, 1, sizeof(uint32_t), error))
-        return false;
-    const wb_canvas canvas = {memcpy(a[EDITED_CELLS].data, grid.cells, array_bytes(a)),
-                              memcpy(a[EDITED_FRAMES].data, a[FRAMES].data, array_bytes(a)),
-                              grid.width, .height = grid.height};
-    for (size_t i = 0; i < strokes->rows; i++) {
-        wb_frame_changes changes;
-        if (!succeeded(
-                wb_autotile_edit(tiler, &canvas, (const wb_stroke *)strokes->data + i, 1, &changes),
-                error))
-            return false;
-        ((uint32_t *)a[CHANGE_COUNTS].data)[i] = (uint32_t)changes.count;
-    }
-    grid.cells = canvas.cells;
-    return succeeded(wb_autotile_run(tiler, &grid, canvas.frames, 0), error);
+static void destroy(wb_job *job) {
+    wb_autotile_destroy(((autotile_state *)job->state)->tiler);
 }
 
-static size_t cells(const void *opened) {
-    return array_bytes(((const session *)opened)->setup.worlds->arrays);
+wb_status autotile_full(wb_job *job) {
+    const autotile_arrays *a = job->arrays;
+    const autotile_state *s = job->state;
+    const wb_grid grid = grid_of(&a->cells);
+    return wb_autotile_run(s->tiler, &grid, a->frames.data, a->frames.stride);
 }
 
-static void close_session(void *opened) {
-    session *s = opened;
-    wb_autotile_destroy(s->tiler);
-    free(s->canvas.cells);
-    free(s->canvas.frames);
-    g_free(s);
+/* Puts the canvas back as it was before any edit. */
+wb_status autotile_reset(wb_job *job) {
+    const autotile_arrays *a = job->arrays;
+    const wb_grid grid = grid_of(&a->canvas);
+    for (size_t y = 0; y < grid.height; y++)
+        memcpy(wb_row(&a->canvas, y), wb_row(&a->cells, y), grid.width);
+    ((autotile_state *)job->state)->canvas = (wb_canvas){
+        a->canvas.data, a->frames.data, grid.width, grid.height, grid.stride, a->frames.stride};
+    return autotile_full(job);
 }
 
-static void *open_session(const spec_setup *setup, GError **error) {
-    session *s = g_new0(session, 1);
-    s->setup = *setup;
-    s->options = autotile_options_from(setup->params, setup->options);
-    s->canvas.width = grid_view(setup->worlds).width;
-    s->canvas.height = grid_view(setup->worlds).height;
-    if ((s->canvas.frames = setup->allocate(cells(s), &setup->options, error)) &&
-        (s->canvas.cells = setup->allocate(cells(s), &setup->options, error)))
-        return s;
-    close_session(s);
-    return nullptr;
+inline wb_status autotile_step(wb_job *job, size_t index) {
+    const autotile_arrays *a = job->arrays;
+    autotile_state *s = job->state;
+    const wb_stroke *strokes = a->strokes.data;
+    const wb_status status =
+        wb_autotile_edit(s->tiler, &s->canvas, strokes + index, 1, &s->changes);
+    ((uint32_t *)a->counts.data)[index] = (uint32_t)s->changes.count;
+    return status;
 }
 
-static wb_status create(void *opened) {
-    session *s = opened;
-    return wb_autotile_create(&s->options, &s->tiler);
+static wb_status edit(wb_job *job) {
+    wb_status status = WB_OK;
+    for (size_t i = 0; i < job->count && status == WB_OK; i++)
+        status = autotile_step(job, i);
+    return status;
 }
 
-static size_t full_bytes(const void *opened) {
-    return 2 * cells(opened);
+static bool can_edit(const wb_kernel *kernel) {
+    return ((const wb_autotile_functions *)kernel->functions)->span;
 }
 
-static wb_status full(void *opened, size_t world) {
-    session *s = opened;
-    const wb_grid grid = grid_view(&s->setup.worlds[world]);
-    return wb_autotile_run(s->tiler, &grid, s->canvas.frames, 0);
-}
-
-static void poison_frames(void *opened) {
-    memset(((session *)opened)->canvas.frames, 0xDB, cells(opened));
-}
-
-static bool check_full(void *opened, const bundle *answer, GError **error) {
-    return autotile_check_cells(&answer->arrays[FRAMES], ((session *)opened)->canvas.frames,
-                                "frame", error);
-}
-
-static size_t edits(const void *opened) {
-    return ((const session *)opened)->setup.worlds->arrays[STROKES].rows;
-}
-
-static size_t edit_bytes(const void *opened) {
-    return edits(opened) * sizeof(wb_stroke);
-}
-
-static void rewind_canvas(void *opened) {
-    session *s = opened;
-    memcpy(s->canvas.cells, s->setup.worlds[s->world].arrays[GRID_CELLS].data, cells(s));
-    s->trouble = full(s, s->world);
-}
-
-static void reset_edits(void *opened, size_t world) {
-    ((session *)opened)->world = world;
-    rewind_canvas(opened);
-}
-
-static inline wb_frame_changes draw(session *s, size_t index) {
-    const wb_stroke *strokes = s->setup.worlds[s->world].arrays[STROKES].data;
-    wb_frame_changes changes;
-    const wb_status status = wb_autotile_edit(s->tiler, &s->canvas, strokes + index, 1, &changes);
-    s->trouble = status == WB_OK ? s->trouble : status;
-    return changes;
-}
-
-static void take_step(void *opened, size_t index) {
-    ((session *)opened)->change_counts[index] = (uint32_t)draw(opened, index).count;
-}
-
-static wb_status edit(void *opened, size_t) {
-    for (size_t i = 0, count = edits(opened); i < count; i++)
-        take_step(opened, i);
-    return ((session *)opened)->trouble;
-}
-
-static void poison_counts(void *opened) {
-    session *s = opened;
-    memset(s->change_counts, 0xDB, sizeof s->change_counts);
-}
-
-static json_t *measure_edits(void *opened, double seconds) {
-    return latency_metrics(&(replay){opened, edits(opened), rewind_canvas, take_step}, seconds);
-}
-
-/* The timed run keeps only counts, so the lists are checked in a replay. */
-static bool check_edits(void *opened, const bundle *answer, GError **error) {
-    session *s = opened;
-    const array *right = answer->arrays;
-    if (!autotile_check_cells(&right[EDITED_CELLS], s->canvas.cells, "paint", error) ||
-        !autotile_check_cells(&right[EDITED_FRAMES], s->canvas.frames, "frame", error))
-        return false;
-    if (array_difference(&right[CHANGE_COUNTS], s->change_counts) != SIZE_MAX)
-        return fail(error, "edit %zu reports the wrong number of changes",
-                    array_difference(&right[CHANGE_COUNTS], s->change_counts) + 1);
-    rewind_canvas(s);
-    g_autofree uint8_t *frames = g_memdup2(right[FRAMES].data, cells(s));
-    const array mirror = {frames, s->canvas.height, s->canvas.width, 1};
-    for (size_t i = 0; i < edits(s); i++) {
-        if (!autotile_check_changes(&mirror, draw(s, i), s->change_counts[i], error)) {
-            g_prefix_error(error, "edit %zu: ", i + 1);
-            return false;
-        }
-    }
-    return autotile_check_cells(&right[EDITED_FRAMES], frames, "reported frame", error);
-}
-
-static bool has_phase(const wb_kernel *kernel, const char *phase) {
-    return g_str_equal(phase, "full") || ((const wb_autotile_functions *)kernel->functions)->span;
-}
-
-static double least_bytes(const json_t *, double world_bytes) {
-    return world_bytes;
-}
-
-const spec autotile_spec = {
+const wb_spec autotile_spec = {
     .name = "autotile",
     .summary = "give each painted cell the sprite frame that matches its neighbours",
-    .world_kinds = {&grid_kind},
+    .kinds = "grid",
     .default_world = "caves",
     .params = params,
-    .phases = (const spec_phase[]){{"full", "cells", cells, full_bytes, .run = full, poison_frames,
-                                    check_full},
-                                   {"edit", "edits", edits, edit_bytes, reset_edits, edit,
-                                    poison_counts, check_edits, .measure = measure_edits},
-                                   {0}},
-    .has_phase = has_phase,
+    .arrays = arrays,
+    .phases = (const wb_phase[]){{"full", "cells", .elements_of = "cells", .moves = "cells frames",
+                                  autotile_full, autotile_check_full},
+                                 {"edit", "edits", .rows_of = "strokes", .moves = "strokes", edit,
+                                  autotile_check_edits, can_edit, .reset = autotile_reset,
+                                  .step = autotile_step},
+                                 {0}},
+    .edge_cases = autotile_edge_cases,
     .prepare = prepare,
-    .least_bytes = least_bytes,
-    .make_answer = make_answer,
-    .open = open_session,
+    .answer = autotile_answer,
+    .state_bytes = sizeof(autotile_state),
     .create = create,
-    .close = close_session,
+    .destroy = destroy,
     .solve = autotile_solve,
+    .output_factor = 1,
 };

@@ -1,30 +1,36 @@
-/* What the files of the `autotile` adapter share. */
+/* What the files of the spec `autotile` share. */
 #ifndef HARNESS_SPECS_AUTOTILE_H
 #define HARNESS_SPECS_AUTOTILE_H
 
-#include "grid.h"
-#include "specs/spec.h"
+#include "specs/common/adjacency.h"
 
 #include <worldbench/autotile_kernel.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_autotiler, wb_autotile_destroy)
+typedef struct autotile_arrays {
+    wb_array cells, strokes;
+    wb_array right_frames, edited_cells, edited_frames, right_counts;
+    wb_array frames, canvas, counts; /* the cells that are edited, and each edit's changes */
+} autotile_arrays;
+
+typedef struct autotile_state {
+    wb_autotiler *tiler;
+    wb_canvas canvas;
+    wb_frame_changes changes; /* of the last edit */
+} autotile_state;
 
 /* adapter.c */
-wb_autotile_options autotile_options_from(const json_t *values, wb_options common);
+wb_autotile_options autotile_options_of(const wb_job *job);
+wb_status autotile_full(wb_job *job);
+wb_status autotile_reset(wb_job *job);
+wb_status autotile_step(wb_job *job, size_t index);
 
-/* Adds an array with the frames of a grid, or returns NULL. */
-array *autotile_add_frames(bundle *b, wb_autotiler *tiler, wb_grid grid, GError **error);
-
-/* checker.c: `what` names an element, such as "frame". */
-bool autotile_check_cells(const array *right, const uint8_t *found, const char *what,
-                          GError **error);
-
-/* That the changes are true of `mirror`, a copy of the frames before them, to which it applies
- * them. */
-bool autotile_check_changes(const array *mirror, wb_frame_changes changes, size_t right_count,
-                            GError **error);
+/* checker.c */
+extern const wb_edge_case autotile_edge_cases[];
+bool autotile_answer(wb_job *job);
+bool autotile_check_full(wb_job *job);
+bool autotile_check_edits(wb_job *job);
 
 /* solve.c */
-json_t *autotile_solve(const spec_setup *setup, const char *path, GError **error);
+bool autotile_solve(wb_job *job, const char *path);
 
 #endif

@@ -1,10 +1,9 @@
 /* `solve autotile`: the frames, as an array or drawn as pipes or blobs. A tile is drawn from its
  * frame alone, so a wrong one shows as a loose end or a notch. */
+#include "module/job.h"
 #include "specs/autotile/autotile.h"
 #include "staggered.h"
 #include "writers/writers.h"
-
-#include <string.h>
 
 constexpr int WIDEST_TILE = 24;
 constexpr int NARROWEST_TILE = 3;
@@ -29,7 +28,8 @@ static void draw_sprite(uint8_t sprite[][WIDEST_TILE], unsigned mask, size_t sid
                                                is_filled(mask, side, border, x + 1, y) &&
                                                is_filled(mask, side, border, x, y - (y > 0)) &&
                                                is_filled(mask, side, border, x, y + 1));
-            sprite[y][x] = !is_filled(mask, side, border, x, y) ? 0 : is_rim ? 255 : 170;
+            if (is_filled(mask, side, border, x, y))
+                sprite[y][x] = is_rim ? 255 : 170;
         }
     }
 }
@@ -53,19 +53,18 @@ static bool save_picture(const char *path, const array *frames, const wb_autotil
     return file_write(path, write_png, &p, error);
 }
 
-json_t *autotile_solve(const spec_setup *setup, const char *path, GError **error) {
+bool autotile_solve(wb_job *job, const char *path) {
     static const file_format formats[] = {{".npy", write_npy}, {".png", write_png}, {0}};
+    GError **error = job_error(job);
     file_writer *writer = path ? file_writer_for(path, formats, "frames are", error) : nullptr;
-    const wb_autotile_options options = autotile_options_from(setup->params, setup->options);
-    const wb_grid grid = grid_view(setup->worlds);
-    g_autoptr(wb_autotiler) tiler = nullptr;
-    g_auto(bundle) output = {};
-    if ((path && !writer) || !succeeded(wb_autotile_create(&options, &tiler), error) ||
-        !autotile_add_frames(&output, tiler, grid, error) ||
-        (writer == write_npy && !(staggered_turn_back(setup->params, output.arrays, error) &&
-                                  file_write(path, writer, output.arrays, error))) ||
-        (writer == write_png && !save_picture(path, output.arrays, &options, error)))
-        return nullptr;
-    return with_map_size(setup->params, setup->worlds,
-                         json_pack("{sI}", "painted", (json_int_t)grid_count_open(setup->worlds)));
+    const wb_autotile_options options = autotile_options_of(job);
+    const bundle *world = &host_of(job)->inputs;
+    array *frames = bundle_find(&host_of(job)->outputs, "frames");
+    if ((path && !writer) || !wb_succeeded(job, autotile_full(job)) ||
+        (writer == write_npy && !(staggered_turn_back(job_params(job), frames, error) &&
+                                  file_write(path, writer, frames, error))) ||
+        (writer == write_png && !save_picture(path, frames, &options, error)))
+        return false;
+    json_t *summary = json_pack("{sI}", "painted", (json_int_t)grid_count_open(world));
+    return job_summarize(job, with_map_size(job_params(job), world, summary));
 }

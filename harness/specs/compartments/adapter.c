@@ -1,225 +1,161 @@
-/* The spec `compartments` for the harness: its three phases. */
-#include "specs/adjacency.h"
+/* The spec `compartments`: its parameters, its arrays and its three phases. */
 #include "specs/compartments/compartments.h"
-#include "specs/latency.h"
+#include "support/table.h"
+#include "traces/trace.h"
 
-#include <stdlib.h>
-#include <string.h>
+static const wb_param params[] = {
+    ADJACENCY_PARAMS,
+    {"trace", WB_PARAM_CHOICE_OR_PATH, "random", "the edits: a CSV file of op,x,y, or a generator",
+     .choices = WB_CHOICES(TRACE_NAMES)},
+    {"edits", WB_PARAM_INTEGER, "0", "the length of a generated trace; 0 is its usual one",
+     .most = TRACE_MOST_STEPS},
+    {"queries", WB_PARAM_CHOICE, "batch", "how the phase `query` asks",
+     .choices = WB_CHOICES("batch", "single")},
+    TABLE_PARAMS,
+    {0},
+};
 
-typedef struct session {
-    scenario scenario;
-    wb_compartments *map;
-    wb_status trouble; /* of an untimed step, for the next run to return */
-    size_t prefix, applied;
-    bool ends_as_it_began;
-    bool one_by_one;
-    bool *answers; /* for each pair, or for each step */
-} session;
+static const wb_array_info arrays[] = {
+    WB_ARRAY(compartments_arrays, cells, uint8_t, WB_INPUT | WB_STRIDED),
+    WB_ARRAY(compartments_arrays, changes, wb_blocker_change, WB_INPUT),
+    WB_ARRAY(compartments_arrays, step_ends, uint32_t, WB_INPUT),
+    WB_ARRAY(compartments_arrays, pairs, wb_cell, WB_INPUT),
+    WB_ARRAY(compartments_arrays, doors, wb_cell, WB_INPUT | WB_DERIVED),
+    WB_ARRAY(compartments_arrays, right_steps, step_answer, WB_ANSWER),
+    WB_ARRAY(compartments_arrays, right_events, wb_compartment_event, WB_ANSWER),
+    WB_ARRAY(compartments_arrays, right_saved, uint8_t, WB_ANSWER),
+    WB_ARRAY(compartments_arrays, right_connected, bool, WB_ANSWER),
+    WB_ARRAY(compartments_arrays, right_nearby, nearby_hashes, WB_ANSWER),
+    WB_ARRAY(compartments_arrays, ends_as_it_began, bool, WB_ANSWER),
+    WB_ARRAY(compartments_arrays, connected, bool, WB_OUTPUT),
+    WB_ARRAY(compartments_arrays, probed, bool, WB_OUTPUT),
+    {0},
+};
 
-static const char *missing_mode(const wb_kernel *kernel, const json_t *values) {
-    const wb_connectivity connectivity = adjacency_from(compartments_params, values).connectivity;
-    return wb_compartments_supports(kernel, connectivity) ? nullptr
-                                                          : connectivity_mode(connectivity);
+static const char *declines(wb_job *job) {
+    static const char *const reasons[] = {"it does not support connectivity=4",
+                                          "it does not support connectivity=8",
+                                          "it does not support connectivity=6"};
+    return wb_compartments_supports(job->options.descriptor, adjacency_of(job).connectivity)
+               ? nullptr
+               : reasons[wb_choice(job, "connectivity")];
 }
 
-static bool ends_as_it_began(const scenario *s) {
-    g_autofree uint8_t *flipped = g_malloc0_n(s->grid.height, s->grid.width);
-    ptrdiff_t differing = 0;
-    for (const wb_blocker_change *c = s->changes; c < s->changes + changes_before(s, s->steps); c++)
-        if (c->blockers)
-            differing += (flipped[(size_t)c->tile.y * s->grid.width + c->tile.x] ^= 1) ? 1 : -1;
-    return differing == 0;
-}
-
-static size_t answer_count(const session *s) {
-    return MAX(s->scenario.pair_count, s->scenario.steps);
-}
-
-static void close_session(void *opened) {
-    session *s = opened;
-    wb_compartments_destroy(s->map);
-    free(s->answers);
-    g_free(s);
-}
-
-static void *open_session(const spec_setup *setup, GError **error) {
-    session *s = g_new0(session, 1);
-    s->scenario = scenario_of(setup->params, setup->worlds, setup->options);
-    s->prefix = s->scenario.steps;
-    s->ends_as_it_began = ends_as_it_began(&s->scenario);
-    s->one_by_one = json_text_is(setup->params, "queries", "single");
-    s->answers = setup->allocate(answer_count(s), &setup->options, error);
-    if (s->answers)
-        return s;
-    close_session(s);
-    return nullptr;
-}
-
-static wb_status create(void *opened) {
-    session *s = opened;
-    return scenario_build(&s->scenario, &s->map);
-}
-
-/* Neither true nor false. */
-static void poison(void *opened) {
-    session *s = opened;
-    memset(s->answers, 0xDB, answer_count(s));
-}
-
-static bool answer_is(const session *s, size_t index, bool right) {
-    return ((const uint8_t *)s->answers)[index] == right;
-}
-
-static size_t cells(const void *opened) {
-    const wb_grid *grid = &((const session *)opened)->scenario.grid;
-    return (size_t)grid->width * grid->height;
-}
-
-static void destroy_map(void *opened, size_t) {
-    g_clear_pointer(&((session *)opened)->map, wb_compartments_destroy);
-}
-
-static wb_status build(void *opened, size_t) {
-    session *s = opened;
-    return wb_compartments_build(&s->scenario.options, &s->scenario.grid, &s->map);
-}
-
-static bool check_build(void *opened, const bundle *, GError **error) {
-    const session *s = opened;
-    return check_partition(&s->scenario, s->map, 0, true, error);
-}
-
-static size_t edits(const void *opened) {
-    return ((const session *)opened)->scenario.steps;
-}
-
-static size_t edit_bytes(const void *opened) {
-    const scenario *s = &((const session *)opened)->scenario;
-    return changes_before(s, s->steps) * sizeof *s->changes;
-}
-
-/* One batch takes back all the steps, which is much quicker than a new map for a slow kernel. */
-static void rewind_map(void *opened) {
-    session *s = opened;
-    const size_t count = changes_before(&s->scenario, s->applied);
-    if (count && !(s->applied == s->scenario.steps && s->ends_as_it_began)) {
-        g_autofree wb_blocker_change *undo = g_memdup2(s->scenario.changes, count * sizeof *undo);
-        for (size_t i = 0; i < count; i++)
-            undo[i].blockers = -undo[i].blockers;
-        const wb_status status = wb_compartments_edit(s->map, undo, count, nullptr);
-        s->trouble = status == WB_OK ? s->trouble : status;
-    }
-    s->applied = 0;
-}
-
-static void reset_edits(void *opened, size_t) {
-    rewind_map(opened);
-}
-
-/* With a query, so that a kernel cannot put its work off. */
-static inline void take_step(void *opened, size_t step) {
-    session *s = opened;
-    wb_compartment_events events;
-    const wb_status status = scenario_edit(&s->scenario, s->map, step, &events);
-    if (status != WB_OK)
-        s->trouble = status;
-    s->answers[step] = scenario_probe(&s->scenario, s->map, step);
-    s->applied = step + 1;
-}
-
-static wb_status edit(void *opened, size_t) {
-    session *s = opened;
-    for (size_t step = 0; step < s->prefix; step++)
-        take_step(s, step);
-    return s->trouble;
-}
-
-/* A power of two, so that it holds as many openings as closings, and workers mostly agree on it. */
-static double shorten_edits(void *opened, double seconds) {
-    session *s = opened;
-    g_autoptr(GTimer) timer = g_timer_new();
-    for (size_t goal = 2; s->applied < s->scenario.steps; goal *= 2) {
-        while (s->applied < MIN(goal, s->scenario.steps))
-            take_step(s, s->applied);
-        if (2 * g_timer_elapsed(timer, nullptr) > seconds)
-            break;
-    }
-    s->prefix = s->applied;
-    return s->prefix ? (double)s->prefix / (double)s->scenario.steps : 1;
-}
-
-static json_t *measure_edits(void *opened, double seconds) {
-    session *s = opened;
-    return latency_metrics(&(replay){s, s->prefix, rewind_map, take_step}, seconds);
-}
-
-/* The timed map has been through other replays, so its ids are its own. A new one shows those. */
-static bool check_edits(void *opened, const bundle *answer, GError **error) {
-    const session *s = opened;
-    const step_answer *right = answer->arrays[ANSWER_STEPS].data;
-    if (!check_replay(&s->scenario, s->prefix, answer, error))
-        return false;
-    for (size_t step = 0; step < s->prefix; step++)
-        if (!answer_is(s, step, right[step].connected))
-            return fail(error, "the query after edit %zu is answered wrongly", step + 1);
-    return check_partition(&s->scenario, s->map, s->prefix, false, error);
-}
-
-static size_t queries(const void *opened) {
-    return ((const session *)opened)->scenario.pair_count;
-}
-
-static size_t query_bytes(const void *opened) {
-    return queries(opened) * (2 * sizeof(wb_cell) + sizeof(bool));
-}
-
-static wb_status query(void *opened, size_t) {
-    const session *s = opened;
-    const wb_cell *pairs = s->scenario.pairs;
-    if (!s->one_by_one)
-        wb_compartments_connected_each(s->map, pairs, s->scenario.pair_count, s->answers);
-    for (size_t i = 0; s->one_by_one && i < s->scenario.pair_count; i++)
-        s->answers[i] = wb_compartments_connected(s->map, pairs[2 * i], pairs[2 * i + 1]);
+static wb_status create(wb_job *job) {
+    *(compartments_state *)job->state = (compartments_state){
+        {job->options, adjacency_of(job), GASES}, .asks_singly = wb_choice(job, "queries") == 1};
     return WB_OK;
 }
 
-static bool check_queries(void *opened, const bundle *answer, GError **error) {
-    const session *s = opened;
-    const bool *right = answer->arrays[ANSWER_CONNECTED].data;
-    for (size_t i = 0; i < s->scenario.pair_count; i++) {
-        const wb_cell *pair = s->scenario.pairs + 2 * i;
-        if (!answer_is(s, i, right[i]))
-            return fail(error, "(%u, %u) and (%u, %u) %s, but it does not say so", pair[0].x,
-                        pair[0].y, pair[1].x, pair[1].y, right[i] ? "connect" : "do not connect");
+static void destroy(wb_job *job) {
+    g_clear_pointer(&((compartments_state *)job->state)->map, wb_compartments_destroy);
+}
+
+static wb_status drop_map(wb_job *job) {
+    destroy(job);
+    return WB_OK;
+}
+
+static wb_status build(wb_job *job) {
+    compartments_state *s = job->state;
+    const wb_grid grid = grid_of(&((compartments_arrays *)job->arrays)->cells);
+    return wb_compartments_build(&s->options, &grid, &s->map);
+}
+
+wb_status compartments_build_with_gas(const wb_job *job, wb_compartments **map) {
+    const wb_grid grid = grid_of(&((compartments_arrays *)job->arrays)->cells);
+    wb_status status =
+        wb_compartments_build(&((compartments_state *)job->state)->options, &grid, map);
+    for (wb_compartment_id id = 1; status == WB_OK && id <= wb_compartments_count(*map); id++)
+        for (uint32_t gas = 0; status == WB_OK && gas < GASES; gas++)
+            status = wb_compartments_add_gas(*map, id, gas,
+                                             initial_gas(id, wb_compartments_area(*map, id), gas));
+    return status;
+}
+
+static wb_status renew_map(wb_job *job) {
+    compartments_state *s = job->state;
+    destroy(job);
+    s->applied = 0;
+    return compartments_build_with_gas(job, &s->map);
+}
+
+/* Takes the steps back one by one. A single batch would make the map reserve memory for it, which
+ * would count as the kernel's. */
+static wb_status undo_steps(wb_job *job) {
+    const compartments_arrays *a = job->arrays;
+    compartments_state *s = job->state;
+    if (s->applied == job->items && *(const bool *)a->ends_as_it_began.data)
+        s->applied = 0;
+    wb_status status = WB_OK;
+    for (; s->applied > 0 && status == WB_OK; s->applied--) {
+        const wb_blocker_change *first = first_change(a, s->applied - 1);
+        const size_t count = (size_t)(first_change(a, s->applied) - first);
+        g_autofree wb_blocker_change *undo = g_memdup2(first, count * sizeof *undo);
+        for (size_t i = 0; i < count; i++)
+            undo[i].blockers = -undo[i].blockers;
+        status = wb_compartments_edit(s->map, undo, count, nullptr);
     }
-    return true;
+    return status;
 }
 
-static double least_bytes(const json_t *, double world_bytes) {
-    return world_bytes * sizeof(uint32_t);
+/* An edit and then a query, so that a kernel cannot put its work off. */
+static inline wb_status take_step(wb_job *job, size_t step) {
+    const compartments_arrays *a = job->arrays;
+    compartments_state *s = job->state;
+    wb_compartment_events events;
+    const wb_status status = apply_step(a, s->map, step, &events);
+    const wb_cell *pair = probe_of(a, step);
+    ((bool *)a->probed.data)[step] = wb_compartments_connected(s->map, pair[0], pair[1]);
+    s->applied = step + 1;
+    return status;
 }
 
-const spec compartments_spec = {
+static wb_status edit(wb_job *job) {
+    wb_status status = WB_OK;
+    for (size_t step = 0; step < job->count && status == WB_OK; step++)
+        status = take_step(job, step);
+    return status;
+}
+
+static wb_status query(wb_job *job) {
+    const compartments_arrays *a = job->arrays;
+    const compartments_state s = *(const compartments_state *)job->state;
+    const wb_cell *tiles = a->pairs.data;
+    bool *connected = a->connected.data;
+    if (!s.asks_singly)
+        wb_compartments_connected_each(s.map, tiles, a->pairs.rows, connected);
+    for (size_t i = 0; s.asks_singly && i < a->pairs.rows; i++)
+        connected[i] = wb_compartments_connected(s.map, tiles[2 * i], tiles[2 * i + 1]);
+    return WB_OK;
+}
+
+static const wb_phase phases[] = {
+    {"build", "cells", .elements_of = "cells", .moves = "cells", build, compartments_check_build,
+     .reset = drop_map},
+    {"edit", "edits", .rows_of = "step_ends", .moves = "changes", edit, compartments_check_edits,
+     .setup = renew_map, .reset = undo_steps, .can_shorten = true, .step = take_step},
+    {"query", "queries", .rows_of = "pairs", .moves = "pairs connected", query,
+     compartments_check_queries, .setup = renew_map},
+    {0},
+};
+
+const wb_spec compartments_spec = {
     .name = "compartments",
     .summary = "keep regions and their gas current as walls open and close",
-    .world_kinds = {&grid_kind},
+    .kinds = "grid",
     .default_world = "station",
-    .params = compartments_params,
-    .phases = (const spec_phase[]){{"build", "cells", cells, cells, destroy_map, build, poison,
-                                    check_build, nullptr, nullptr},
-                                   {"edit", "edits", edits, edit_bytes, reset_edits, edit, poison,
-                                    check_edits, shorten_edits, measure_edits},
-                                   {"query", "queries", queries, query_bytes, nullptr, query,
-                                    poison, check_queries, nullptr, nullptr},
-                                   {0}},
-    .one_world = true,
-    .missing_mode = missing_mode,
+    .params = params,
+    .arrays = arrays,
+    .phases = phases,
+    .edge_cases = compartments_edge_cases,
     .prepare = compartments_prepare,
-    .least_bytes = least_bytes,
-    .make_answer = compartments_answer,
-    .how_checked = compartments_how_checked,
-    .open = open_session,
+    .answer = compartments_answer,
+    .declines = declines,
+    .state_bytes = sizeof(compartments_state),
     .create = create,
-    .close = close_session,
+    .destroy = destroy,
     .solve = compartments_solve,
+    .one_world = true,
+    .output_factor = sizeof(uint32_t),
 };

@@ -1,88 +1,88 @@
-/* What the files of the `compartments` adapter share. */
+/* What the files of the spec `compartments` share. A *step* of the trace is one edit. */
 #ifndef HARNESS_SPECS_COMPARTMENTS_H
 #define HARNESS_SPECS_COMPARTMENTS_H
 
-#include "grid.h"
-#include "specs/spec.h"
+#include "specs/common/adjacency.h"
 
 #include <worldbench/compartments_kernel.h>
+#include <worldbench/geometry.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_compartments, wb_compartments_destroy)
+typedef struct compartments_arrays {
+    wb_array cells, doors, changes, step_ends, pairs;
+    wb_array right_steps, right_nearby, right_events;
+    wb_array right_saved;                       /* the map after the last step */
+    wb_array right_connected, ends_as_it_began; /* a flag for each pair, and one for the trace */
+    wb_array connected, probed;                 /* a flag for each pair, and for each step */
+} compartments_arrays;
 
-/* A prepared world: a grid, the edits to it, and pairs of tiles to ask about. */
-typedef struct scenario {
+typedef struct compartments_state {
     wb_compartments_options options;
-    wb_grid grid;
-    const wb_blocker_change *changes;
-    const uint32_t *step_ends;
-    size_t steps;
-    const wb_cell *pairs;
-    size_t pair_count;
-} scenario;
+    wb_compartments *map;
+    size_t applied; /* the steps that the map has taken */
+    bool asks_singly;
+} compartments_state;
 
-/* The pairs that are asked about after edits. They are few, so that they stay in the cache. */
-constexpr int PROBED_PAIRS = 64;
+constexpr int GASES = 4;
 
-static inline size_t changes_before(const scenario *s, size_t step) {
-    return step ? s->step_ends[step - 1] : 0;
-}
+typedef struct compartment {
+    wb_compartment_id id;
+    uint64_t area, gas[GASES];
+} compartment;
 
-static inline wb_status scenario_edit(const scenario *s, wb_compartments *map, size_t step,
-                                      wb_compartment_events *events) {
-    const size_t first = changes_before(s, step);
-    return wb_compartments_edit(map, s->changes + first, s->step_ends[step] - first, events);
-}
-
-static inline bool scenario_probe(const scenario *s, const wb_compartments *map, size_t step) {
-    const wb_cell *pair = s->pairs + 2 * (step % PROBED_PAIRS);
-    return wb_compartments_connected(map, pair[0], pair[1]);
-}
-
-static inline bool keeps_ledger(const scenario *s) {
-    const wb_kernel *kernel = s->options.common.descriptor;
-    return !kernel || kernel->features & WB_COMPARTMENTS_LEDGER;
-}
-
-/* scenario.c */
-extern const param compartments_params[];
-bool compartments_prepare(const json_t *params, const world_kind *kind, bundle *world,
-                          GError **error);
-scenario scenario_of(const json_t *params, const bundle *world, wb_options common);
-
-/* A new map, with a different amount of each gas in each compartment. */
-wb_status scenario_build(const scenario *s, wb_compartments **map);
-
-/* What must hold after a step. */
+/* What holds after a step. `id` and `area` are those at tile number `step` of the pairs. */
 typedef struct step_answer {
-    uint64_t events_end;
-    wb_compartment_id id; /* of a tile far away */
-    uint32_t area, count, connected;
-    uint32_t checked; /* by the reference */
+    uint64_t events_end, id;
+    uint32_t area, count, probed;
 } step_answer;
 
-/* The arrays of an answer: a step_answer for each step, all the events, the saved map at the end,
- * and whether each pair connects at the start. */
-enum { ANSWER_STEPS, ANSWER_EVENTS, ANSWER_SAVED, ANSWER_CONNECTED };
+/* Hashes of the 3x3 round each change of a step: of which tiles connect, and of their
+ * compartments' ids, areas and gas. */
+typedef struct nearby_hashes {
+    uint64_t connections, contents;
+} nearby_hashes;
 
-/* answer.c */
-step_answer observe_step(const scenario *s, const wb_compartments *map, size_t step);
-GBytes *saved_map(wb_compartments *map);
-bool compartments_answer(const json_t *params, const bundle *world, bundle *answer, GError **error);
-char *compartments_how_checked(const bundle *answer);
+/* The pair that is asked about after a step. Only 64 take turns, so that they stay in the cache. */
+static inline const wb_cell *probe_of(const compartments_arrays *a, size_t step) {
+    return (const wb_cell *)a->pairs.data + 2 * (step % 64);
+}
+
+static inline const wb_blocker_change *first_change(const compartments_arrays *a, size_t step) {
+    return (const wb_blocker_change *)a->changes.data + wb_start_of(a->step_ends.data, step);
+}
+
+static inline wb_status apply_step(const compartments_arrays *a, wb_compartments *map, size_t step,
+                                   wb_compartment_events *events) {
+    const uint32_t *ends = a->step_ends.data;
+    const size_t count = ends[step] - wb_start_of(ends, step);
+    return wb_compartments_edit(map, first_change(a, step), count, events);
+}
+
+/* What a compartment holds before the first step. No two amounts are likely to be equal. */
+static inline uint64_t initial_gas(wb_compartment_id id, uint64_t area, uint32_t gas) {
+    return (area << 8 * gas) + id * 7919 % 1000;
+}
+
+/* One step of a hash: that of a saved map's checksum. */
+static inline uint64_t mix_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+    hash = (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9;
+    return hash ^ hash >> 29;
+}
+
+/* adapter.c */
+wb_status compartments_build_with_gas(const wb_job *job, wb_compartments **map);
 
 /* checker.c */
-bool check_events(const wb_compartment_event *right, size_t count, wb_compartment_events found,
-                  GError **error);
+extern const wb_edge_case compartments_edge_cases[];
+nearby_hashes compartments_hash_nearby(const compartments_arrays *a, size_t step, const void *map,
+                                       compartment (*at)(const void *map, wb_cell tile));
+bool compartments_check_build(wb_job *job);
+bool compartments_check_edits(wb_job *job);
+bool compartments_check_queries(wb_job *job);
 
-/* That the map has the compartments of the grid after so many steps. With `numbered`, their ids too
- * must be those of a new map. */
-bool check_partition(const scenario *s, const wb_compartments *map, size_t steps, bool numbered,
-                     GError **error);
-
-/* Replays so many steps on a new map, and compares everything that each of them gives. */
-bool check_replay(const scenario *s, size_t steps, const bundle *answer, GError **error);
-
-/* solve.c */
-json_t *compartments_solve(const spec_setup *setup, const char *path, GError **error);
+/* oracle.c, prepare.c and solve.c */
+bool compartments_answer(wb_job *job);
+bool compartments_prepare(wb_job *job);
+bool compartments_solve(wb_job *job, const char *path);
 
 #endif

@@ -1,105 +1,87 @@
-/* The spec `decompose` for the harness. */
-#include "results/record.h"
+/* The spec `decompose`: its arrays and its one phase. */
 #include "specs/decompose/decompose.h"
 
-typedef struct session {
-    wb_options options;
-    wb_plans plans;
-    wb_decomposer *decomposer;
-    const wb_pieces *pieces;
-} session;
+#include <string.h>
 
-/* Many answers are right, so each is proved instead. */
-static bool make_answer(const json_t *, const bundle *, bundle *, GError **) {
+static const wb_array_info arrays[] = {
+    WB_ARRAY(decompose_arrays, outlines, wb_point2, WB_INPUT),
+    WB_ARRAY(decompose_arrays, outline_ends, uint32_t, WB_INPUT),
+    {0},
+};
+
+/* The world is the whole input, and the library holds the output. */
+static bool prepare(wb_job *) {
     return true;
 }
 
-static void *open_session(const spec_setup *setup, GError **) {
-    return g_memdup2(&(session){setup->options, .plans = plans_view(setup->worlds)},
-                     sizeof(session));
-}
-
-static wb_status create(void *opened) {
-    session *s = opened;
-    return wb_decompose_create(&s->options, &s->decomposer);
-}
-
-static void close_session(void *opened) {
-    wb_decompose_destroy(((session *)opened)->decomposer);
-    g_free(opened);
-}
-
-static size_t points(const void *opened) {
-    const wb_plans *plans = &((const session *)opened)->plans;
-    return wb_start_of(plans->ends, plans->count);
-}
-
-static size_t data_bytes(const void *opened) {
-    return points(opened) * (sizeof(wb_point2) + 2 * sizeof(uint32_t));
-}
-
-static const char *declines(const void *opened) {
-    const session *s = opened;
-    const wb_decompose_functions *kernel = s->options.descriptor->functions;
-    for (size_t plan = 0; plan < s->plans.count; plan++)
-        if (s->plans.ends[plan] - wb_start_of(s->plans.ends, plan) > kernel->most_points)
+/* `solve` has a message of its own, which gives the limit. */
+static const char *declines(wb_job *job) {
+    const wb_array *ends = &((decompose_arrays *)job->arrays)->outline_ends;
+    const wb_decompose_functions *kernel = job->options.descriptor->functions;
+    for (size_t plan = 0; plan < ends->rows && !job->is_solving; plan++)
+        if (wb_start_of(ends->data, plan + 1) - wb_start_of(ends->data, plan) > kernel->most_points)
             return "a plan has too many points for it";
     return nullptr;
 }
 
-static wb_status cut(void *opened, size_t) {
-    session *s = opened;
+static wb_status create(wb_job *job) {
+    return wb_decompose_create(&job->options, &((decompose_state *)job->state)->decomposer);
+}
+
+static void destroy(wb_job *job) {
+    wb_decompose_destroy(((decompose_state *)job->state)->decomposer);
+}
+
+wb_status decompose_run(wb_job *job) {
+    const decompose_arrays *a = job->arrays;
+    decompose_state *s = job->state;
+    s->plans = (wb_plans){a->outlines.data, a->outline_ends.data, a->outline_ends.rows};
     return wb_decompose_run(s->decomposer, &s->plans, &s->pieces);
 }
 
 /* The output is the library's own memory, in which a kernel would find its last answer. */
-static void poison(void *opened) {
-    const session *s = opened;
-    for (const wb_pieces *each = s->pieces; each && each < s->pieces + s->plans.count; each++)
-        memset((uint32_t *)each->corners, 0,
-               wb_start_of(each->ends, each->count) * sizeof(uint32_t));
+static wb_status spoil(wb_job *job) {
+    const decompose_state *s = job->state;
+    for (const wb_pieces *p = s->pieces; p && p < s->pieces + s->plans.count; p++)
+        memset((uint32_t *)p->corners, 0, wb_start_of(p->ends, p->count) * sizeof *p->corners);
+    return WB_OK;
 }
 
-static bool check(void *opened, const bundle *, GError **error) {
-    const session *s = opened;
+static bool check(wb_job *job) {
+    const decompose_state *s = job->state;
     for (size_t plan = 0; plan < s->plans.count; plan++) {
         const uint32_t start = wb_start_of(s->plans.ends, plan);
-        if (!decompose_check(s->plans.points + start, s->plans.ends[plan] - start, &s->pieces[plan],
-                             error)) {
-            g_prefix_error(error, "plan %zu: ", plan + 1);
-            return false;
-        }
+        if (!decompose_certify(job, s->plans.points + start, s->plans.ends[plan] - start,
+                               &s->pieces[plan]))
+            return wb_fail(job, "plan %zu: ", plan + 1);
     }
     return true;
 }
 
-static json_t *count_pieces(void *opened, double) {
-    const session *s = opened;
+static void count_pieces(wb_job *job) {
+    const decompose_state *s = job->state;
     double pieces = 0;
     for (size_t plan = 0; plan < s->plans.count; plan++)
         pieces += s->pieces[plan].count;
-    return json_pack("[o]",
-                     metric_new("pieces", pieces / (double)MAX(s->plans.count, 1), "a plan"));
+    wb_report(job, "pieces", pieces / fmax((double)s->plans.count, 1), "a plan");
 }
 
-static double least_bytes(const json_t *, double world_bytes) {
-    return world_bytes / 4;
-}
-
-const spec decompose_spec = {
+const wb_spec decompose_spec = {
     .name = "decompose",
     .summary = "cut floor plans into convex pieces",
-    .world_kinds = {&plans_kind},
+    .kinds = "plans",
     .default_world = "plans",
-    .phases = (const spec_phase[]){{"cut", "points", points, data_bytes, .run = cut, poison, check,
-                                    .measure = count_pieces},
-                                   {0}},
-    .one_world = true,
-    .least_bytes = least_bytes,
-    .make_answer = make_answer,
-    .open = open_session,
+    .arrays = arrays,
+    .phases = (const wb_phase[]){{"cut", "points", "outlines", .run = decompose_run, check,
+                                  .spoil = spoil, .measure = count_pieces},
+                                 {0}},
+    .edge_cases = decompose_edge_cases,
+    .prepare = prepare,
     .declines = declines,
+    .state_bytes = sizeof(decompose_state),
     .create = create,
-    .close = close_session,
+    .destroy = destroy,
     .solve = decompose_solve,
+    .one_world = true,
+    .output_factor = 0.25,
 };

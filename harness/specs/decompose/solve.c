@@ -1,4 +1,6 @@
 /* `solve decompose`: the pieces, as lists of points or drawn. */
+#include "module/job.h"
+#include "plans.h"
 #include "specs/decompose/decompose.h"
 #include "writers/writers.h"
 
@@ -12,26 +14,23 @@ static void list_pieces(const wb_point2 *points, const wb_pieces *pieces, json_t
     }
 }
 
-json_t *decompose_solve(const spec_setup *setup, const char *path, GError **error) {
+bool decompose_solve(wb_job *job, const char *path) {
     static const file_format formats[] = {{".png", write_plans_png}, {0}};
-    file_writer *writer = path ? file_writer_for(path, formats, "pieces are", error) : nullptr;
-    plans_picture drawn = {plans_view(setup->worlds), nullptr, PICTURE_SIDE};
-    g_autoptr(wb_decomposer) decomposer = nullptr;
-    if ((path && !writer) || !succeeded(wb_decompose_create(&setup->options, &decomposer), error))
-        return nullptr;
-    const wb_kernel *kernel = setup->options.descriptor;
-    const wb_status status = wb_decompose_run(decomposer, &drawn.plans, &drawn.pieces);
-    if (status == WB_UNSUPPORTED) {
-        set_error(error, "%s takes plans of at most %u points", kernel->name,
-                  ((const wb_decompose_functions *)kernel->functions)->most_points);
-        return nullptr;
-    }
-    if (!succeeded(status, error) || (path && !file_write(path, writer, &drawn, error)))
-        return nullptr;
+    if (path && !file_writer_for(path, formats, "pieces are", job_error(job)))
+        return false;
+    const decompose_state *s = job->state;
+    const wb_kernel *kernel = job->options.descriptor;
+    const wb_status status = decompose_run(job);
+    if (status == WB_UNSUPPORTED)
+        return wb_fail(job, "%s takes plans of at most %u points", kernel->name,
+                       ((const wb_decompose_functions *)kernel->functions)->most_points);
+    const plans_picture drawn = {s->plans, s->pieces, PICTURE_SIDE};
+    if (!wb_succeeded(job, status) ||
+        (path && !file_write(path, write_plans_png, &drawn, job_error(job))))
+        return false;
     json_t *list = json_array();
-    for (size_t plan = 0; drawn.pieces && plan < drawn.plans.count; plan++)
-        list_pieces(drawn.plans.points + wb_start_of(drawn.plans.ends, plan), &drawn.pieces[plan],
-                    list);
-    return json_pack("{sI sI so}", "plans", (json_int_t)drawn.plans.count, "count",
-                     (json_int_t)json_array_size(list), "pieces", list);
+    for (size_t plan = 0; plan < s->plans.count; plan++)
+        list_pieces(s->plans.points + wb_start_of(s->plans.ends, plan), &s->pieces[plan], list);
+    return job_summarize(job, json_pack("{sI sI so}", "plans", (json_int_t)s->plans.count, "count",
+                                        (json_int_t)json_array_size(list), "pieces", list));
 }

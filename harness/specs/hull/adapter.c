@@ -1,148 +1,152 @@
-/* The spec `hull` for the harness. */
+/* The spec `hull`: its parameters, its arrays and its two phases. */
+#include "module/job.h"
 #include "specs/hull/hull.h"
 
-#include <worldbench/hull_kernel.h>
-
-static const param params[] = {
-    {"tolerance", PARAM_REAL, "1e-06", "for merging, as a share of a solid's size", .most = 0.001},
-    {"slope", PARAM_REAL, "45", "of the steepest floor, in degrees", .most = 90},
-    {"floor", PARAM_CHOICE, "bottom", "of a room; or the top of a brush",
-     .choices = PARAM_CHOICES("bottom", "top")},
+static const wb_param params[] = {
+    {"tolerance", WB_PARAM_REAL, "1e-06", "for merging, as a share of a solid's size",
+     .most = 0.001},
+    {"slope", WB_PARAM_REAL, "45", "of the steepest floor, in degrees", .most = 90},
+    {"floor", WB_PARAM_CHOICE, "bottom", "of a room; or the top of a brush",
+     .choices = WB_CHOICES("bottom", "top")},
     {0},
 };
 
-typedef struct session {
-    spec_setup setup;
-    wb_hull *hull;
-    int from;
-    const wb_solid *solids;
-} session;
+static const wb_array_info arrays[] = {
+    WB_ARRAY(hull_arrays, planes, wb_plane, WB_INPUT),
+    WB_ARRAY(hull_arrays, plane_ends, uint32_t, WB_INPUT),
+    WB_ARRAY(hull_arrays, points, wb_point3, WB_INPUT),
+    WB_ARRAY(hull_arrays, point_ends, uint32_t, WB_INPUT),
+    {0},
+};
 
-wb_hull_options hull_options(const json_t *values, wb_options common) {
-    wb_hull_options options = wb_hull_default_options();
-    options.common = common;
-    options.tolerance = json_number_at(values, "tolerance");
-    options.steepest = json_number_at(values, "slope");
-    options.walk_on_top = json_text_is(values, "floor", "top");
-    return options;
+static wb_hull_options options_of(const wb_job *job) {
+    return (wb_hull_options){job->options,
+                             wb_number(job, "tolerance"),
+                             {0, 0, 1},
+                             wb_number(job, "slope"),
+                             wb_choice(job, "floor")};
 }
 
-static bool has_phase(const wb_kernel *kernel, const char *phase) {
-    const wb_hull_functions *functions = kernel->functions;
-    return (g_str_equal(phase, "to-planes") ? functions->of_points : functions->of_planes) !=
-           nullptr;
+static hull_input input_of(const hull_arrays *a, bool from_planes, size_t solid) {
+    const uint32_t *ends = from_planes ? a->plane_ends.data : a->point_ends.data;
+    const uint32_t start = wb_start_of(ends, solid);
+    if (from_planes)
+        return (hull_input){nullptr, wb_row(&a->planes, start), ends[solid] - start};
+    return (hull_input){wb_row(&a->points, start), nullptr, ends[solid] - start};
 }
 
-static bool prepare(const json_t *, const world_kind *, bundle *world, GError **error) {
-    if (world->count == SOLIDS_ARRAYS)
+wb_status hull_run(const hull_arrays *a, hull_state *s, bool from_planes) {
+    const wb_volumes volumes = {a->planes.data, a->plane_ends.data, a->plane_ends.rows};
+    const wb_clouds clouds = {a->points.data, a->point_ends.data, a->point_ends.rows};
+    s->is_from_planes = from_planes;
+    s->count = from_planes ? volumes.count : clouds.count;
+    return from_planes ? wb_hull_of_planes(s->hull, &volumes, &s->solids)
+                       : wb_hull_of_points(s->hull, &clouds, &s->solids);
+}
+
+static bool certify_all(wb_job *job, const wb_hull_options options, const hull_state *s) {
+    for (size_t i = 0; i < s->count; i++)
+        if (!hull_certify(job, &options, input_of(job->arrays, s->is_from_planes, i),
+                          &s->solids[i]))
+            return wb_fail(job, "solid %zu: ", i + 1);
+    return true;
+}
+
+static bool copy_corners(wb_job *job, hull_arrays *a, const hull_state *s) {
+    g_autofree item_list *lists = g_new(item_list, s->count);
+    for (size_t i = 0; i < s->count; i++)
+        lists[i] = (item_list){s->solids[i].corners, s->solids[i].corner_count};
+    return make_lists(job, &a->points, &a->point_ends, lists, s->count);
+}
+
+/* Where a world is given in one form, the default kernel finds the other, so its answer is
+ * certified. The generator `solids` has found any planes already, and corners are copied here. */
+static bool prepare(wb_job *job) {
+    hull_arrays *a = job->arrays;
+    const bool lacks_points = !a->point_ends.data;
+    if (!lacks_points && !json_text_is(job_params(job), "given", "points"))
         return true;
-    bundle_truncate(world, SOLIDS_POINTS);
-    return solids_add_corners_of(world, volumes_view(world), error);
+    hull_state s = {};
+    const bool is_prepared = wb_succeeded(job, wb_hull_create(nullptr, &s.hull)) &&
+                             wb_succeeded(job, hull_run(a, &s, lacks_points)) &&
+                             (job->is_solving || certify_all(job, wb_hull_default_options(), &s)) &&
+                             (!lacks_points || copy_corners(job, a, &s));
+    wb_hull_destroy(s.hull);
+    return is_prepared || wb_fail(job, "cannot find the world's other form: ");
 }
 
-static void *open_session(const spec_setup *setup, GError **) {
-    return g_memdup2(&(session){*setup, .hull = nullptr}, sizeof(session));
-}
-
-static size_t solids(const void *opened) {
-    return volumes_view(((const session *)opened)->setup.worlds).count;
-}
-
-static const char *declines(const void *opened) {
-    const session *s = opened;
-    if (!g_str_equal(s->setup.options.descriptor->name, "reference"))
+/* The reference tries every triple of a solid's inputs. */
+static const char *declines(wb_job *job) {
+    const hull_arrays *a = job->arrays;
+    if (job->is_solving || strcmp(job->options.descriptor->name, "reference") != 0)
         return nullptr;
-    for (int from = FROM_POINTS; from <= FROM_PLANES; from++) {
-        if (solids_within(s->setup.worlds, from, 5e7) < solids(s))
+    for (int from_planes = 0; from_planes < 2; from_planes++) {
+        double triples = 0;
+        for (size_t i = 0; i < (from_planes ? a->plane_ends : a->point_ends).rows; i++)
+            triples += pow(input_of(a, from_planes, i).count, 3) / 6;
+        if (triples > 5e7)
             return "it would take too long";
     }
     return nullptr;
 }
 
-static wb_status create(void *opened) {
-    session *s = opened;
-    const wb_hull_options options = hull_options(s->setup.params, s->setup.options);
-    return wb_hull_create(&options, &s->hull);
+static wb_status create(wb_job *job) {
+    const wb_hull_options options = options_of(job);
+    return wb_hull_create(&options, &((hull_state *)job->state)->hull);
 }
 
-static void close_session(void *opened) {
-    wb_hull_destroy(((session *)opened)->hull);
-    g_free(opened);
+static void destroy(wb_job *job) {
+    wb_hull_destroy(((hull_state *)job->state)->hull);
 }
 
-static size_t data_bytes(const void *opened) {
-    const session *s = opened;
-    size_t bytes = array_bytes(
-        &s->setup.worlds->arrays[s->from == FROM_POINTS ? SOLIDS_POINTS : SOLIDS_PLANES]);
-    for (const wb_solid *each = s->solids; each < s->solids + solids(s); each++)
-        bytes += sizeof *each + each->corner_count * sizeof(wb_point3) +
-                 each->face_count * sizeof(wb_face) + 2 * sizeof(wb_edge) * each->edge_count;
-    return bytes;
+static bool takes_points(const wb_kernel *kernel) {
+    return ((const wb_hull_functions *)kernel->functions)->of_points;
 }
 
-static wb_status run(session *s, size_t world, int from) {
-    s->from = from;
-    return hull_run(s->hull, &s->setup.worlds[world], from, solids(s), &s->solids);
+static bool takes_planes(const wb_kernel *kernel) {
+    return ((const wb_hull_functions *)kernel->functions)->of_planes;
 }
 
-static wb_status to_planes(void *opened, size_t world) {
-    return run(opened, world, FROM_POINTS);
+static wb_status to_planes(wb_job *job) {
+    return hull_run(job->arrays, job->state, false);
 }
 
-static wb_status to_points(void *opened, size_t world) {
-    return run(opened, world, FROM_PLANES);
+static wb_status to_points(wb_job *job) {
+    return hull_run(job->arrays, job->state, true);
 }
 
 /* The output is the library's own memory, in which a kernel would find its last answer. */
-static void poison(void *opened) {
-    const session *s = opened;
-    for (size_t i = 0; s->solids && i < solids(s); i++)
+static wb_status spoil(wb_job *job) {
+    const hull_state *s = job->state;
+    for (size_t i = 0; s->solids && i < s->count; i++)
         for (uint32_t k = 0; k < s->solids[i].corner_count; k++)
             ((wb_point3 *)s->solids[i].corners)[k].x = NAN;
+    return WB_OK;
 }
 
-/* Peers have tolerances of their own, so their counts may differ. */
-static bool check(void *opened, const bundle *answer, GError **error) {
-    const session *s = opened;
-    const bool is_peer = s->setup.options.descriptor->role == WB_ROLE_PEER;
-    const double slack =
-        16 * json_number_at(s->setup.params, "tolerance") + (is_peer ? 1e-2 : 1e-9);
-    for (size_t i = 0; i < solids(s); i++) {
-        expected_solid right = ((const expected_solid *)answer->arrays[s->from].data)[i];
-        right.is_clear &= !is_peer;
-        if (!hull_check(input_of(s->setup.worlds, s->from, i), &s->solids[i], &right, slack,
-                        error)) {
-            g_prefix_error(error, "solid %zu: ", i + 1);
-            return false;
-        }
-    }
-    return true;
+static bool check(wb_job *job) {
+    return certify_all(job, options_of(job), job->state);
 }
 
-static double least_bytes(const json_t *, double world_bytes) {
-    return world_bytes;
-}
-
-const spec hull_spec = {
+const wb_spec hull_spec = {
     .name = "hull",
     .summary = "a convex solid's faces from its points, or its corners from its planes",
-    .world_kinds = {&solids_kind},
+    .kinds = "solids",
     .default_world = "solids",
     .params = params,
-    .phases =
-        (const spec_phase[]){
-            {"to-planes", "solids", solids, data_bytes, .run = to_planes, poison, check},
-            {"to-points", "solids", solids, data_bytes, .run = to_points, poison, check},
-            {0}},
-    .one_world = true,
-    .has_phase = has_phase,
+    .arrays = arrays,
+    .phases = (const wb_phase[]){{"to-planes", "solids", "point_ends", .moves = "points", to_planes,
+                                  check, takes_points, .spoil = spoil},
+                                 {"to-points", "solids", "plane_ends", .moves = "planes", to_points,
+                                  check, takes_planes, .spoil = spoil},
+                                 {0}},
+    .edge_cases = hull_edge_cases,
     .prepare = prepare,
-    .least_bytes = least_bytes,
-    .make_answer = hull_make_answer,
-    .how_checked = hull_how_checked,
-    .open = open_session,
     .declines = declines,
+    .state_bytes = sizeof(hull_state),
     .create = create,
-    .close = close_session,
+    .destroy = destroy,
     .solve = hull_solve,
+    .one_world = true,
+    .output_factor = 1,
 };

@@ -1,8 +1,8 @@
 /* `solve hull`: the solids of a world's planes, measured, and saved as meshes. */
+#include "module/job.h"
+#include "solids.h"
 #include "specs/hull/hull.h"
 #include "writers/writers.h"
-
-#include <worldbench/hull_kernel.h>
 
 static json_t *summarize(const meshes *all, size_t planes) {
     static const char *const failures[] = {nullptr, "empty", "flat", "unbounded", "invalid"};
@@ -31,17 +31,14 @@ static json_t *summarize(const meshes *all, size_t planes) {
     return summary;
 }
 
-json_t *hull_solve(const spec_setup *setup, const char *path, GError **error) {
-    file_writer *writer = path ? mesh_writer_for(path, error) : nullptr;
-    const wb_hull_options options = hull_options(setup->params, setup->options);
-    const wb_hull_functions *kernel = options.common.descriptor->functions;
-    g_autoptr(wb_hull) hull = nullptr;
-    meshes all = {nullptr, volumes_view(setup->worlds).count, PICTURE_SIDE};
-    if ((path && !writer) || !succeeded(wb_hull_create(&options, &hull), error) ||
-        !succeeded(hull_run(hull, setup->worlds, kernel->of_planes ? FROM_PLANES : FROM_POINTS,
-                            all.count, &all.solids),
-                   error) ||
-        (path && !file_write(path, writer, &all, error)))
-        return nullptr;
-    return summarize(&all, setup->worlds->arrays[SOLIDS_PLANES].rows);
+bool hull_solve(wb_job *job, const char *path) {
+    const hull_arrays *a = job->arrays;
+    hull_state *s = job->state;
+    const wb_hull_functions *kernel = job->options.descriptor->functions;
+    file_writer *writer = path ? mesh_writer_for(path, job_error(job)) : nullptr;
+    if ((path && !writer) || !wb_succeeded(job, hull_run(a, s, kernel->of_planes)))
+        return false;
+    const meshes all = {s->solids, s->count, PICTURE_SIDE};
+    return (!path || file_write(path, writer, &all, job_error(job))) &&
+           job_summarize(job, summarize(&all, a->planes.rows));
 }

@@ -1,28 +1,35 @@
-/* What the files of the `label` adapter share. */
+/* What the files of the spec `label` share. */
 #ifndef HARNESS_SPECS_LABEL_H
 #define HARNESS_SPECS_LABEL_H
 
-#include "grid.h"
-#include "specs/spec.h"
+#include "specs/common/adjacency.h"
 
 #include <worldbench/label_kernel.h>
 
-/* The arrays of an answer. The second has a row for each region, empty without `stats`. */
-enum { LABEL_ANSWER_LABELS, LABEL_ANSWER_REGIONS };
+typedef struct label_arrays {
+    wb_array cells, bits;                 /* the second only with input=bits */
+    wb_array right_labels, right_regions; /* a row for each region, empty without `stats` */
+    wb_array labels;                      /* not with labels=0 */
+} label_arrays;
+
+typedef struct label_state {
+    wb_labeler *labeler;
+    wb_label_result result;
+} label_state;
 
 /* adapter.c */
-wb_label_options label_options_from(const json_t *values, wb_options common);
+wb_label_options label_options_of(const wb_job *job);
+wb_status label_run(wb_job *job);
 
-/* Labels a world once and keeps the labeler, which holds the regions, for the caller to destroy. */
-bool label_once(const wb_label_options *options, const bundle *world, uint32_t *labels,
-                wb_labeler **labeler, wb_label_result *result, GError **error);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_labeler, wb_label_destroy)
+/* checker.c */
+extern const wb_edge_case label_edge_cases[];
+bool label_answer(wb_job *job);
+bool label_check(wb_job *job);
 
-/* checker.c: `labels` is NULL if none were asked for. */
-bool label_check(const bundle *answer, const uint32_t *labels, wb_label_result result, bool stats,
-                 GError **error);
+/* checker.c: measures so many regions, which are all zeros at first. */
+void label_measure(const wb_array *labels, wb_region *regions, uint32_t count);
 
 /* solve.c */
-json_t *label_solve(const spec_setup *setup, const char *path, GError **error);
+bool label_solve(wb_job *job, const char *path);
 
 #endif

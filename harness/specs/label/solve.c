@@ -1,4 +1,5 @@
 /* `solve label`: the summary, and the answer as an array, a picture or a table. */
+#include "module/job.h"
 #include "specs/label/label.h"
 #include "staggered.h"
 #include "support/files.h"
@@ -44,28 +45,15 @@ static json_t *summarize(wb_label_result result) {
 /* Puts the labels of a staggered map in the order of its own rows, and measures them there. */
 static wb_region *renumber(const array *labels, uint32_t count) {
     g_autofree uint32_t *numbers = g_new0(uint32_t, (size_t)count + 1);
-    wb_region *regions = g_new0(wb_region, (size_t)count + 1);
     uint32_t *label = labels->data;
-    for (uint32_t y = 0, used = 0; y < labels->rows; y++) {
-        for (uint32_t x = 0; x < labels->columns; x++, label++) {
-            if (!*label)
-                continue;
-            uint32_t *number = &numbers[*label];
-            *label = *number = *number ? *number : ++used;
-            wb_region *r = &regions[*label - 1];
-            *r = (wb_region){.area = r->area + 1,
-                             .min_x = r->area ? MIN(r->min_x, x) : x,
-                             .min_y = r->area ? r->min_y : y,
-                             .max_x = MAX(r->max_x, x),
-                             .max_y = y,
-                             .centroid_x = r->centroid_x + x,
-                             .centroid_y = r->centroid_y + y};
-        }
+    uint32_t used = 0;
+    for (size_t i = 0; i < labels->rows * labels->columns; i++) {
+        if (label[i] && !numbers[label[i]])
+            numbers[label[i]] = ++used;
+        label[i] = numbers[label[i]];
     }
-    for (wb_region *r = regions; r < regions + count; r++) {
-        r->centroid_x /= (double)r->area;
-        r->centroid_y /= (double)r->area;
-    }
+    wb_region *regions = g_new0(wb_region, (size_t)count + 1);
+    label_measure(labels, regions, count);
     return regions;
 }
 
@@ -80,32 +68,30 @@ static file_writer *writer_for(const char *path, GError **error) {
     return nullptr;
 }
 
-json_t *label_solve(const spec_setup *setup, const char *path, GError **error) {
-    file_writer *writer = path ? writer_for(path, error) : nullptr;
+bool label_solve(wb_job *job, const char *path) {
+    label_arrays *a = job->arrays;
+    label_state *s = job->state;
+    file_writer *writer = path ? writer_for(path, job_error(job)) : nullptr;
     if (path && !writer)
-        return nullptr;
-    /* The summary needs the areas, and only two of the files need a label for each cell. */
-    wb_label_options options = label_options_from(setup->params, setup->options);
-    options.stats = true;
-    const wb_grid grid = grid_view(setup->worlds);
+        return false;
+    /* Only two of the files need a label for each cell. */
+    const wb_label_options options = label_options_of(job);
     const bool saves_labels = writer && writer != write_regions;
-    const bool turns = writer && staggered_from(setup->params, &(staggered){});
-    g_auto(bundle) output = {};
+    const bool turns = writer && staggered_from(job_params(job), &(staggered){});
     if ((saves_labels || turns ||
          wb_label_missing_features(options.common.descriptor, &options, WB_CELL_BYTES, false)) &&
-        !bundle_add(&output, grid.height, grid.width, sizeof(uint32_t), error))
-        return nullptr;
-
-    g_autoptr(wb_labeler) labeler = nullptr;
-    wb_label_result result;
-    if (!label_once(&options, setup->worlds, output.arrays->data, &labeler, &result, error))
-        return nullptr;
-    if (turns && !staggered_turn_back(setup->params, output.arrays, error))
-        return nullptr;
-    g_autofree wb_region *on_map = turns ? renumber(output.arrays, result.count) : nullptr;
-    result.regions = turns ? on_map : result.regions;
-    const void *content = saves_labels ? (const void *)output.arrays : &result;
-    if (writer && !file_write(path, writer, content, error))
-        return nullptr;
-    return with_map_size(setup->params, setup->worlds, summarize(result));
+        !wb_make(job, &a->labels, a->cells.rows, a->cells.columns))
+        return false;
+    if (!wb_succeeded(job, label_run(job)) ||
+        !wb_succeeded(job, wb_label_normalize(s->labeler, &s->result)))
+        return false;
+    array *labels = bundle_find(&host_of(job)->outputs, "labels");
+    if (turns && !staggered_turn_back(job_params(job), labels, job_error(job)))
+        return false;
+    g_autofree wb_region *on_map = turns ? renumber(labels, s->result.count) : nullptr;
+    const wb_label_result result = {s->result.count, turns ? on_map : s->result.regions};
+    return (!writer || file_write(path, writer, saves_labels ? (const void *)labels : &result,
+                                  job_error(job))) &&
+           job_summarize(job,
+                         with_map_size(job_params(job), &host_of(job)->inputs, summarize(result)));
 }

@@ -1,77 +1,77 @@
-/* Sets are compared by their sizes and a sum of hashes, which a missing, further or repeated member
- * changes, and their order does not. */
-#include "generators/generator.h"
+/* A kernel's sets come in any order, so they are compared with the oracle's as digests. */
 #include "specs/neighbors/neighbors.h"
 
-#include <inttypes.h>
-
-void digest_add(digest *d, uint32_t id) {
-    d->count++;
-    d->sum += random_next(&(random_stream){id});
-}
-
-size_t digests_total(const array *digests) {
-    size_t total = 0;
-    for (size_t i = 0; i < digests->rows; i++)
-        total += ((const digest *)digests->data)[i].count;
-    return total;
-}
-
-bool digest_pairs(const findings *f, digest *partners, size_t units, GError **error) {
-    memset(partners, 0, units * sizeof *partners);
-    if (f->pair_count > f->pair_capacity)
-        return fail(error, "it finds %zu pairs, which is too many", f->pair_count);
-    for (const wb_pair *pair = f->pairs; pair < f->pairs + f->pair_count; pair++) {
-        if (pair->a >= units || pair->b >= units || pair->a == pair->b)
-            return fail(error, "(%u, %u) is not a pair of two units", pair->a, pair->b);
-        digest_add(&partners[pair->a], pair->b);
-        digest_add(&partners[pair->b], pair->a);
-    }
-    return true;
-}
-
-bool digest_spans(const findings *f, digest *within, size_t units, GError **error) {
-    memset(within, 0, units * sizeof *within);
-    if (f->id_count > f->id_capacity)
-        return fail(error, "it finds %zu units in all, which is too many", f->id_count);
-    size_t total = 0;
-    for (size_t i = 0; i < units; i++) {
-        const wb_span span = f->spans[i];
-        if ((size_t)span.first + span.count > f->id_count)
-            return fail(error, "the span of query %zu lies outside the ids", i);
-        for (size_t k = 0; k < span.count; k++)
-            digest_add(&within[i], f->ids[span.first + k]);
-        total += span.count;
-    }
-    return total == f->id_count ||
-           fail(error, "it counts %zu ids, but its spans hold %zu", f->id_count, total);
-}
-
-static bool compare(const array *right, const digest *found, const char *subject, GError **error) {
+static bool compare(wb_job *job, const digest *found, const wb_array *right, const char *subject) {
     const size_t i = array_difference(right, found);
     if (i == SIZE_MAX)
         return true;
-    const uint64_t count = ((const digest *)right->data)[i].count;
-    return found[i].count == count
-               ? fail(error,
-                      "%s %zu has the right number of neighbours, but a wrong or repeated one",
-                      subject, i)
-               : fail(error, "%s %zu has %" PRIu64 " neighbours, not %" PRIu64, subject, i,
-                      found[i].count, count);
+    const size_t count = ((const digest *)right->data)[i].count;
+    if (found[i].count == count)
+        return wb_fail(job,
+                       "%s %zu has the right number of neighbours, but a wrong or repeated one",
+                       subject, i);
+    return wb_fail(job, "%s %zu has %zu neighbours, not %zu", subject, i, (size_t)found[i].count,
+                   count);
 }
 
-bool check_pairs(const array *right, const findings *f, GError **error) {
-    g_autofree digest *found = g_new(digest, right->rows + 1);
-    return digest_pairs(f, found, right->rows, error) && compare(right, found, "unit", error);
+static bool check_pairs(wb_job *job, const wb_array *right) {
+    const neighbors_arrays *a = job->arrays;
+    const size_t count = ((const neighbors_state *)job->state)->pair_count;
+    if (count > a->pairs.rows)
+        return wb_fail(job, "it finds %zu pairs, which is too many", count);
+    g_autofree digest *found = g_new0(digest, right->rows + 1);
+    for (size_t i = 0; i < count; i++) {
+        const wb_pair pair = ((const wb_pair *)a->pairs.data)[i];
+        if (pair.a >= right->rows || pair.b >= right->rows || pair.a == pair.b)
+            return wb_fail(job, "(%u, %u) is not a pair of two units", pair.a, pair.b);
+        digest_add(&found[pair.a], pair.b);
+        digest_add(&found[pair.b], pair.a);
+    }
+    return compare(job, found, right, "unit");
 }
 
-bool check_within(const array *right, const findings *f, GError **error) {
-    g_autofree digest *found = g_new(digest, right->rows + 1);
-    return digest_spans(f, found, right->rows, error) && compare(right, found, "query", error);
+static bool check_within(wb_job *job, const wb_array *right) {
+    const neighbors_arrays *a = job->arrays;
+    const size_t count = ((const neighbors_state *)job->state)->id_count;
+    if (count > a->ids.rows)
+        return wb_fail(job, "it finds %zu units in all, which is too many", count);
+    g_autofree digest *found = g_new0(digest, right->rows + 1);
+    size_t total = 0;
+    for (size_t i = 0; i < right->rows; i++) {
+        const wb_span span = ((const wb_span *)a->spans.data)[i];
+        total += span.count;
+        if ((size_t)span.first + span.count > count || total > count)
+            return wb_fail(job, "the span of query %zu lies outside the ids, or overlaps others",
+                           i);
+        for (size_t k = span.first; k < (size_t)span.first + span.count; k++)
+            digest_add(&found[i], ((const uint32_t *)a->ids.data)[k]);
+    }
+    if (total != count)
+        return wb_fail(job, "it counts %zu ids, but its spans hold %zu", count, total);
+    return compare(job, found, right, "query");
 }
 
-bool check_nearest(const array *right, const findings *f, GError **error) {
-    const size_t i = array_difference(right, f->nearest);
-    return i == SIZE_MAX || fail(error, "the nearest enemy of unit %zu is %d, not %d (-1 is none)",
-                                 i, ((const int32_t *)right->data)[i], (int32_t)f->nearest[i]);
+static bool check_nearest(wb_job *job, const wb_array *right) {
+    const int32_t *found = ((const neighbors_arrays *)job->arrays)->nearest.data;
+    const size_t i = array_difference(right, found);
+    return i == SIZE_MAX || wb_fail(job, "the nearest enemy of unit %zu is %d, not %d (-1 is none)",
+                                    i, ((const int32_t *)right->data)[i], found[i]);
+}
+
+bool neighbors_check_pairs(wb_job *job) {
+    return check_pairs(job, &((const neighbors_arrays *)job->arrays)->before.partners);
+}
+
+bool neighbors_check_within(wb_job *job) {
+    return check_within(job, &((const neighbors_arrays *)job->arrays)->before.within);
+}
+
+bool neighbors_check_nearest(wb_job *job) {
+    return check_nearest(job, &((const neighbors_arrays *)job->arrays)->before.enemies);
+}
+
+bool neighbors_check_tick(wb_job *job) {
+    const neighbors_answers *right = &((const neighbors_arrays *)job->arrays)->after;
+    return check_pairs(job, &right->partners) && check_within(job, &right->within) &&
+           check_nearest(job, &right->enemies);
 }

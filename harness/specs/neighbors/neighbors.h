@@ -1,68 +1,71 @@
-/* What the files of the `neighbors` adapter share. */
+/* What the files of the spec `neighbors` share. */
 #ifndef HARNESS_SPECS_NEIGHBORS_H
 #define HARNESS_SPECS_NEIGHBORS_H
 
-#include "specs/spec.h"
+#include "generators/generator.h"
 #include "units.h"
 
-#include <worldbench/neighbors_kernel.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_neighbors, wb_neighbors_destroy)
+#include <float.h>
 
 /* The most pairs, or ids within a radius, that the harness takes on. */
-constexpr uint64_t MOST_FOUND = UINT64_C(1) << 29;
+constexpr size_t MOST_FOUND = 1 << 29;
 
-/* A prepared world: the units, their moves, and the questions. */
-typedef struct battle {
-    wb_units units;
-    const wb_vec2 *displacements;
-    wb_queries avoiding, targeting;
-    float radius, step;
-} battle;
-
-/* battle.c */
-extern const param neighbors_params[];
-bool neighbors_prepare(const json_t *params, const world_kind *kind, bundle *world, GError **error);
-battle battle_of(const json_t *params, const bundle *world);
-void battle_move(const battle *b, wb_vec2 *moved);
-
-/* Fails, within a moment, if a sample shows far more than MOST_FOUND pairs. */
-bool check_crowding(wb_units units, float radius, GError **error);
-
-/* A set of ids, whatever their order. */
+/* A set of ids as its size and a sum of hashes. A missing, further or repeated member changes
+ * those, and their order does not. */
 typedef struct digest {
     uint64_t count, sum;
 } digest;
 
-/* The arrays of an answer: a digest of each unit's partners and of each query's units, and each
- * unit's nearest enemy. They come twice: as the units are built, and after they move. */
-enum { ANSWER_PARTNERS, ANSWER_WITHIN, ANSWER_NEAREST, ANSWER_AFTER_MOVING };
+/* Digests of each unit's partners and of each query's units, and each unit's nearest enemy. */
+typedef struct neighbors_answers {
+    wb_array partners, within, enemies;
+} neighbors_answers;
 
-/* What a kernel wrote. */
-typedef struct findings {
-    wb_pair *pairs;
-    wb_span *spans;
-    uint32_t *ids, *nearest;
-    size_t pair_capacity, id_capacity, pair_count, id_count;
-} findings;
+typedef struct neighbors_arrays {
+    wb_array positions, teams, displacements, points, radii;
+    neighbors_answers before, after; /* the units move */
+    wb_array moved, pairs, spans, ids, nearest;
+} neighbors_arrays;
 
-/* checker.c: each takes an array of the answer, with a row for each unit. */
-void digest_add(digest *d, uint32_t id);
-size_t digests_total(const array *digests);
-bool digest_pairs(const findings *f, digest *partners, size_t units, GError **error);
-bool digest_spans(const findings *f, digest *within, size_t units, GError **error);
-bool check_pairs(const array *right, const findings *f, GError **error);
-bool check_within(const array *right, const findings *f, GError **error);
-bool check_nearest(const array *right, const findings *f, GError **error);
+/* The parameters, in the units of the world. */
+typedef struct lengths {
+    float radius, range, step;
+} lengths;
 
-/* answer.c */
-bool neighbors_answer(const json_t *params, const bundle *world, bundle *answer, GError **error);
-char *neighbors_how_checked(const bundle *answer);
+typedef struct neighbors_state {
+    wb_neighbors *index;
+    lengths lengths;
+    size_t pair_count, id_count;
+} neighbors_state;
 
-/* Finds the pairs in new arrays of the bundle. The first has the capacity that `f` comes with. */
-bool find_pairs(wb_neighbors *index, float radius, bundle *memory, findings *f, GError **error);
+static inline void digest_add(digest *d, uint32_t id) {
+    d->count++;
+    d->sum += random_next(&(random_stream){id});
+}
+
+/* As the contract has it. */
+static inline float squared_distance(wb_vec2 a, wb_vec2 b) {
+    return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
+}
+
+/* inputs.c */
+extern const wb_edge_case neighbors_edge_cases[];
+lengths neighbors_lengths(const wb_job *job);
+bool neighbors_prepare(wb_job *job);
+
+/* inputs.c: fails, within a moment, if a sample shows far more than MOST_FOUND pairs. */
+bool neighbors_check_crowding(wb_job *job, float radius);
+
+/* oracle.c */
+bool neighbors_answer(wb_job *job);
+
+/* checker.c */
+bool neighbors_check_pairs(wb_job *job);
+bool neighbors_check_within(wb_job *job);
+bool neighbors_check_nearest(wb_job *job);
+bool neighbors_check_tick(wb_job *job);
 
 /* solve.c */
-json_t *neighbors_solve(const spec_setup *setup, const char *path, GError **error);
+bool neighbors_solve(wb_job *job, const char *path);
 
 #endif

@@ -1,4 +1,5 @@
 /* `solve neighbors`: the pairs, as an array or drawn. */
+#include "module/job.h"
 #include "specs/neighbors/neighbors.h"
 #include "writers/writers.h"
 
@@ -16,64 +17,72 @@ static void sort_by_member(const wb_pair *from, wb_pair *to, size_t count, size_
 }
 
 /* Sorted, with the lower of each pair first, so that every kernel gives the same file. */
-static bool save_pairs(const char *path, const findings *f, size_t units, bundle *memory,
+static bool save_pairs(const char *path, wb_pair *pairs, size_t count, size_t units,
                        GError **error) {
-    const array *spare = bundle_add(memory, f->pair_count, 1, sizeof(wb_pair), error);
+    g_autofree wb_pair *spare = block_new(count * sizeof *spare, error);
     if (!spare)
         return false;
-    sort_by_member(f->pairs, spare->data, f->pair_count, units, false);
-    sort_by_member(spare->data, f->pairs, f->pair_count, units, true);
-    return file_write(path, write_npy, &(array){f->pairs, f->pair_count, 2, sizeof(uint32_t)},
+    sort_by_member(pairs, spare, count, units, false);
+    sort_by_member(spare, pairs, count, units, true);
+    return file_write(path, write_npy, &(array){pairs, count, 2, .item_bytes = sizeof(uint32_t)},
                       error);
 }
 
-static bool count_pairs(wb_neighbors *index, float radius, findings *f, GError **error) {
-    const wb_status status = wb_neighbors_pairs(index, radius, nullptr, 0, &f->pair_count);
-    return status == WB_NO_ROOM || succeeded(status, error);
+/* Counts the pairs and, if they are wanted, leaves them in the job's array. */
+static bool find_pairs(wb_job *job, float radius, bool are_wanted, size_t *count) {
+    neighbors_arrays *a = job->arrays;
+    wb_neighbors *index = ((neighbors_state *)job->state)->index;
+    const wb_units units = {a->positions.data, .count = a->positions.rows};
+    wb_status status = wb_neighbors_build(index, &units, radius, 0);
+    *count = are_wanted ? 8 * units.count : 0;
+    for (bool is_due = status == WB_OK; is_due; is_due = status == WB_NO_ROOM && are_wanted) {
+        if (*count > MOST_FOUND)
+            return wb_fail(job, "%zu neighbours in all are past the limit of %zu", *count,
+                           MOST_FOUND);
+        if (!wb_make(job, &a->pairs, *count, 1))
+            return false;
+        status = wb_neighbors_pairs(index, radius, a->pairs.data, a->pairs.rows, count);
+    }
+    return status == WB_NO_ROOM || wb_succeeded(job, status);
 }
 
 /* Of pairs that were found with room for rounding, keeps those that the file's own numbers make.
  * Units that are typed exactly a radius apart are a pair, however their decimals round. */
-static void keep_true_pairs(const wb_point2 *positions, double radius, findings *f) {
+static size_t keep_true_pairs(const wb_point2 *positions, double radius, wb_pair *pairs,
+                              size_t count) {
     size_t kept = 0;
-    for (size_t i = 0; i < f->pair_count; i++) {
-        const wb_point2 a = positions[f->pairs[i].a];
-        const wb_point2 b = positions[f->pairs[i].b];
+    for (size_t i = 0; i < count; i++) {
+        const wb_point2 a = positions[pairs[i].a];
+        const wb_point2 b = positions[pairs[i].b];
         const double reach = radius + DBL_EPSILON * (fabs(a.x) + fabs(a.y) + radius);
-        f->pairs[kept] = f->pairs[i];
+        pairs[kept] = pairs[i];
         kept += (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) <= reach * reach;
     }
-    f->pair_count = kept;
+    return kept;
 }
 
-json_t *neighbors_solve(const spec_setup *setup, const char *path, GError **error) {
+bool neighbors_solve(wb_job *job, const char *path) {
     static const file_format formats[] = {{".npy", write_npy}, {".png", write_scatter}, {0}};
+    GError **error = job_error(job);
     file_writer *writer = path ? file_writer_for(path, formats, "pairs are", error) : nullptr;
-    const battle b = battle_of(setup->params, setup->worlds);
-    const size_t count = b.units.count;
-    g_autoptr(wb_neighbors) index = nullptr;
-    g_auto(bundle) memory = {};
-    findings f = {.pair_capacity = 8 * count};
-    const coordinates *file = &setup->worlds->coordinates;
-    const double radius = json_number_at(setup->params, "radius");
+    const wb_units units = units_view(&host_of(job)->inputs);
+    const coordinates *file = &host_of(job)->inputs.coordinates;
+    const double radius = wb_number(job, "radius");
     const bool in_double = coordinates_need_double(file, radius);
     const double widened =
         (radius + 2 * file->rounding) * (1 + 0x1p-20) + 4 * DBL_EPSILON * wb_size_of(file->origin);
-    const float reach = in_double ? (float)MIN(widened, FLT_MAX) : b.radius;
-    if ((path && !writer) || (in_double && !check_crowding(b.units, reach, error)) ||
-        !succeeded(wb_neighbors_create(&setup->options, &index), error) ||
-        !succeeded(
-            wb_neighbors_build(index, &(wb_units){b.units.positions, .count = count}, reach, 0),
-            error) ||
-        !(path || in_double ? find_pairs(index, reach, &memory, &f, error)
-                            : count_pairs(index, reach, &f, error)))
-        return nullptr;
+    const float reach = (float)(in_double ? MIN(widened, FLT_MAX) : radius);
+    size_t count = 0;
+    if ((path && !writer) || (in_double && !neighbors_check_crowding(job, reach)) ||
+        !find_pairs(job, reach, path || in_double, &count))
+        return false;
+    wb_pair *pairs = ((neighbors_arrays *)job->arrays)->pairs.data;
     if (in_double)
-        keep_true_pairs((const wb_point2 *)file->as_read, radius, &f);
-    const units_picture drawn = {b.units, f.pairs, f.pair_count, PICTURE_SIDE};
-    if (path && !(writer == write_npy ? save_pairs(path, &f, count, &memory, error)
-                                      : file_write(path, writer, &drawn, error)))
-        return nullptr;
-    return json_pack("{sI sf sI}", "units", (json_int_t)count, "radius", radius, "pairs",
-                     (json_int_t)f.pair_count);
+        count = keep_true_pairs((const wb_point2 *)file->as_read, radius, pairs, count);
+    const units_picture drawn = {units, pairs, count, PICTURE_SIDE};
+    if ((writer == write_npy && !save_pairs(path, pairs, count, units.count, error)) ||
+        (writer == write_scatter && !file_write(path, writer, &drawn, error)))
+        return false;
+    return job_summarize(job, json_pack("{sI sf sI}", "units", (json_int_t)units.count, "radius",
+                                        radius, "pairs", (json_int_t)count));
 }

@@ -1,51 +1,56 @@
-/* What the files of the `portals` adapter share. A prepared world ends with the arrays of a tour.
- */
+/* What the files of the spec `portals` share. */
 #ifndef HARNESS_SPECS_PORTALS_H
 #define HARNESS_SPECS_PORTALS_H
 
-#include "specs/scene.h"
+#include "specs/common/scene.h"
 
 #include <worldbench/portals_kernel.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wb_portal_finder, wb_portals_destroy)
+typedef struct portals_arrays {
+    SCENE_MEMBERS;
+    wb_array portals, shots;
+    wb_array depths; /* a row for each frame; in some edge cases, shaped as the ids are */
+    wb_array right_ids, crossings, crossing_ends; /* the ends are those of the frames */
+    wb_array ids;                                 /* the frames, one below another */
+} portals_arrays;
 
-static inline const array *tour_of(const bundle *world) {
-    return &world->arrays[world->count - TOUR_ARRAYS];
-}
-
-static inline const wb_view *view_of(const array *tour, size_t frame) {
-    return &((const shot *)tour[TOUR_SHOTS].data)[frame].view;
-}
-
-static inline const float *depths_of(const array *tour, size_t frame) {
-    return (const float *)tour[TOUR_DEPTHS].data + frame * tour[TOUR_DEPTHS].columns;
-}
-
-/* An answer's arrays: the ids, with a row for each frame; the crossings; and where each frame's
- * end. */
-enum { PORTAL_IDS, PORTAL_CROSSINGS, PORTAL_CROSSING_ENDS };
-
-/* Some pixel of the smallest tile with this corner crosses the portal. */
+/* A portal that some pixel crosses in the smallest tile with this upper left corner. */
 typedef struct crossing {
     uint32_t x, y, portal, exit;
 } crossing;
 
-typedef struct crossings {
-    const crossing *first, *end;
-} crossings;
+/* `bin` and `resolve` go on from an earlier step, so each frame has a finder of its own. */
+typedef struct portals_frame {
+    wb_portal_finder *finder;
+    wb_visible visible;
+    wb_portal_buffers buffers;
+} portals_frame;
 
-/* checker.c */
-wb_status portals_open(const wb_options *options, const array *tour, wb_portal_finder **finder);
-bool portals_make_answer(const json_t *values, const bundle *world, bundle *answer, GError **error);
-crossings crossings_of(const bundle *answer, size_t frame);
-size_t count_crossed_portals(crossings crossed);
-bool portals_check_visible(crossings crossed, const wb_view *view, const wb_visible *visible,
-                           GError **error);
-bool portals_check_lists(crossings crossed, const wb_visible *visible, const wb_portal_buffers *b,
-                         GError **error);
-bool portals_check_ids(const array *right, const uint32_t *ids, size_t width, GError **error);
+typedef struct portals_state {
+    portals_frame *frames;
+    size_t frame_count;
+} portals_state;
 
-/* solve.c */
-json_t *portals_solve(const spec_setup *setup, const char *path, GError **error);
+static inline shot *shot_of(const portals_arrays *a, size_t frame) {
+    return wb_row(&a->shots, frame);
+}
+
+static inline wb_portal_images images_of(const portals_arrays *a, size_t frame) {
+    const wb_view *view = &shot_of(a, frame)->view;
+    const bool is_flat = a->depths.rows == a->shots.rows;
+    return (wb_portal_images){wb_row(&a->depths, is_flat ? frame : frame * view->height),
+                              a->ids.data ? wb_row(&a->ids, frame * view->height) : nullptr,
+                              is_flat ? view->width : a->depths.stride, a->ids.stride};
+}
+
+extern const wb_edge_case portals_edge_cases[];
+bool portals_answer(wb_job *job);
+bool portals_solve(wb_job *job, const char *path);
+
+/* checker.c: the lists are each frame's `visible` and `buffers`. */
+bool portals_check_ids(wb_job *job);
+bool portals_check_lists(wb_job *job);
+void portals_measure_walk(wb_job *job);
+void portals_measure_bin(wb_job *job);
 
 #endif

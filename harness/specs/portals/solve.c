@@ -2,27 +2,26 @@
 #include "specs/portals/portals.h"
 #include "writers/writers.h"
 
-typedef struct seen {
-    const array *ids;
-    const float *depths;
-} seen;
+static const float *last_depths(const portals_arrays *a) {
+    return wb_row(&a->depths, a->depths.rows - 1);
+}
 
-/* Depths are linear on a flat wall. */
+/* Whether two surfaces meet at a pixel. Depths are linear on a flat one. */
 static bool is_crease(const float *depth, ptrdiff_t step) {
     return isfinite(*depth) && !(fabsf(depth[-step] - 2 * *depth + depth[step]) <= 2e-5F * *depth);
 }
 
 static void draw_row(const void *subject, size_t y, uint8_t *pixels) {
-    const seen *s = subject;
-    const size_t width = s->ids->columns;
+    const portals_arrays *a = subject;
+    const size_t width = a->ids.columns;
     for (size_t x = 0; x < width; x++, pixels += 3) {
-        const uint32_t id = ((const uint32_t *)s->ids->data)[y * width + x];
-        const float *depth = s->depths + y * width + x;
+        const uint32_t id = ((const uint32_t *)a->ids.data)[y * width + x];
+        const float *depth = last_depths(a) + y * width + x;
         label_colour(id, pixels);
         if (id == WB_OUTSIDE)
             memset(pixels, *depth > 0 && isfinite(*depth) ? 190 : 235, 3);
         if ((x > 0 && x + 1 < width && is_crease(depth, 1)) ||
-            (y > 0 && y + 1 < s->ids->rows && is_crease(depth, (ptrdiff_t)width)))
+            (y > 0 && y + 1 < a->ids.rows && is_crease(depth, (ptrdiff_t)width)))
             for (int i = 0; i < 3; i++)
                 pixels[i] /= 2;
     }
@@ -37,32 +36,27 @@ static size_t count_volumes_shown(const array *ids) {
     return g_hash_table_size(shown);
 }
 
-json_t *portals_solve(const spec_setup *setup, const char *path, GError **error) {
+bool portals_solve(wb_job *job, const char *path) {
     static const file_format formats[] = {{".npy", write_npy}, {".png", write_png}, {0}};
-    file_writer *writer = path ? file_writer_for(path, formats, "ids are", error) : nullptr;
-    const array *tour = tour_of(setup->worlds);
-    const size_t frame = tour[TOUR_SHOTS].rows - 1;
-    const wb_view *view = view_of(tour, frame);
-    g_autoptr(wb_portal_finder) finder = nullptr;
-    g_auto(bundle) output = {};
-    const seen s = {path && !writer
-                        ? nullptr
-                        : bundle_add(&output, view->height, view->width, sizeof(uint32_t), error),
-                    depths_of(tour, frame)};
+    file_writer *writer =
+        path ? file_writer_for(path, formats, "ids are", job_error(job)) : nullptr;
+    const portals_arrays *a = job->arrays;
+    wb_portal_finder *finder = ((portals_state *)job->state)->frames->finder;
+    const wb_portal_images images = {last_depths(a), .ids = a->ids.data};
     wb_visible visible;
-    if (!s.ids || !succeeded(portals_open(&setup->options, tour, &finder), error) ||
-        !succeeded(wb_portals_walk(finder, view, &visible), error) ||
-        !succeeded(wb_portals_bin(finder, nullptr), error) ||
-        !succeeded(wb_portals_resolve(finder, &(wb_portal_images){s.depths, .ids = s.ids->data}),
-                   error))
-        return nullptr;
-    const picture drawn = {view->width, view->height, PIXEL_RGB, draw_row, &s};
-    if (path &&
-        !file_write(path, writer, writer == write_png ? (const void *)&drawn : s.ids, error))
-        return nullptr;
-    return json_pack("{sI sI sI sI sI}", "pixels", (json_int_t)tour[TOUR_DEPTHS].columns, "portals",
-                     (json_int_t)tour[TOUR_PORTALS].rows, "visible_portals",
-                     (json_int_t)visible.portal_count, "visible_volumes",
-                     (json_int_t)visible.volume_count, "volumes_shown",
-                     (json_int_t)count_volumes_shown(s.ids));
+    if ((path && !writer) ||
+        !wb_succeeded(job, wb_portals_build(finder, a->portals.data, a->portals.rows)) ||
+        !wb_succeeded(job,
+                      wb_portals_walk(finder, &shot_of(a, a->shots.rows - 1)->view, &visible)) ||
+        !wb_succeeded(job, wb_portals_bin(finder, nullptr)) ||
+        !wb_succeeded(job, wb_portals_resolve(finder, &images)))
+        return false;
+    wb_report(job, "pixels", (double)a->depths.columns, nullptr);
+    wb_report(job, "portals", (double)a->portals.rows, nullptr);
+    wb_report(job, "visible_portals", visible.portal_count, nullptr);
+    wb_report(job, "visible_volumes", visible.volume_count, nullptr);
+    wb_report(job, "volumes_shown", (double)count_volumes_shown(&a->ids), nullptr);
+    const picture drawn = {a->ids.columns, a->ids.rows, PIXEL_RGB, draw_row, a};
+    return !path || file_write(path, writer, writer == write_png ? (const void *)&drawn : &a->ids,
+                               job_error(job));
 }

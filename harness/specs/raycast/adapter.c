@@ -1,95 +1,73 @@
-/* The spec `raycast` for the harness. */
+/* The spec `raycast`: its parameters, its arrays and its one phase. */
 #include "specs/raycast/raycast.h"
 
-#include <stdlib.h>
-#include <worldbench/raycast_kernel.h>
+static const param params[] = {
+    {"rays", WB_PARAM_CHOICE_OR_PATH, "mixed",
+     "a CSV file of x,y,z,dx,dy,dz; or from inside volumes, from outside, or both",
+     .choices = WB_CHOICES("mixed", "inside", "outside")},
+    {"queries", WB_PARAM_INTEGER, "65536", "how many rays are generated", .most = 1 << 26},
+    {"snap", WB_PARAM_REAL, "0", "the distance within which a hit moves to a corner or edge",
+     .most = 1e15},
+    BATCH_PARAM,
+    HEIGHT_PARAM,
+    HEADER_PARAM,
+    {0},
+};
 
-typedef struct session {
-    spec_setup setup;
-    wb_raycaster *caster;
-    size_t asked, batch;
-    float snap;
-    wb_hit *hits;
-} session;
+static const wb_array_info arrays[] = {
+    SCENE_ARRAYS(raycast_arrays),
+    WB_ARRAY(raycast_arrays, rays, wb_ray, WB_INPUT),
+    WB_ARRAY(raycast_arrays, right_hits, wb_hit, WB_ANSWER),
+    WB_ARRAY(raycast_arrays, right_next_hits, wb_hit, WB_ANSWER),
+    WB_ARRAY(raycast_arrays, hits, wb_hit, WB_OUTPUT),
+    {0},
+};
 
-static size_t rays(const void *opened) {
-    return scene_queries(((const session *)opened)->setup.worlds)->rows;
+static wb_status create(wb_job *job) {
+    raycast_state *s = job->state;
+    *s = (raycast_state){.batch = scene_batch(job), .snap = (float)wb_number(job, "snap")};
+    return wb_raycast_create(&job->options, &s->caster);
 }
 
-static size_t data_bytes(const void *opened) {
-    return rays(opened) * (sizeof(wb_ray) + sizeof(wb_hit));
+static void destroy(wb_job *job) {
+    wb_raycast_destroy(((raycast_state *)job->state)->caster);
 }
 
-static void close_session(void *opened) {
-    session *s = opened;
-    wb_raycast_destroy(s->caster);
-    free(s->hits);
-    g_free(s);
+wb_status raycast_build(wb_job *job) {
+    const wb_volumes volumes = scene_volumes(job);
+    return wb_raycast_build(((raycast_state *)job->state)->caster, &volumes);
 }
 
-static void *open_session(const spec_setup *setup, GError **error) {
-    const size_t count = scene_queries(setup->worlds)->rows;
-    wb_hit *hits = setup->allocate(count * sizeof *hits, &setup->options, error);
-    return hits ? g_memdup2(&(session){*setup, nullptr, count, scene_batch(setup->params),
-                                       (float)json_number_at(setup->params, "snap"), hits},
-                            sizeof(session))
-                : nullptr;
-}
-
-static wb_status create(void *opened) {
-    session *s = opened;
-    const wb_volumes volumes = scene_volumes(s->setup.worlds);
-    const wb_status status = wb_raycast_create(&s->setup.options, &s->caster);
-    return status == WB_OK ? wb_raycast_build(s->caster, &volumes) : status;
-}
-
-static wb_status cast(void *opened, size_t world) {
-    session *s = opened;
-    const wb_ray *all = scene_queries(&s->setup.worlds[world])->data;
+wb_status raycast_run(wb_job *job) {
+    const raycast_arrays *a = job->arrays;
+    const raycast_state *s = job->state;
+    const wb_ray *rays = a->rays.data;
+    wb_hit *hits = a->hits.data;
     wb_status status = WB_OK;
-    for (size_t first = 0, count; first < s->asked && status == WB_OK; first += count) {
-        count = MIN(s->batch, s->asked - first);
-        status = wb_raycast_cast(s->caster, all + first, count, s->snap, s->hits + first);
+    for (size_t first = 0, count; first < job->count && status == WB_OK; first += count) {
+        count = MIN(s->batch, job->count - first);
+        status = wb_raycast_cast(s->caster, rays + first, count, s->snap, hits + first);
     }
     return status;
 }
 
-static double shorten(void *opened, double seconds) {
-    return scene_shorten(cast, opened, &((session *)opened)->asked, seconds);
-}
-
-static void poison(void *opened) {
-    memset(((session *)opened)->hits, 0xDB, rays(opened) * sizeof(wb_hit));
-}
-
-static bool check(void *opened, const bundle *answer, GError **error) {
-    const session *s = opened;
-    const wb_kernel *kernel = s->setup.options.descriptor;
-    return raycast_check(scene_volumes(s->setup.worlds), scene_queries(s->setup.worlds)->data,
-                         answer->arrays->data, s->hits, s->asked, kernel->role == WB_ROLE_PEER,
-                         error);
-}
-
-static double least_bytes(const json_t *values, double) {
-    return scene_generated(values, "rays", raycast_params) * (sizeof(wb_ray) + sizeof(wb_hit));
-}
-
-const spec raycast_spec = {
+const wb_spec raycast_spec = {
     .name = "raycast",
     .summary = "find the first side of a volume that each ray meets",
-    .world_kinds = {&solids_kind, &plans_kind},
+    .kinds = "solids plans",
     .default_world = "rooms",
-    .params = raycast_params,
-    .phases = (const spec_phase[]){{"cast", "rays", rays, data_bytes, nullptr, cast, poison, check,
-                                    shorten, nullptr},
-                                   {0}},
-    .one_world = true,
+    .params = params,
+    .arrays = arrays,
+    .phases = (const wb_phase[]){{"cast", "rays", .rows_of = "rays", .moves = "rays hits",
+                                  .run = raycast_run, .check = raycast_check,
+                                  .setup = raycast_build, .can_shorten = true},
+                                 {0}},
+    .edge_cases = raycast_edge_cases,
     .prepare = raycast_prepare,
-    .least_bytes = least_bytes,
-    .make_answer = raycast_make_answer,
-    .how_checked = scene_how_checked,
-    .open = open_session,
+    .answer = raycast_answer,
+    .state_bytes = sizeof(raycast_state),
     .create = create,
-    .close = close_session,
+    .destroy = destroy,
     .solve = raycast_solve,
+    .one_world = true,
 };

@@ -1,18 +1,15 @@
 /* `solve raycast`: the hits, as a table. */
 #include "specs/raycast/raycast.h"
 
-typedef struct hit_table {
-    const array *hits;
-    const coordinates *coordinates; /* `as_read` has the head starts of a file's rays */
-} hit_table;
-
 static bool write_hits(FILE *file, const void *content, GError **) {
     static const char *const snaps[] = {"face", "edge", "corner"};
-    const hit_table *table = content;
-    const coordinates *c = table->coordinates;
+    const wb_job *job = content;
+    const wb_array *hits = &((const raycast_arrays *)job->arrays)->hits;
+    /* `as_read` has the head starts of a file's rays. */
+    const coordinates *c = &host_of(job)->inputs.coordinates;
     fputs("volume,side,t,x,y,z,leaving,on\n", file);
-    for (size_t i = 0; i < table->hits->rows; i++) {
-        const wb_hit *h = (const wb_hit *)table->hits->data + i;
+    for (size_t i = 0; i < hits->rows; i++) {
+        const wb_hit *h = wb_row(hits, i);
         if (h->volume == WB_OUTSIDE) {
             fputs("0,,,,,,,\n", file);
             continue;
@@ -30,22 +27,17 @@ static bool write_hits(FILE *file, const void *content, GError **) {
     return true;
 }
 
-json_t *raycast_solve(const spec_setup *setup, const char *path, GError **error) {
+bool raycast_solve(wb_job *job, const char *path) {
     static const file_format formats[] = {{".csv", write_hits}, {0}};
-    if (path && !file_writer_for(path, formats, "hits are", error))
-        return nullptr;
-    g_auto(bundle) output = {};
-    const array *hits =
-        bundle_add(&output, scene_queries(setup->worlds)->rows, 1, sizeof(wb_hit), error);
-    if (!hits ||
-        !raycast_all(&setup->options, setup->params, setup->worlds, hits->rows, hits->data,
-                     error) ||
-        (path &&
-         !file_write(path, write_hits, &(hit_table){hits, &setup->worlds->coordinates}, error)))
-        return nullptr;
-    json_int_t count = 0;
-    for (size_t i = 0; i < hits->rows; i++)
-        count += ((const wb_hit *)hits->data)[i].volume != WB_OUTSIDE;
-    return json_pack("{sI sI sI}", "volumes", (json_int_t)scene_volumes(setup->worlds).count,
-                     "rays", (json_int_t)hits->rows, "hits", count);
+    const raycast_arrays *a = job->arrays;
+    if ((path && !file_writer_for(path, formats, "hits are", job_error(job))) ||
+        !wb_succeeded(job, raycast_build(job)) || !wb_succeeded(job, raycast_run(job)))
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < a->hits.rows; i++)
+        count += ((const wb_hit *)a->hits.data)[i].volume != WB_OUTSIDE;
+    wb_report(job, "volumes", (double)a->plane_ends.rows, nullptr);
+    wb_report(job, "rays", (double)a->hits.rows, nullptr);
+    wb_report(job, "hits", (double)count, nullptr);
+    return !path || file_write(path, write_hits, job, job_error(job));
 }

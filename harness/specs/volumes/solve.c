@@ -1,4 +1,5 @@
 /* `solve volumes`: the ids of the points, or a picture of a level slice. */
+#include "specs/common/volume_oracle.h"
 #include "specs/volumes/volumes.h"
 #include "writers/writers.h"
 
@@ -21,50 +22,83 @@ static void draw_row(const void *subject, size_t y, uint8_t *pixels) {
         label_colour(ids[x], pixels + 3 * x);
 }
 
-static bool draw_slice(const spec_setup *setup, const wb_volume_index *index, const char *path,
-                       json_t *summary, GError **error) {
-    static const param level = {"slice", PARAM_REAL, .least = -1e15, .most = 1e15};
-    const char *given = json_text_at(setup->params, "slice");
-    g_autoptr(json_t) z = *given ? param_parse(&level, given, error) : nullptr;
-    g_auto(survey) town = {};
-    if ((*given && !z) || !survey_make(scene_volumes(setup->worlds), &town, error))
+static bool draw_slice(wb_job *job, const survey *all, const char *path) {
+    static const param height = {"slice", WB_PARAM_REAL, .least = -1e15, .most = 1e15};
+    g_assert(all->middles);
+    const char *given = wb_text(job, "slice");
+    g_autoptr(json_t) z = *given ? param_parse(&height, given, job_error(job)) : nullptr;
+    if (*given && !z)
         return false;
-    const wb_point3 size = wb_minus(town.box.high, town.box.low);
-    const wb_point3 middle = g_array_index(town.middles, wb_point3, town.middles->len / 2);
-    const double origin = setup->worlds->coordinates.origin.z;
-    slice s = {index,
-               {town.box.low.x, town.box.high.y, z ? json_number_value(z) - origin : middle.z},
+    const wb_point3 size = wb_minus(all->box.high, all->box.low);
+    const wb_point3 middle = g_array_index(all->middles, wb_point3, all->middles->len / 2);
+    const double origin = host_of(job)->inputs.coordinates.origin.z;
+    slice s = {((volumes_state *)job->state)->index,
+               {all->box.low.x, all->box.high.y, z ? json_number_value(z) - origin : middle.z},
                .pixel = MAX(MAX(size.x, size.y), 1e-30) / PICTURE_SIDE};
     s.width = MAX(1, (size_t)(size.x / s.pixel));
-    json_object_set_new(summary, "slice", z ? json_incref(z) : json_real(origin + middle.z));
-    return file_write(
-        path, write_png,
-        &(picture){s.width, MAX(1, (size_t)(size.y / s.pixel)), PIXEL_RGB, draw_row, &s}, error);
+    const picture drawn = {s.width, MAX(1, (size_t)(size.y / s.pixel)), PIXEL_RGB, draw_row, &s};
+    return file_write(path, write_png, &drawn, job_error(job)) &&
+           job_summarize(job,
+                         json_pack("{sf}", "slice", z ? json_number_value(z) : origin + middle.z));
 }
 
-json_t *volumes_solve(const spec_setup *setup, const char *path, GError **error) {
-    static const file_format formats[] = {{".npy", write_npy_list}, {".png", write_png}, {0}};
-    file_writer *writer = path ? file_writer_for(path, formats, "ids are", error) : nullptr;
-    const wb_volumes volumes = scene_volumes(setup->worlds);
-    const array *points = scene_queries(setup->worlds);
-    wb_volumes_options options = wb_volumes_default_options();
-    options.common = setup->options;
-    g_autoptr(wb_volume_index) index = nullptr;
-    g_auto(bundle) output = {};
-    const array *ids =
-        path && !writer ? nullptr : bundle_add(&output, points->rows, 1, sizeof(uint32_t), error);
-    if (!ids || !succeeded(wb_volumes_create(&options, &index), error) ||
-        !scene_built(wb_volumes_build(index, &volumes, nullptr), volumes, error) ||
-        !succeeded(wb_volumes_find(index, points->data, points->rows, ids->data), error) ||
-        !volumes_settle_in_double(setup->worlds, ids->data, error))
-        return nullptr;
-    json_int_t inside = 0;
+/* Finds a point's volume in double, and corrects its id if it is within `doubt` of a wall. */
+static void settle(wb_volumes volumes, const box_tree *tree, wb_point3 p, double doubt,
+                   uint32_t *id) {
+    uint32_t best = WB_OUTSIDE;
+    bool is_in_doubt = false;
+    for (box_search s = {.near.origin = p, .margin = doubt}; box_tree_next(tree, &s);) {
+        const plane_list own = planes_of(volumes, s.volume);
+        double highest = -INFINITY;
+        bool holds = true;
+        for (uint32_t i = 0; i < own.count; i++) {
+            const wb_plane plane = wb_unit_plane(own.planes[i]);
+            const double height = wb_height_over(plane, p);
+            highest = MAX(highest, height);
+            holds &= height < 0 || (height == 0 && owns_its_points(plane.normal));
+        }
+        is_in_doubt |= fabs(highest) <= doubt;
+        if (holds && (best == WB_OUTSIDE || s.volume < best))
+            best = s.volume + 1;
+    }
+    if (is_in_doubt)
+        *id = best;
+}
+
+/* Float32 may have moved a file's point across a wall, so the file's own numbers decide. */
+static void settle_in_double(const wb_job *job, const survey *all, const wb_array *ids) {
+    const coordinates *c = &host_of(job)->inputs.coordinates;
+    if (!coordinates_need_double(c, all->width))
+        return;
+    const wb_point3 *as_read = (const wb_point3 *)c->as_read;
+    const double doubt = 8 * FLT_EPSILON * MAX(wb_size_of(all->box.low), wb_size_of(all->box.high));
+    g_auto(box_tree) tree = box_tree_of(scene_volumes(job));
     for (size_t i = 0; i < ids->rows; i++)
-        inside += ((const uint32_t *)ids->data)[i] != WB_OUTSIDE;
-    g_autoptr(json_t) summary = json_pack("{sI sI sI}", "volumes", (json_int_t)volumes.count,
-                                          "points", (json_int_t)ids->rows, "inside", inside);
-    if (path && !(writer == write_png ? draw_slice(setup, index, path, summary, error)
-                                      : file_write(path, writer, ids, error)))
-        return nullptr;
-    return g_steal_pointer(&summary);
+        settle(scene_volumes(job), &tree, wb_minus(as_read[i], c->origin), doubt, wb_row(ids, i));
+}
+
+bool volumes_solve(wb_job *job, const char *path) {
+    static const file_format formats[] = {{".npy", write_npy_list}, {".png", write_png}, {0}};
+    const volumes_arrays *a = job->arrays;
+    file_writer *writer =
+        path ? file_writer_for(path, formats, "ids are", job_error(job)) : nullptr;
+    job->count = a->queries.rows;
+    if ((path && !writer) || !wb_succeeded(job, volumes_build(job)) ||
+        !wb_succeeded(job, volumes_query(job)))
+        return false;
+    /* Only a file's points and a picture need it. */
+    g_auto(survey) all = {};
+    if ((wb_choice(job, "points") < 0 || writer == write_png) &&
+        !survey_make(scene_volumes(job), &all, job_error(job)))
+        return false;
+    settle_in_double(job, &all, &a->ids);
+    size_t inside = 0;
+    for (size_t i = 0; i < a->ids.rows; i++)
+        inside += ((const uint32_t *)a->ids.data)[i] != WB_OUTSIDE;
+    wb_report(job, "volumes", (double)a->plane_ends.rows, nullptr);
+    wb_report(job, "points", (double)a->ids.rows, nullptr);
+    wb_report(job, "inside", (double)inside, nullptr);
+    if (writer == write_png)
+        return draw_slice(job, &all, path);
+    return !writer || file_write(path, writer, &a->ids, job_error(job));
 }

@@ -1,47 +1,52 @@
-/* What the files of the `volumes` adapter share. */
+/* What the files of the spec `volumes` share. */
 #ifndef HARNESS_SPECS_VOLUMES_H
 #define HARNESS_SPECS_VOLUMES_H
 
-#include "specs/scene.h"
+#include "specs/common/scene.h"
 
 #include <worldbench/volumes_kernel.h>
 
-/* An answer's arrays: the ids, the ids while the streamed sections are out, and a byte for each
- * point that the reference answered. */
-enum { ANSWER_IDS, ANSWER_IDS_WITHOUT };
-
-/* Every eighth section is streamed. */
+/* The phase `stream` takes every eighth section out, and puts it back. */
 constexpr int STREAMED_EVERY = 8;
 
-/* scenario.c */
-extern const param volumes_params[];
-bool volumes_prepare(const json_t *values, const world_kind *kind, bundle *world, GError **error);
-bool volumes_make_answer(const json_t *values, const bundle *world, bundle *answer, GError **error);
-bool volumes_check(const array *right, const wb_vec3 *points, const uint32_t *ids, size_t count,
-                   GError **error);
+typedef struct volumes_arrays {
+    SCENE_MEMBERS;
+    wb_array queries;                      /* a row of three floats for each point */
+    wb_array priorities;                   /* only in an edge case */
+    wb_array right_ids, right_ids_without; /* the second while the streamed sections are out */
+    wb_array ids;
+} volumes_arrays;
 
-/* stream.c: a world that is all sections. */
-typedef struct streamer {
+typedef struct volumes_state {
     wb_volume_index *index;
-    GPtrArray *sections;
-    size_t next_change; /* removals, and then additions */
-    bool is_done;
-    wb_status status;
-} streamer;
+    size_t batch;
+    GPtrArray *sections; /* this and the rest are for `stream` */
+    size_t next_change;  /* counts removals, and then additions */
+    bool is_done;        /* with the last change */
+} volumes_state;
 
-wb_status streamer_open(streamer *s, const json_t *values, wb_options common, wb_volumes volumes);
-void streamer_close(streamer *s);
+/* adapter.c */
+wb_status volumes_build(wb_job *job);
+wb_status volumes_query(wb_job *job);
+void volumes_destroy(wb_job *job);
 
-/* Steps until the streamed sections are all out, or all in again. Returns how many steps it took.
- */
-size_t streamer_run_half(streamer *s);
-json_t *streamer_measure(streamer *s, double seconds);
+/* points.c */
+bool volumes_prepare(wb_job *job);
 
-/* exact.c: corrects the ids of a file's points that are within rounding of a wall, if the world's
- * coordinates call for it. */
-bool volumes_settle_in_double(const bundle *world, uint32_t *ids, GError **error);
+/* checker.c: the last one asks the index about the points itself. */
+extern const wb_edge_case volumes_edge_cases[];
+bool volumes_answer(wb_job *job);
+bool volumes_check_query(wb_job *job);
+bool volumes_check_index(wb_job *job, const wb_array *right);
+
+/* stream.c */
+wb_status stream_setup(wb_job *job);
+wb_status stream_run(wb_job *job);
+wb_status stream_step(wb_job *job, size_t index);
+bool stream_check(wb_job *job);
+void stream_destroy_sections(volumes_state *s);
 
 /* solve.c */
-json_t *volumes_solve(const spec_setup *setup, const char *path, GError **error);
+bool volumes_solve(wb_job *job, const char *path);
 
 #endif

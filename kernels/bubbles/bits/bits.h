@@ -1,9 +1,21 @@
-/* The kernels that hold boards as bits. A small board is a few words, and as many boards as a
- * vector has words are flooded at once. A large one is a plane of words, flooded by sweeps and then
- * word by word, or else labeled. */
+/* The kernels that hold boards as bits, a bit for each cell. A step of a flood fill is then a few
+ * shifts and masks for 64 cells: reached |= neighbours(reached) & open.
+ *
+ *     open       reached    after a step
+ *     o o . o    o . . .    o o . .
+ *      o . o o    . . . .    o . . .
+ *
+ * A *small* board is a few words, and as many boards as a vector has words are flooded at once
+ * (small.c). That costs O(words) for each cell of its longest chain. A *large* one is a *plane*:
+ * rows of words (large.c). It is flooded by sweeps and then word by word (flood.c), or else
+ * labeled (labels.c), in O(cells) at worst.
+ *
+ * The method is the flood fill on bitboards of chess and Go programs, or in image processing,
+ * reconstruction by dilation. */
 #ifndef WB_BUBBLES_BITS_H
 #define WB_BUBBLES_BITS_H
 
+#include "core/invariants.h"
 #include "core/simd.h"
 
 #include <worldbench/bubbles_kernel.h>
@@ -33,9 +45,9 @@ typedef enum flood_method { BY_BITS, BY_LABELS, BY_EITHER } flood_method;
 /* Rows of words with a zero word after each, and a zero row above and below. */
 typedef struct planes {
     const wb_boards *boards;
-    size_t words, stride; /* of a row */
-    uint64_t *open, *reached, *popped;
-    uint32_t *pending; /* words of `reached` whose neighbours have not heard */
+    size_t words, stride;              /* of a row */
+    uint64_t *open, *reached, *popped; /* bubbles to flood, those flooded, and the shot's group */
+    uint32_t *pending; /* words of `reached` whose neighbours are still to be flooded */
     uint8_t *is_pending;
 } planes;
 
@@ -43,8 +55,8 @@ typedef struct planes {
 enum { BITS_STATE, BITS_PLANES, BITS_PENDING, BITS_IS_PENDING, BITS_LABELS, BITS_MARKS };
 
 #define small_shape_of WB_PER_ISA(wb_bubbles_small_shape_of)
-#define small_boards_play WB_PER_ISA(wb_bubbles_small_boards_play)
-#define large_boards_play WB_PER_ISA(wb_bubbles_large_boards_play)
+#define small_boards_solve WB_PER_ISA(wb_bubbles_small_boards_solve)
+#define large_boards_solve WB_PER_ISA(wb_bubbles_large_boards_solve)
 #define flood_by_bits WB_PER_ISA(wb_bubbles_flood_by_bits)
 #define flood_by_labels WB_PER_ISA(wb_bubbles_flood_by_labels)
 
@@ -52,11 +64,11 @@ enum { BITS_STATE, BITS_PLANES, BITS_PENDING, BITS_IS_PENDING, BITS_LABELS, BITS
 small_shape small_shape_of(const wb_boards *boards);
 
 /* Answers boards `first` up to `end`: one by one, or a vector at a time. */
-void small_boards_play(const small_shape *shape, const wb_bubbles_job *job, size_t first,
-                       size_t end, bool one_by_one);
+void small_boards_solve(const small_shape *shape, const wb_bubbles_job *job, size_t first,
+                        size_t end, bool one_by_one);
 
 /* large.c */
-wb_status large_boards_play(wb_context *context, const wb_bubbles_job *job, flood_method method);
+wb_status large_boards_solve(wb_context *context, const wb_bubbles_job *job, flood_method method);
 
 /* Both grow `reached` to all of `open` that connects to it. */
 
@@ -67,8 +79,9 @@ bool flood_by_bits(const planes *p, size_t seed, bool may_give_up);
 /* labels.c */
 wb_status flood_by_labels(wb_context *context, bits_state *state, const planes *p);
 
-/* The fates of 64 cells. */
+/* Writes the fates of 64 cells. */
 WB_INLINE void write_fates(uint8_t *fates, uint64_t dropped, uint64_t popped, bool with_pops) {
+    WB_ASSERT(!(dropped & popped));
 #pragma GCC unroll 4
     for (unsigned first = 0; first < 64; first += WB_BYTES) {
         wb_bytes bytes = wb_bytes_of_bits(dropped, first) * (uint8_t)WB_BUBBLE_DROPS;

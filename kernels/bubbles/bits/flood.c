@@ -20,7 +20,8 @@ WB_INLINE wb_words touched_from(const uint64_t *at, ptrdiff_t offset, bool is_sh
                              : WB_FROM_LEFT(row, wb_words_load(at + offset - 1)));
 }
 
-/* Returns how many vectors changed. Words past the row's end are the next row's, and are kept. */
+/* Floods a row from the one at `offset`, and along itself. Returns how many vectors changed.
+ * Words past the row's end are the next row's, and are kept. */
 WB_INLINE size_t sweep_row(const planes *p, size_t y, ptrdiff_t offset, bool is_shifted) {
     uint64_t *reached = p->reached + y * p->stride;
     const uint64_t *open = p->open + y * p->stride;
@@ -30,7 +31,9 @@ WB_INLINE size_t sweep_row(const planes *p, size_t y, ptrdiff_t offset, bool is_
         const wb_words old = wb_words_load(reached + i);
         wb_words runs = wb_words_load(open + i);
         wb_words now = old | (touched_from(reached + i, offset, is_shifted) & runs);
-        /* All the way to the right, and three cells to the left. Later sweeps do the rest. */
+        /* A carry floods all the way to the right, and shifts three cells to the left. Later sweeps
+         * do the rest. With the lowest bit first: runs 11110110 + now 01000000 = 10001110, and
+         * the bits of runs that this cleared are 01110000. */
         now |= runs & ~(runs + now);
         now |= now >> 1 & runs;
         runs &= runs >> 1;
@@ -50,7 +53,8 @@ static bool is_any_reached(const planes *p, size_t y) {
     return false;
 }
 
-/* Only the first *rows can touch what is reached. A sweep down adds to them. */
+/* Floods each row in turn, and returns how many vectors changed. Only the first *rows can touch
+ * what is reached. A sweep down adds to them. */
 static size_t sweep(const planes *p, bool down, size_t *rows) {
     const ptrdiff_t offset = down ? -(ptrdiff_t)p->stride : (ptrdiff_t)p->stride;
     size_t height = *rows;
@@ -66,13 +70,15 @@ static size_t sweep(const planes *p, bool down, size_t *rows) {
     return changed;
 }
 
-typedef struct follower {
+/* A stack of pending words, and how many cells have been reached through it. */
+typedef struct worklist {
     planes p;
     size_t count, gained;
-} follower;
+} worklist;
 
-/* A pending word is filed with its row's parity. */
-WB_INLINE void offer(follower *f, ptrdiff_t word, uint64_t cells, uint32_t is_shifted) {
+/* Reaches those of a word's `cells` that are open. If any is new the word becomes pending, and is
+ * listed with whether its row is shifted. */
+WB_INLINE void extend_to(worklist *f, ptrdiff_t word, uint64_t cells, uint32_t is_shifted) {
     const uint64_t fresh = cells & f->p.open[word] & ~f->p.reached[word];
     if (!fresh)
         return;
@@ -83,11 +89,13 @@ WB_INLINE void offer(follower *f, ptrdiff_t word, uint64_t cells, uint32_t is_sh
     f->p.is_pending[word] = true;
 }
 
-WB_INLINE void follow_one(follower *f) {
+/* Pops a word, fills its runs of open cells, and extends the flood to the words round it. */
+WB_INLINE void expand_next(worklist *f) {
     const uint32_t entry = f->p.pending[--f->count];
     const ptrdiff_t word = entry >> 1;
     const ptrdiff_t stride = (ptrdiff_t)f->p.stride;
     const uint32_t is_shifted = entry & 1;
+    WB_ASSERT(!(f->p.reached[word] & ~f->p.open[word]));
     f->p.is_pending[word] = false;
     const uint64_t runs = wb_fill_runs(f->p.reached[word], f->p.open[word]);
     f->gained += wb_popcount(runs ^ f->p.reached[word]);
@@ -95,16 +103,16 @@ WB_INLINE void follow_one(follower *f) {
     const uint64_t across = runs | (is_shifted ? runs << 1 : runs >> 1);
     const uint64_t spilled = is_shifted ? runs >> 63 : runs << 63;
     const ptrdiff_t beside = is_shifted ? word + 1 : word - 1;
-    offer(f, word + stride, across, !is_shifted);
-    offer(f, word - stride, across, !is_shifted);
-    offer(f, beside + stride, spilled, !is_shifted);
-    offer(f, beside - stride, spilled, !is_shifted);
-    offer(f, word + 1, runs >> 63, is_shifted);
-    offer(f, word - 1, runs << 63, is_shifted);
+    extend_to(f, word + stride, across, !is_shifted);
+    extend_to(f, word - stride, across, !is_shifted);
+    extend_to(f, beside + stride, spilled, !is_shifted);
+    extend_to(f, beside - stride, spilled, !is_shifted);
+    extend_to(f, word + 1, runs >> 63, is_shifted);
+    extend_to(f, word - 1, runs << 63, is_shifted);
 }
 
-/* Offers every word what its neighbours have. Few take anything. */
-static void find_pending(follower *f, size_t rows) {
+/* Lists the words that have an open cell beside a reached one. After the sweeps there are few. */
+static void find_pending(worklist *f, size_t rows) {
     const planes *p = &f->p;
     const ptrdiff_t stride = (ptrdiff_t)p->stride;
     for (size_t y = 0; y < rows; y++) {
@@ -119,7 +127,7 @@ static void find_pending(follower *f, size_t rows) {
             if (!wb_words_any(fresh))
                 continue;
             for (size_t k = 0; k < WB_WORDS && i + k < p->words; k++)
-                offer(f, (ptrdiff_t)(word + k), fresh[k], is_shifted);
+                extend_to(f, (ptrdiff_t)(word + k), fresh[k], is_shifted);
         }
     }
 }
@@ -142,7 +150,7 @@ static size_t steps_worth_taking(const planes *p, size_t steps, size_t gained) {
 
 bool flood_by_bits(const planes *p, size_t seed, bool may_give_up) {
     const size_t words = p->words * p->boards->height;
-    follower f = {.p = *p};
+    worklist f = {.p = *p};
     memset(p->is_pending, false, p->stride * p->boards->height);
     if (seed == SIZE_MAX) {
         size_t rows = p->boards->anchors ? p->boards->height : 1;
@@ -157,16 +165,16 @@ bool flood_by_bits(const planes *p, size_t seed, bool may_give_up) {
             (uint32_t)seed << 1 | wb_row_is_shifted(p->boards, seed / p->stride);
     }
     size_t free_steps = may_give_up ? 64 + words / 16 + 4 * f.count : SIZE_MAX / 2;
-    bool has_weighed = false;
+    bool has_estimated = false;
     for (size_t steps = 0; f.count; steps++) {
         if (steps > free_steps + f.gained / BUBBLES_PER_STEP) {
-            const size_t more = has_weighed ? 0 : steps_worth_taking(p, steps, f.gained);
+            const size_t more = has_estimated ? 0 : steps_worth_taking(p, steps, f.gained);
             if (!more)
                 return false;
             free_steps += more;
-            has_weighed = true;
+            has_estimated = true;
         }
-        follow_one(&f);
+        expand_next(&f);
     }
     return true;
 }

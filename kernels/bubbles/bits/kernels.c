@@ -1,4 +1,5 @@
-/* The four kernels on bits differ only in which of the ways of bits.h they take. */
+/* The four kernels on bits. They differ in whether small boards are flooded singly or a vector at a
+ * time, and in whether large ones are flooded or labeled. bits.h has the idea. */
 #include "bubbles/bits/bits.h"
 
 /* A smaller share saves less time than it takes to hand it to a waiting thread. */
@@ -30,45 +31,45 @@ typedef struct shared {
     size_t shares;
 } shared;
 
-static void play_share(void *argument, size_t share) {
+static void solve_share(void *argument, size_t share) {
     const shared *s = argument;
-    small_boards_play(s->shape, s->job, wb_share_start(s->job->boards.count, share, s->shares),
-                      wb_share_start(s->job->boards.count, share + 1, s->shares), false);
+    small_boards_solve(s->shape, s->job, wb_share_start(s->job->boards.count, share, s->shares),
+                       wb_share_start(s->job->boards.count, share + 1, s->shares), false);
 }
 
-WB_INLINE wb_status play(wb_context *context, const wb_bubbles_job *job, bool one_by_one,
-                         flood_method method) {
+WB_INLINE wb_status solve(wb_context *context, const wb_bubbles_job *job, bool one_by_one,
+                          flood_method method) {
     const small_shape *shape = shape_for(job);
     if (!shape->words)
-        return large_boards_play(context, job, method);
+        return large_boards_solve(context, job, method);
     const size_t shares =
         WB_MIN((size_t)context->threads, job->boards.count * shape->words / WORDS_PER_THREAD);
     if (shares > 1)
-        wb_parallel_for(context, shares, play_share, &(shared){shape, job, shares});
+        wb_parallel_for(context, shares, solve_share, &(shared){shape, job, shares});
     else
-        small_boards_play(shape, job, 0, job->boards.count, one_by_one);
+        small_boards_solve(shape, job, 0, job->boards.count, one_by_one);
     return WB_OK;
 }
 
 static wb_status run_bitboard(wb_context *context, const wb_bubbles_job *job) {
-    return play(context, job, true, BY_BITS);
+    return solve(context, job, true, BY_BITS);
 }
 
 static wb_status run_batch(wb_context *context, const wb_bubbles_job *job) {
-    return play(context, job, false, BY_BITS);
+    return solve(context, job, false, BY_BITS);
 }
 
 static wb_status run_label(wb_context *context, const wb_bubbles_job *job) {
-    return large_boards_play(context, job, BY_LABELS);
+    return large_boards_solve(context, job, BY_LABELS);
 }
 
-/* A plane gives each row a word, however few cells it has. */
+/* A tall, narrow board goes to `stack`, since a plane gives each row a whole word. */
 static wb_status run_auto(wb_context *context, const wb_bubbles_job *job) {
     constexpr int NARROWEST_PLANE = 10;
     extern const wb_kernel wb_bubbles_stack;
     if (job->boards.width < NARROWEST_PLANE && !shape_for(job)->words)
         return ((const wb_bubbles_functions *)wb_bubbles_stack.functions)->run(context, job);
-    return play(context, job, false, BY_EITHER);
+    return solve(context, job, false, BY_EITHER);
 }
 
 #define KERNEL(id, kernel_threading, kernel_summary)                                               \

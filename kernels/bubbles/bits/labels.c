@@ -10,7 +10,7 @@ typedef struct regions {
     uint32_t least, most, count; /* of the reached labels */
 } regions;
 
-/* One cell of each run is enough. */
+/* Marks the regions that have a reached cell. One cell of each run is enough. */
 static void mark_reached(regions *r) {
     const planes *p = r->planes;
     for (size_t y = 0; y < p->boards->height; y++) {
@@ -18,6 +18,7 @@ static void mark_reached(regions *r) {
             const uint64_t word = p->reached[y * p->stride + i];
             for (uint64_t cells = word & ~(word << 1); cells; cells &= cells - 1) {
                 const uint32_t label = r->labels[y * r->stride + 64 * i + wb_lowest_bit(cells)];
+                WB_ASSERT(label != 0);
                 r->least = WB_MIN(r->least, label);
                 r->most = WB_MAX(r->most, label);
                 r->count += !r->is_reached[label];
@@ -36,7 +37,8 @@ static uint64_t in_range(const uint32_t *labels, uint32_t least, uint32_t count)
     return word;
 }
 
-/* Labels are in raster order, so those of the top row, like that of one seed, are a range. */
+/* Sets `reached` from the marked regions, for one strip of rows. Labels are in raster order, so
+ * those of the top row, like that of one seed, are a range. */
 static void write_strip(void *argument, size_t strip) {
     const regions *r = argument;
     const planes *p = r->planes;

@@ -30,7 +30,7 @@ static bool allocate(wb_context *context, const wb_bubbles_job *job, planes *p) 
     return true;
 }
 
-/* `readable` bytes start at the row. */
+/* Sets a bit for each cell of the colour. So many bytes from the row's start are `readable`. */
 static void pack_colour_row(const uint8_t *row, size_t width, size_t readable, uint8_t colour,
                             uint64_t *words) {
     const size_t whole = width / 64;
@@ -105,13 +105,15 @@ static void pack_bubbles(const wb_bubbles_job *job, const planes *p, size_t boar
         p->reached[i] &= p->open[i];
 }
 
-/* A row's last word spills into the next row, which is written after it. */
+/* Writes the fates, and returns how many drop. A row's last word spills into the next row, which is
+ * written after it. */
 WB_INLINE uint32_t write_board(planes p, uint8_t *fates, bool with_pops) {
     const size_t width = p.boards->width;
     const size_t height = p.boards->height;
     uint32_t count = 0;
     for (size_t y = 0; y < height; y++) {
         for (size_t i = y * p.stride, cell = y * width; cell < (y + 1) * width; i++, cell += 64) {
+            WB_ASSERT(!(p.reached[i] & ~p.open[i]));
             const uint64_t dropped = p.open[i] ^ p.reached[i];
             const uint64_t popped = with_pops ? p.popped[i] : 0;
             count += wb_popcount(dropped);
@@ -127,7 +129,7 @@ WB_INLINE uint32_t write_board(planes p, uint8_t *fates, bool with_pops) {
     return count;
 }
 
-wb_status large_boards_play(wb_context *context, const wb_bubbles_job *job, flood_method method) {
+wb_status large_boards_solve(wb_context *context, const wb_bubbles_job *job, flood_method method) {
     planes p;
     if (!allocate(context, job, &p))
         return WB_OUT_OF_MEMORY;

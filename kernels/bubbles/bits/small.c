@@ -34,8 +34,8 @@ small_shape small_shape_of(const wb_boards *boards) {
     return s;
 }
 
-/* The 64 bytes for a word start at its first cell, or `back` earlier so as to end with the board.
- */
+/* The 64 bytes of a board that a word is packed from. They start at the word's first cell, or
+ * `back` earlier so as to end with the board. `cells` has a bit for each cell of the word. */
 typedef struct window {
     unsigned start, back;
     uint64_t cells;
@@ -61,7 +61,8 @@ WB_INLINE const uint8_t *gapless(const small_shape *s, const uint8_t *cells, siz
     return spare;
 }
 
-/* A board's words are `step` apart. The first become what drops, and the last what pops. */
+/* A packed board: its bubbles, those of the shot's colour, and the shot. Each has its words `step`
+ * apart. Flooding turns `bubbles` into what drops, and `shot` into what pops. */
 typedef struct board_bits {
     uint64_t *bubbles, *alike, *shot;
     size_t step;
@@ -115,6 +116,11 @@ WB_INLINE void write_board(const small_shape *s, const wb_bubbles_job *job, size
         job->tallies[board] = tally;
 }
 
+/* The cells of a word that are in the board's top row. */
+WB_INLINE uint64_t top_row_in(const small_shape *s, unsigned word) {
+    return word == 0 ? wb_low_bits(s->width) : 0;
+}
+
 WB_INLINE void pack_anchors(const small_shape *s, const uint8_t *given, uint64_t *anchors,
                             unsigned words) {
     uint8_t spare[64];
@@ -122,14 +128,12 @@ WB_INLINE void pack_anchors(const small_shape *s, const uint8_t *given, uint64_t
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
         const window w = window_of(s, k, words);
-        anchors[k] = cells    ? wb_pack_64(cells + w.start) >> w.back
-                     : k == 0 ? wb_low_bits(s->width)
-                              : 0;
+        anchors[k] = cells ? wb_pack_64(cells + w.start) >> w.back : top_row_in(s, k);
     }
 }
 
-WB_INLINE void play_one(const small_shape *s, const wb_bubbles_job *job, size_t board,
-                        unsigned words, bool shots) {
+WB_INLINE void solve_one(const small_shape *s, const wb_bubbles_job *job, size_t board,
+                         unsigned words, bool shots) {
     uint64_t anchors[MOST_SMALL_WORDS];
     uint64_t bubbles[MOST_SMALL_WORDS];
     uint64_t alike[MOST_SMALL_WORDS];
@@ -168,10 +172,11 @@ WB_INLINE board_bits lane_of(block_bits *block, size_t lane) {
     return (board_bits){block[0] + lane, block[1] + lane, block[2] + lane, BLOCK};
 }
 
-/* At most a block, of whole vectors. The copies tell the compiler that writing fates changes
- * neither shape nor job. */
-WB_INLINE void play_block(const small_shape *shape, const wb_bubbles_job *given, size_t first,
-                          size_t count, unsigned words, bool shots) {
+/* Solves at most a block of boards, in whole vectors. The copies tell the compiler that writing
+ * fates changes neither shape nor job. */
+WB_INLINE void solve_block(const small_shape *shape, const wb_bubbles_job *given, size_t first,
+                           size_t count, unsigned words, bool shots) {
+    WB_ASSERT(count <= BLOCK && count % WB_WORDS == 0);
     const small_shape s = *shape;
     const wb_bubbles_job job = *given;
     uint64_t anchors[MOST_SMALL_WORDS];
@@ -185,31 +190,33 @@ WB_INLINE void play_block(const small_shape *shape, const wb_bubbles_job *given,
         write_board(&s, &job, first + lane, lane_of(block, lane), words, shots);
 }
 
-typedef struct player {
+typedef struct variant {
     void (*one)(const small_shape *s, const wb_bubbles_job *job, size_t board);
     void (*block)(const small_shape *s, const wb_bubbles_job *job, size_t first, size_t count);
-} player;
+} variant;
 
-/* A constant count of words keeps a board in registers. The classic sizes have two. */
-#define PLAYER(name, words, shots)                                                                 \
+/* Compiles both functions for a count of words, with or without shots. A constant count keeps a
+ * board in registers. The classic sizes have two. */
+#define VARIANT(name, words, shots)                                                                \
     static void name##_one(const small_shape *s, const wb_bubbles_job *job, size_t board) {        \
-        play_one(s, job, board, words, shots);                                                     \
+        solve_one(s, job, board, words, shots);                                                    \
     }                                                                                              \
     static void name##_block(const small_shape *s, const wb_bubbles_job *job, size_t first,        \
                              size_t count) {                                                       \
-        play_block(s, job, first, count, words, shots);                                            \
+        solve_block(s, job, first, count, words, shots);                                           \
     }
-PLAYER(anchor_two, 2, false)
-PLAYER(shoot_two, 2, true)
-PLAYER(anchor_any, WB_MAX(s->words, 1), false)
-PLAYER(shoot_any, WB_MAX(s->words, 1), true)
+VARIANT(anchor_two, 2, false)
+VARIANT(shoot_two, 2, true)
+VARIANT(anchor_any, WB_MAX(s->words, 1), false)
+VARIANT(shoot_any, WB_MAX(s->words, 1), true)
 
-void small_boards_play(const small_shape *shape, const wb_bubbles_job *job, size_t first,
-                       size_t end, bool one_by_one) {
-    static const player players[2][2] = {
+void small_boards_solve(const small_shape *shape, const wb_bubbles_job *job, size_t first,
+                        size_t end, bool one_by_one) {
+    static const variant variants[2][2] = {
         {{anchor_any_one, anchor_any_block}, {shoot_any_one, shoot_any_block}},
         {{anchor_two_one, anchor_two_block}, {shoot_two_one, shoot_two_block}}};
-    const player *p = &players[shape->words == 2][job->shots != nullptr];
+    WB_ASSERT(shape->words >= 1 && shape->words <= MOST_SMALL_WORDS && first <= end);
+    const variant *p = &variants[shape->words == 2][job->shots != nullptr];
     while (!one_by_one && end - first >= WB_WORDS) {
         const size_t count = WB_MIN((end - first) / WB_WORDS * WB_WORDS, BLOCK);
         p->block(shape, job, first, count);

@@ -15,10 +15,10 @@ WB_INLINE FOR_BITS(touch) FOR_BITS(touch_of)(const small_shape *s, BITS cells, u
     return (FOR_BITS(touch)){left | right, cells | (right & shifted) | (left & ~shifted)};
 }
 
-/* Only straight down and down the slopes, which is a third of the work of a full step, and reaches
- * most of what hangs from the top. */
-WB_INLINE void FOR_BITS(pour)(const small_shape *s, const BITS *open, BITS *reached,
-                              unsigned words) {
+/* Floods only straight down and down the slopes, which is a third of the work of a full step, and
+ * reaches most of what hangs from the top. */
+WB_INLINE void FOR_BITS(flood_down)(const small_shape *s, const BITS *open, BITS *reached,
+                                    unsigned words) {
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++) {
         if (k > 0)
@@ -104,7 +104,7 @@ WB_INLINE void FOR_BITS(settle)(const small_shape *s, BITS *bubbles, const BITS 
             bubbles[k] &= ~(shot[k] &= pops);
         reached[k] = bubbles[k] & anchors[k];
     }
-    FOR_BITS(pour)(s, bubbles, reached, words);
+    FOR_BITS(flood_down)(s, bubbles, reached, words);
     FOR_BITS(flood)(s, bubbles, reached, words);
 #pragma GCC unroll 4
     for (unsigned k = 0; k < words; k++)

@@ -5,7 +5,7 @@
 #include "core/scratch.h"
 #include "core/sort.h"
 
-enum { STATE = WB_TOWER_BUFFERS, PAIRS, ROWS };
+enum { STATE = WB_HIERARCHY_BUFFERS, PAIRS, ROWS };
 
 /* What is needed only while building. */
 typedef struct builder {
@@ -16,7 +16,7 @@ typedef struct builder {
     uint32_t labels[WB_CHUNK][WB_CHUNK];
 } builder;
 
-/* `last_node` is the one before the chunk's first. */
+/* Turns a row of a chunk's labels into entries. Label 1 is the node after `last_node`. */
 static void write_pairs(const uint32_t *labels, uint32_t *restrict pairs, size_t count,
                         uint32_t last_node) {
     for (size_t i = 0; i < count; i++) {
@@ -40,16 +40,16 @@ static wb_status label_chunk(builder *b, const wb_grid *open, wb_cell corner) {
     const wb_grid packed = {rows, part.width, part.height, sizeof *rows, WB_CELL_BITS};
     wb_label_result result;
     const wb_status status = wb_label_run(b->labeler, &packed, *b->labels, WB_CHUNK, &result);
-    const uint32_t last_node = c->tower.last_node;
+    const uint32_t last_node = c->hierarchy.last_node;
     if (status != WB_OK)
         return status;
-    if (!wb_tower_reserve(&c->tower, result.count) ||
+    if (!wb_hierarchy_reserve(&c->hierarchy, result.count) ||
         !WB_KEEP(&b->memory, 0, b->firsts, 2 * ((size_t)last_node + result.count)))
         return WB_OUT_OF_MEMORY;
     for (uint32_t label = 1; label <= result.count; label++) {
         const wb_cell first = wb_first_cell(&result, label, *b->labels, WB_CHUNK);
         b->firsts[last_node + label - 1] = (wb_keyed){corner.y + first.y, corner.x + first.x};
-        wb_tower_add_node(&c->tower, (uint32_t)result.regions[label - 1].area, 0);
+        wb_hierarchy_add_node(&c->hierarchy, (uint32_t)result.regions[label - 1].area, 0);
     }
     for (uint32_t y = 0; y < part.height; y++) {
         uint32_t *pairs = pair_at(c, (wb_cell){corner.x, corner.y + y});
@@ -63,17 +63,17 @@ static wb_status label_chunk(builder *b, const wb_grid *open, wb_cell corner) {
     return WB_OK;
 }
 
-/* Contacts in a row between the same two nodes. */
+/* Consecutive contacts along a chunk's side between the same two nodes. */
 typedef struct seam_run {
     uint32_t node, neighbor, contacts;
     unsigned span;
 } seam_run;
 
-static bool connect_run(wb_tower *tower, const seam_run *run) {
-    if (!wb_tower_reserve(tower, 2 * (size_t)tower->height))
+static bool connect_run(wb_hierarchy *hierarchy, const seam_run *run) {
+    if (!wb_hierarchy_reserve(hierarchy, 2 * (size_t)hierarchy->height))
         return false;
     if (run->contacts)
-        wb_tower_connect(tower, run->node, run->neighbor, run->span, run->contacts);
+        wb_hierarchy_connect(hierarchy, run->node, run->neighbor, run->span, run->contacts);
     return true;
 }
 
@@ -95,29 +95,30 @@ static bool connect_side(chunked *c, wb_cell corner, bool left) {
                 left ? beside.x < tile.x : beside.y < tile.y && (beside.x ^ tile.x) < WB_CHUNK;
             const uint32_t neighbor = before ? node_beyond(c, tile, beside) : 0;
             if (neighbor && (node != run.node || neighbor != run.neighbor)) {
-                if (!connect_run(&c->tower, &run))
+                if (!connect_run(&c->hierarchy, &run))
                     return false;
-                run = (seam_run){node, neighbor, 0, wb_tower_span(tile, beside)};
+                run = (seam_run){node, neighbor, 0, wb_hierarchy_span(tile, beside)};
             }
             run.contacts += neighbor != 0;
         }
     }
-    return connect_run(&c->tower, &run);
+    return connect_run(&c->hierarchy, &run);
 }
 
-/* Chunks were labeled in raster order, so a stable sort by row puts first tiles in raster order. */
+/* Gives each root a slot, in raster order. Chunks were labeled in raster order, so a stable sort by
+ * row puts first tiles in raster order. */
 static bool number_roots(builder *b, size_t count, wb_ledger *ledger) {
-    wb_tower *tower = &b->c->tower;
+    wb_hierarchy *hierarchy = &b->c->hierarchy;
     wb_sort(b->firsts, count);
     for (size_t i = 0; i < count; i++) {
         const wb_cell first = {(uint32_t)b->firsts[i].value, (uint32_t)b->firsts[i].key};
-        wb_graph_node *root = &tower->nodes[wb_tower_root(tower, node_at(b->c, first))];
+        wb_graph_node *root = &hierarchy->nodes[wb_hierarchy_root(hierarchy, node_at(b->c, first))];
         if (!root->slot)
             root->slot = wb_ledger_found(ledger, root->area, first);
         if (!root->slot)
             return false;
     }
-    tower->ledger = ledger;
+    hierarchy->ledger = ledger;
     /* A tile on a chunk's border may be a compartment by itself for a moment. */
     wb_ledger_promise_order(ledger, WB_CHUNK);
     return true;
@@ -131,14 +132,14 @@ static wb_status fill(builder *b, const wb_compartments_job *job) {
             status = label_chunk(b, &job->open, corner);
     if (status != WB_OK)
         return status;
-    const size_t chunk_nodes = c->tower.last_node;
+    const size_t chunk_nodes = c->hierarchy.last_node;
     for (wb_cell corner = {0, 0}; corner.y < c->height; corner.y += WB_CHUNK)
         for (corner.x = 0; corner.x < c->width; corner.x += WB_CHUNK)
             if ((corner.x && !connect_side(c, corner, true)) ||
                 (corner.y && !connect_side(c, corner, false)))
                 return WB_OUT_OF_MEMORY;
     /* With room to spare, so that early edits do not pay for a copy. */
-    return number_roots(b, chunk_nodes, job->ledger) && wb_tower_make_room(&c->tower, 0)
+    return number_roots(b, chunk_nodes, job->ledger) && wb_hierarchy_make_room(&c->hierarchy, 0)
                ? WB_OK
                : WB_OUT_OF_MEMORY;
 }
@@ -160,7 +161,7 @@ static chunked *allocate(wb_context *context, const wb_compartments_job *job) {
     c->pairs =
         wb_scratch_array(context, PAIRS, c->pair_stride * c->height + WB_LANES, sizeof *c->pairs);
     c->rows = wb_scratch_array(context, ROWS, words, sizeof *c->rows);
-    if (!c->pairs || !c->rows || !wb_tower_init(&c->tower, context, job))
+    if (!c->pairs || !c->rows || !wb_hierarchy_init(&c->hierarchy, context, job))
         return nullptr;
     *c->rows++ = 0;
     return c;

@@ -3,10 +3,10 @@
 
 static wb_ledger_slot find(const void *state, wb_cell tile) {
     const chunked *c = state;
-    return c->tower.nodes[wb_tower_root(&c->tower, node_at(c, tile))].slot;
+    return c->hierarchy.nodes[wb_hierarchy_root(&c->hierarchy, node_at(c, tile))].slot;
 }
 
-/* The masks are mostly in the cache, and the entries are not. */
+/* Reads the chunk's mask, which is mostly in the cache, and fetches the entry for the edit. */
 static bool is_open(const void *state, wb_cell tile) {
     __builtin_prefetch(pair_at(state, tile));
     return chunk_rows(state, tile)[tile.y % WB_CHUNK] >> tile.x % WB_CHUNK & 1;
@@ -17,7 +17,7 @@ static void find_row(const void *state, wb_cell first, size_t count, wb_ledger_s
     for (size_t i = 0; i < count; i++)
         slots[i] = node_at(c, (wb_cell){first.x + (uint32_t)i, first.y});
     for (size_t i = 0; i < count; i++)
-        slots[i] = c->tower.nodes[wb_tower_root(&c->tower, slots[i])].slot;
+        slots[i] = c->hierarchy.nodes[wb_hierarchy_root(&c->hierarchy, slots[i])].slot;
 }
 
 /* Whether two entries lead to one root. That of a blocked pair is stale, but still leads to a node.
@@ -49,12 +49,12 @@ static void locate(const chunked *c, const wb_cell *tiles, size_t count, places 
     }
 }
 
-/* The tiles' entries are the only loads that miss the cache. So those of the next batch are fetched
- * while this one climbs. */
+/* Answers queries a batch at a time. The tiles' entries are the only loads that miss the cache. So
+ * those of the next batch are fetched while this one climbs. */
 WB_INLINE void answer_batches(const chunked *c, const wb_cell *tiles, size_t count, bool *answers,
                               unsigned height) {
     const uint32_t *pairs = c->pairs;
-    const uint32_t *parents = c->tower.parents;
+    const uint32_t *parents = c->hierarchy.parents;
     places both[2];
     locate(c, tiles, WB_MIN(count, BATCH), both);
     for (size_t done = 0; done < count; done += BATCH) {
@@ -78,33 +78,33 @@ WB_INLINE void answer_batches(const chunked *c, const wb_cell *tiles, size_t cou
 WB_INLINE bool share_a_root(const chunked *c, wb_cell one, wb_cell other, unsigned height) {
     const uint32_t first = *pair_at(c, one);
     const uint32_t second = *pair_at(c, other);
-    return climb_together(c->tower.parents, first, second, height) & first >> one.x % 2 &
+    return climb_together(c->hierarchy.parents, first, second, height) & first >> one.x % 2 &
            second >> other.x % 2;
 }
 
 static bool connected(const void *state, wb_cell one, wb_cell other) {
-    return share_a_root(state, one, other, ((const chunked *)state)->tower.height);
+    return share_a_root(state, one, other, ((const chunked *)state)->hierarchy.height);
 }
 
 static void connected_each(const void *state, const wb_cell *tiles, size_t pairs, bool *answers) {
-    answer_batches(state, tiles, 2 * pairs, answers, ((const chunked *)state)->tower.height);
+    answer_batches(state, tiles, 2 * pairs, answers, ((const chunked *)state)->hierarchy.height);
 }
 
-/* Up to 1024x1024, a query needs no loop. */
-constexpr int LOW_TOWER = 2;
+/* The height for maps up to 1024x1024. As a constant, it lets a query do without a loop. */
+constexpr int LOW_HIERARCHY = 2;
 
 static bool low_connected(const void *state, wb_cell one, wb_cell other) {
-    return share_a_root(state, one, other, LOW_TOWER);
+    return share_a_root(state, one, other, LOW_HIERARCHY);
 }
 
 static void low_connected_each(const void *state, const wb_cell *tiles, size_t pairs,
                                bool *answers) {
-    answer_batches(state, tiles, 2 * pairs, answers, LOW_TOWER);
+    answer_batches(state, tiles, 2 * pairs, answers, LOW_HIERARCHY);
 }
 
 static wb_status build(wb_context *context, const wb_compartments_job *job, void **state) {
     const wb_status status = chunked_build(context, job, state);
-    if (status == WB_OK && ((const chunked *)*state)->tower.height <= LOW_TOWER) {
+    if (status == WB_OK && ((const chunked *)*state)->hierarchy.height <= LOW_HIERARCHY) {
         job->functions->connected = low_connected;
         job->functions->connected_each = low_connected_each;
     }
@@ -117,7 +117,7 @@ const wb_compartments_functions chunked_functions = {build,     chunked_edit,   
 const wb_kernel WB_PER_ISA(wb_compartments_chunked) = {
     .spec = "compartments",
     .name = "chunked",
-    .summary = "bit-packed chunks under a tower of ever coarser graphs",
+    .summary = "bit-packed chunks under a hierarchy of ever coarser graphs",
     .isa = WB_VARIANT_ISA,
     .features = WB_COMPARTMENTS_ALL,
     .functions = &chunked_functions,

@@ -8,6 +8,7 @@
 
 WB_BEGIN_API
 
+/* One of a volume's planes, rounded as volumes.h says. */
 typedef struct wb_facet {
     wb_vec3 normal;
     float offset;
@@ -22,8 +23,8 @@ typedef struct wb_shape {
     uint32_t facet_count;
 } wb_shape;
 
-/* They are in order of rank: of two that overlap, the earlier wins. They last until the next build.
- */
+/* The shapes of a build, in order of *rank*: of two that overlap, the earlier wins. They last
+ * until the next build. */
 typedef struct wb_scene {
     const wb_shape *shapes;
     uint32_t count;
@@ -50,7 +51,11 @@ wb_volume_buffers wb_forest_buffers(const void *state);
 
 /* Whether the points on a facet belong to the other side. */
 static inline bool wb_is_open(wb_vec3 normal) {
-    return (normal.x != 0 ? normal.x : normal.y != 0 ? normal.y : normal.z) > 0;
+    if (normal.x != 0)
+        return normal.x > 0;
+    if (normal.y != 0)
+        return normal.y > 0;
+    return normal.z > 0;
 }
 
 static inline bool wb_shape_holds(const wb_shape *shape, wb_vec3 p) {

@@ -1,22 +1,31 @@
 /* Labeling on bit masks, two rows at a time.
  *
- * Within a band of two rows, a connected piece covers an unbroken range of columns whatever the
- * adjacency, so a few word operations cut the band into such segments. A segment copies the label
- * of its first contact in the band above; only further contacts are real unions. At the end each
- * segment's number is spread over its columns, a vector at a time. Threads take strips of bands.
+ * A *band* is two rows. Within it, a connected piece covers an unbroken range of columns whatever
+ * the adjacency, so a few word operations cut the band into such *segments*. A *contact* is a place
+ * where a segment touches one of the band above. A segment copies the label above its first
+ * contact, and only further contacts are real unions.
  *
- * Runs of bits and row pairs are due to Lee, Allegretti, Bolelli and Grana, "Fast Run-Based
- * Connected Components Labeling for Bitonal Images" (2021), for 8-connected grids.
+ *     band above    1 1 # 2 2 # # #     # is blocked
+ *                   # 1 # 2 # # # #
+ *     this band     # a a a # # b b     a copies label 1, and unites it with 2;
+ *                   # # # a a # b #     b has no contact, and takes a new label
+ *
+ * At the end each segment's number is spread over its columns, a vector at a time. Each thread
+ * takes a *strip* of bands, and the seams between strips are joined afterwards.
  *
  * Cost: one read of the cells and one write of the labels, plus a few cycles for each segment. It
- * reserves about 4 bytes a cell, and touches 0.22 a cell plus 4 for each segment and label. */
+ * reserves about 4 bytes a cell, and touches 0.22 a cell plus 4 for each segment and label.
+ *
+ * Source: runs of bits and row pairs are due to Lee, Allegretti, Bolelli and Grana, "Fast Run-Based
+ * Connected Components Labeling for Bitonal Images" (2021), for 8-connected grids. */
 #include "label/bitrun/bitrun.h"
 
+#include "core/invariants.h"
 #include "core/sizes.h"
 
 enum { WORKSPACE, SUMS };
 
-/* A batch of this many words, with its sources, fits the first cache. */
+/* A batch of this many words, with its sources, fits the L1 cache. */
 constexpr int BATCH_WORDS = 256;
 
 static size_t round_up_64(size_t value) {
@@ -49,8 +58,9 @@ static void lay_out_batch(const bitrun *b, bitrun_strip *strip, layout *from) {
     strip->next_new_labels = take(from, 2 * b->batch_bands, sizeof(uint32_t));
 }
 
-/* Everything is sized for the worst case, a segment in every column, so no thread ever allocates.
- * Pages that a grid does not need are never touched. */
+/* Places all the arrays from `base` on, and returns their bytes. Everything is sized for the worst
+ * case, a segment in every column, so no thread ever allocates. Pages that a grid does not need are
+ * never touched. */
 static size_t lay_out(bitrun *b, char *base) {
     const size_t width = b->job->grid.width;
     layout from = {base, 0};
@@ -78,12 +88,12 @@ static size_t lay_out(bitrun *b, char *base) {
 
     const size_t seam_pairs = (b->strip_count - 1 + b->topology.wrap_y) * width +
                               (b->topology.wrap_x ? 3 * (size_t)b->job->grid.height : 0);
-    const size_t stand_ins = WB_MIN(seam_pairs, labels);
-    b->first_stand_in = (uint32_t)labels;
-    b->stand_in_numbers = take(&from, stand_ins, sizeof(uint32_t));
+    const size_t proxies = WB_MIN(seam_pairs, labels);
+    b->first_proxy = (uint32_t)labels;
+    b->proxy_numbers = take(&from, proxies, sizeof(uint32_t));
     b->seam_pairs = take(&from, seam_pairs, sizeof *b->seam_pairs);
     b->segment_labels = take(&from, labels, sizeof(uint32_t));
-    b->parents = take(&from, labels + stand_ins, sizeof(uint32_t));
+    b->parents = take(&from, labels + proxies, sizeof(uint32_t));
     return from.bytes;
 }
 
@@ -107,6 +117,7 @@ static void finish_task(void *argument, size_t index) {
 
 wb_status bitrun_label(wb_context *context, const wb_label_job *job, size_t threads,
                        wb_label_result *result) {
+    WB_ASSERT(threads > 0 && job->grid.width > 0 && job->grid.height > 0);
     bitrun b = {.job = job,
                 .words = wb_ceil_div(job->grid.width, 64),
                 .bands = wb_ceil_div(job->grid.height, 2)};
@@ -124,17 +135,17 @@ wb_status bitrun_label(wb_context *context, const wb_label_job *job, size_t thre
     result->count = b.region_count;
 
     if (job->stats) {
-        size_t sums = (size_t)b.region_count + b.stand_in_count;
+        size_t sums = (size_t)b.region_count + b.proxy_count;
         b.sums = wb_scratch_array(context, SUMS, sums, sizeof *b.sums);
         if (!b.sums)
             return WB_OUT_OF_MEMORY;
-        wb_regions_clear(b.sums + b.region_count, b.stand_in_count);
+        wb_regions_clear(b.sums + b.region_count, b.proxy_count);
     }
     if (job->labels || job->stats)
         wb_parallel_for(context, b.strip_count, output_task, &b);
     if (b.sums) {
-        for (size_t i = 0; i < b.stand_in_count; i++)
-            wb_region_add(&b.sums[b.stand_in_numbers[i] - 1], &b.sums[b.region_count + i]);
+        for (size_t i = 0; i < b.proxy_count; i++)
+            wb_region_add(&b.sums[b.proxy_numbers[i] - 1], &b.sums[b.region_count + i]);
         wb_parallel_for(context, b.strip_count, finish_task, &b);
         result->regions = &b.sums->finished;
     }

@@ -9,15 +9,23 @@
 /* Vectors may run this many elements past the end of a list. */
 constexpr int BITRUN_SLACK = 64;
 
-/* Bands of two rows as masks, one band after another, so that the word above word i is word
- * i - words. A segment reaches over the empty columns after it. One always starts at column 0, and
- * is empty if that column is. So the segment of a column is the number of `ends` before it. */
+/* The grid as masks. A *band* is two rows, and a *segment* is a connected piece of a band together
+ * with the empty columns after it. One always starts at column 0, and is empty if that column is.
+ * `ends` marks the last column of each, so a column's segment is the number of ends before it.
+ *
+ *     top        . 1 1 . . . 1 . 1 .     4-connected; 1 is open
+ *     bottom     . . 1 1 1 . 1 . . 1
+ *     segment    0 1 1 1 1 1 2 2 3 4     the last reaches to the end of the band's last word
+ *     ends       1 . . . . 1 . 1 1 .
+ *
+ * Bands come one after another, so the word above word i is word i - words. */
 typedef struct bitrun_masks {
     uint64_t *top, *bottom, *ends;
     uint32_t *segments_before; /* counted so as to index `segment_labels` */
 } bitrun_masks;
 
-/* Where segments get their labels. Each kind is a mask. */
+/* A *source* is a column at which a segment gets a label, or finds two labels equal. Each kind is a
+ * mask. A *contact* is a column at which a segment touches the band above. */
 enum {
     BITRUN_NEW_IN_TOP,    /* the ends of segments with a top cell and no contact above */
     BITRUN_NEW_IN_BOTTOM, /* the ends of the other segments without a contact */
@@ -26,7 +34,7 @@ enum {
     BITRUN_SOURCE_KINDS,
 };
 
-/* The bands of one thread. It scans them in batches that fit the first cache. */
+/* A strip is the bands of one thread, which scans them in batches that fit the L1 cache. */
 typedef struct bitrun_strip {
     alignas(64) size_t first_band; /* threads must not share a cache line */
     size_t end_band;
@@ -34,7 +42,7 @@ typedef struct bitrun_strip {
     uint32_t first_label, end_label;   /* first_label is a multiple of 64 */
     uint32_t first_region, end_region; /* those that start here, counted from 0 */
 
-    /* For the words of the batch in hand. */
+    /* For the words of the current batch. */
     uint64_t *sources[BITRUN_SOURCE_KINDS];
     uint64_t *busy_words[BITRUN_SOURCE_KINDS]; /* a bit for each word of `sources` that is not 0 */
     uint64_t *last_columns; /* the top bit in a band's last word; from index -1 */
@@ -58,12 +66,12 @@ typedef struct bitrun {
     uint32_t *roots_before;   /* for each word of `roots` */
     uint32_t region_count;
 
-    /* A set that a seam merges into another gets a stand-in: an extra entry of `parents` that
+    /* A set that a seam merges into another gets a proxy: an extra entry of `parents` that
      * already holds its number, so that no strip waits for another to be numbered. */
-    uint32_t first_stand_in, stand_in_count;
-    uint32_t *stand_in_numbers;
+    uint32_t first_proxy, proxy_count;
+    uint32_t *proxy_numbers;
     uint32_t (*seam_pairs)[2];
-    wb_region_sums *sums; /* one for each region, and then one for each stand-in */
+    wb_region_sums *sums; /* one for each region, and then one for each proxy */
 } bitrun;
 
 /* The masks from a word on. */
@@ -101,13 +109,14 @@ void bitrun_scan_strip(const bitrun *b, bitrun_strip *strip);
 void bitrun_find_segments(const bitrun *b, const bitrun_strip *strip, size_t first_word,
                           size_t count);
 
+/* Whether diagonal contacts get no sources, which is so for hexes in shifted columns. */
 WB_INLINE bool bitrun_leaves_diagonals(const bitrun *b) {
     return b->topology.degree == 6 &&
            b->topology.below_row[0].falling == b->topology.below_row[1].falling;
 }
 
 /* seams.c: unites sets across strips and wrapped edges. Lists the labels that thereby stop being
- * roots in `stand_in_numbers`. */
+ * roots in `proxy_numbers`. */
 void bitrun_join_seams(bitrun *b);
 
 /* number.c: in this order, with the seams after the first. */

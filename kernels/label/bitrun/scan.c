@@ -3,6 +3,7 @@
  * Each kind of source gets a loop of its own over just the words that have any, since a branch on
  * whether a word has some would be mispredicted more often than not. */
 #include "core/forest.h"
+#include "core/invariants.h"
 #include "core/pack.h"
 #include "label/bitrun/contacts.h"
 
@@ -12,6 +13,7 @@ constexpr int DENSE_SEGMENTS = 9;
 /* Pairs are listed this many at a time, so that most words take one turn of the loop. */
 constexpr int PAIRS_AT_ONCE = 4;
 
+/* The bands that are labelled together, and the same words of the band above each. */
 typedef struct batch {
     const bitrun *b;
     bitrun_strip *strip;
@@ -25,9 +27,9 @@ typedef struct batch {
         for (uint64_t busy_ = (in).strip->busy_words[kind][group_ / 64];                           \
              busy_ && ((word) = group_ + wb_lowest_bit(busy_), true); busy_ &= busy_ - 1)
 
-/* New labels follow raster order: in each band all those with a top cell, and then the rest. An
- * empty first segment counts as the first of the rest, but takes the label before, and is never
- * looked at. */
+/* Sets aside the new labels of each band. They follow raster order: in each band all those with a
+ * top cell, and then the rest. An empty first segment counts as the first of the rest, but takes
+ * the label before, and is never looked at. */
 static void reserve_new_labels(batch in) {
     uint32_t *next = in.strip->next_new_labels;
     const uint32_t *band_of_word = in.strip->band_of_word;
@@ -52,6 +54,7 @@ static void reserve_new_labels(batch in) {
     in.strip->end_label = label;
 }
 
+/* Labels the segments that have no contact above. */
 static void give_new_labels(batch in, size_t kind) {
     const uint64_t *sources = in.strip->sources[kind];
     const uint32_t *band_of_word = in.strip->band_of_word;
@@ -70,6 +73,7 @@ static void give_new_labels(batch in, size_t kind) {
     }
 }
 
+/* Labels the other segments, each from above its first contact. */
 static void copy_labels_down(batch in) {
     const uint64_t *sources = in.strip->sources[BITRUN_FIRST_CONTACT];
     uint32_t *segment_labels = in.b->segment_labels;
@@ -86,7 +90,8 @@ static void copy_labels_down(batch in) {
     }
 }
 
-/* Nearly every root is at most two steps away, so those are taken without a branch. */
+/* Unites the sets of two labels. Nearly every root is at most two steps away, so those are taken
+ * without a branch. */
 WB_INLINE void unite_labels(void *forest, uint32_t one, uint32_t other) {
     uint32_t *parents = forest;
     uint32_t a = parents[parents[one]];
@@ -101,6 +106,7 @@ WB_INLINE void unite_labels(void *forest, uint32_t one, uint32_t other) {
     parents[other] = root;
 }
 
+/* Lists the two labels at each further contact, and then unites those that differ. */
 static void unite_more_contacts(batch in) {
     const uint64_t *sources = in.strip->sources[BITRUN_MORE_CONTACTS];
     const uint32_t *segment_labels = in.b->segment_labels;
@@ -164,6 +170,7 @@ static void label_densely(batch in) {
 
 static void label_batch(const bitrun *b, bitrun_strip *strip, size_t first_word) {
     const size_t words = strip->end_word - first_word;
+    WB_ASSERT(words % b->words == 0 && words <= b->batch_bands * b->words);
     const batch in = {b,
                       strip,
                       bitrun_masks_at(b, first_word),
@@ -221,7 +228,8 @@ static size_t pack_batch(const bitrun *b, bitrun_strip *strip, size_t band) {
     return band;
 }
 
-/* Above the first band lies an empty one, and one more word to its left. */
+/* Readies a strip for its first batch. Above its first band lies an empty one, and one more word to
+ * its left. */
 static void prepare_strip(const bitrun *b, bitrun_strip *strip) {
     const size_t words = b->words;
     const bitrun_masks before = bitrun_masks_at(b, strip->first_word - words - 1);
@@ -248,7 +256,6 @@ void bitrun_scan_strip(const bitrun *b, bitrun_strip *strip) {
     for (size_t band = strip->first_band; band < strip->end_band;) {
         const size_t first_word = strip->end_word;
         band = pack_batch(b, strip, band);
-
         label_batch(b, strip, first_word);
     }
 }

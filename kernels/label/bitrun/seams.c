@@ -1,6 +1,7 @@
-/* The one serial step of `bitrun`, which takes time in proportion to the length of the seams. */
+/* Joins the *seams*: the borders between strips, and wrapped edges. It is the one serial step of
+ * `bitrun`, and takes time in proportion to their length. */
 #include "core/forest.h"
-
+#include "core/invariants.h"
 #include "label/bitrun/contacts.h"
 
 /* Pairs of roots are listed first and united afterwards. That way the only labels that come to
@@ -64,8 +65,9 @@ void bitrun_join_seams(bitrun *b) {
         if (one == other)
             continue;
         uint32_t merged = WB_MAX(one, other);
+        WB_ASSERT(b->roots[merged / 64] >> merged % 64 & 1);
         b->parents[merged] = WB_MIN(one, other);
         b->roots[merged / 64] &= ~(UINT64_C(1) << merged % 64);
-        b->stand_in_numbers[b->stand_in_count++] = merged;
+        b->proxy_numbers[b->proxy_count++] = merged;
     }
 }

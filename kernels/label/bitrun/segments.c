@@ -1,11 +1,18 @@
-/* The mask arithmetic of `bitrun`: where segments end, and how they meet the band above. A batch is
- * one long row of bits here, so narrow grids fill the vectors too. */
+/* The mask arithmetic of `bitrun`: where segments end, and how they touch the band above. A batch
+ * is one long row of bits here, so narrow grids fill the vectors too. */
 #include "label/bitrun/bitrun.h"
 
 /* For each of `marks`, the first of `bits` at or after it.
  *
  * Adding a mark to the clear bits sends a carry along them to the next set one. The same sum, on
- * one bit for each word, takes carries that leave a word across the empty words after it. */
+ * one bit for each word, takes carries that leave a word across the empty words after it. With bit
+ * 0 on the left:
+ *
+ *     bits             ...1..1
+ *     marks            .1.....
+ *     ~bits + marks    1..111.
+ *     that & bits      ...1...
+ */
 WB_INLINE wb_words first_from(wb_words marks, wb_words bits, unsigned *carry) {
     const wb_words moving = marks & ~bits;
     const wb_words sum = ~bits + moving;
@@ -31,7 +38,8 @@ WB_INLINE wb_words diagonal_links(wb_diagonals diagonals, wb_words upper_left, w
            (lower_left & upper_right & diagonals.rising);
 }
 
-/* A segment ends just before the next starts: at an open column with no link to its left. */
+/* Writes `ends`. A segment ends just before the next starts: at an open column with no link to its
+ * left. */
 WB_INLINE void find_ends(bitrun_masks masks, const uint64_t *last_columns, size_t count,
                          wb_diagonals diagonals) {
     diagonals.falling = WB_FROM_RIGHT(diagonals.falling, diagonals.falling);
@@ -55,8 +63,9 @@ static void count_segments(bitrun_masks masks, size_t count) {
         masks.segments_before[i + 1] = segments += wb_popcount(masks.ends[i]);
 }
 
-/* A diagonal contact is taken at its right column, so its left cell must be in the segment that
- * covers that column. That holds for every adjacency but hexes in shifted columns. */
+/* The columns at which a band touches the one above. A diagonal contact is taken at its right
+ * column, so its left cell must be in the segment that covers that column. That holds for every
+ * adjacency but hexes in shifted columns. */
 WB_INLINE wb_words find_contacts(const uint64_t *up, const uint64_t *top,
                                  const uint64_t *last_columns, wb_diagonals diagonals) {
     const wb_words diagonal = diagonal_links(diagonals, from_left(up), wb_words_load(up),
@@ -69,7 +78,6 @@ WB_INLINE void find_sources(bitrun_masks masks, size_t words, bitrun_strip strip
                             wb_diagonals diagonals) {
     unsigned carries[4] = {};
     for (size_t i = 0; i < count; i += WB_WORDS) {
-
         const wb_words contacts = find_contacts(masks.bottom - words + i, masks.top + i,
                                                 strip.last_columns + i, diagonals);
         const wb_words ends = wb_words_load(masks.ends + i);

@@ -1,9 +1,10 @@
-/* A counting sort. Many units are first dealt into bands of keys, so that each band's sort stays in
- * the cache, and threads can share the bands. Both steps are stable, so a cell's units are in the
- * order of their ids whatever the threads. */
+/* A counting sort. Many units are first scattered into *bands*, which are ranges of keys, so that
+ * each band's sort stays in the cache, and threads can share the bands. Both steps are stable, so a
+ * cell's units are in the order of their ids whatever the threads. */
 #include "neighbors/simd/sorted.h"
 
-/* With few bands, units in a row often count into the same one, and wait for each other. */
+/* The fewest units that are sorted in bands. With few bands, units in a row often count into the
+ * same one, and wait for each other. */
 constexpr int BANDED_FROM = 24000;
 constexpr int UNITS_PER_BAND = 128;
 constexpr int MOST_BANDS = 512;
@@ -41,6 +42,13 @@ static void bound_share(void *argument, size_t share) {
         wb_bounds_of(b->job->positions + first, share_start(b, share + 1) - first);
 }
 
+/* One of the arrays of units, so that successive i prefetch them all. */
+WB_INLINE const float *array_in_turn(const sorted_grid *g, size_t i) {
+    if (i % 4 == 0)
+        return g->xs;
+    return i % 4 == 1 ? g->ys : (const float *)(const void *)g->ids;
+}
+
 /* Sorts the units from `first` up to `end`, which are all those of some keys. */
 WB_INLINE void sort_units(const builder *b, uint32_t first, uint32_t end, uint32_t first_key,
                           uint32_t key_count, bool banded) {
@@ -60,13 +68,10 @@ WB_INLINE void sort_units(const builder *b, uint32_t first, uint32_t end, uint32
             /* The next band is likely to be like this one. */
             __builtin_prefetch(records + i + (end - first));
             __builtin_prefetch(g.ends + unit.key + key_count, 1);
-            __builtin_prefetch((i % 4 == 0   ? g.xs
-                                : i % 4 == 1 ? g.ys
-                                             : (float *)(void *)g.ids) +
-                                   i + (end - first),
-                               1);
+            __builtin_prefetch(array_in_turn(&g, i) + i + (end - first), 1);
         }
         const uint32_t place = g.ends[unit.key]++;
+        WB_ASSERT(place >= first && place < end);
         g.xs[place] = unit.at.x;
         g.ys[place] = unit.at.y;
         g.ids[place] = unit.id;
@@ -92,7 +97,7 @@ static void count_share(void *argument, size_t share) {
     }
 }
 
-static void deal_share(void *argument, size_t share) {
+static void scatter_share(void *argument, size_t share) {
     const builder *b = argument;
     const wb_vec2 *positions = b->job->positions;
     const uint32_t *keys = b->keys;
@@ -107,7 +112,7 @@ static void deal_share(void *argument, size_t share) {
     }
 }
 
-/* A share has the bands that start among its units. */
+/* Sorts the bands that start among a share's units. */
 static void sort_share(void *argument, size_t share) {
     const builder *b = argument;
     const uint32_t keys = b->grid->layout.keys;
@@ -122,7 +127,6 @@ static void sort_share(void *argument, size_t share) {
 }
 
 static void sort_by_bands(builder *b) {
-
     const uint32_t last_key = b->grid->layout.keys - 1;
     while (last_key >> b->band_bits >= WB_MIN(b->job->count / UNITS_PER_BAND, MOST_BANDS))
         b->band_bits++;
@@ -137,12 +141,14 @@ static void sort_by_bands(builder *b) {
             start += size;
         }
     }
+    WB_ASSERT(b->bands <= MOST_BANDS && start == b->job->count);
     b->band_starts[b->bands] = start;
-    wb_parallel_for(b->grid->context, b->shares, deal_share, b);
+    wb_parallel_for(b->grid->context, b->shares, scatter_share, b);
     wb_parallel_for(b->grid->context, b->shares, sort_share, b);
 }
 
-/* An odd number of cache lines, so that the arrays do not fall into the same sets. */
+/* The items in each array of units: an odd number of cache lines, so that the arrays do not fall
+ * into the same sets. */
 static size_t array_size(size_t count) {
     return (wb_ceil_div(count + PADDING, 16) | 1) * 16;
 }
@@ -232,9 +238,10 @@ static void move_share(void *argument, size_t share) {
 
 void grid_move(void *state, const wb_vec2 *positions) {
     sorted_grid *g = state;
+    WB_ASSERT(g->slack > 0);
     g->second = nullptr;
     g->tree = nullptr;
-    g->debt = 0;
+    g->excess_work = 0;
     g->xs = g->built_ys + array_size(g->count);
     g->ys = g->xs + array_size(g->count);
     pad(g->xs + g->count);

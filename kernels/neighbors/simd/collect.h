@@ -1,5 +1,5 @@
 /* Collecting the units of a stretch that are within a distance. Whole vectors are stored, so ids go
- * to a small stage with room to spare, and from there to the sink. */
+ * to a *stage*, a small buffer with room to spare, and from there to the sink. */
 #ifndef WB_NEIGHBORS_COLLECT_H
 #define WB_NEIGHBORS_COLLECT_H
 
@@ -11,20 +11,20 @@ constexpr int SPARE = 96;
 
 typedef struct stage {
     uint32_t found[STAGE + SPARE];
-    uint32_t askers[STAGE + SPARE]; /* for pairs */
+    uint32_t own_ids[STAGE + SPARE]; /* for pairs */
     wb_sink *sink;
 } stage;
 
 typedef struct collector {
     wb_floats x, y, limit;
-    wb_lanes asker;
+    wb_lanes own_id;
     const float *xs, *ys;
     const uint32_t *ids;
     stage *stage;
     size_t count;
 } collector;
 
-/* Not inlined, so that the callers keep their registers. */
+/* Moves the stage to the sink. It is not inlined, so that the callers keep their registers. */
 [[gnu::noinline, maybe_unused]] static void flush_stage(stage *s, size_t count, bool pairs) {
     wb_sink *sink = s->sink;
     const size_t start = sink->count;
@@ -37,7 +37,7 @@ typedef struct collector {
     }
     wb_pair *restrict to = (wb_pair *)sink->items + start;
     for (size_t i = 0; i < count; i++)
-        to[i] = (wb_pair){s->askers[i], s->found[i]};
+        to[i] = (wb_pair){s->own_ids[i], s->found[i]};
 }
 
 WB_INLINE void flush_if_full(collector *c, bool pairs) {
@@ -62,10 +62,11 @@ WB_INLINE void keep_lanes(collector *c, size_t first, unsigned within, unsigned 
     for (unsigned lane = 0; lane < width; lane += WB_LANES) {
         const unsigned mask =
             lane + WB_LANES < width ? within >> lane & first_lanes(WB_LANES) : within >> lane;
+        WB_ASSERT(c->count + WB_LANES <= STAGE + SPARE);
         wb_lanes_store(c->stage->found + c->count,
                        wb_lanes_compress(mask, wb_lanes_load(c->ids + first + lane)));
         if (pairs)
-            wb_lanes_store(c->stage->askers + c->count, c->asker);
+            wb_lanes_store(c->stage->own_ids + c->count, c->own_id);
         c->count += wb_lanes_count(mask);
     }
 }
@@ -75,7 +76,7 @@ WB_INLINE void collect_sixteen(collector *c, uint32_t first, uint32_t end, bool 
     keep_lanes(c, first, test_lanes(c, first, 16) & first_lanes(end - first), 16, pairs);
 }
 
-/* `first` may be past the end. */
+/* Collects from a whole stretch. `first` may be past its end. */
 WB_INLINE void collect_rest(collector *c, uint32_t first, uint32_t end, bool pairs) {
     for (; first < end; first += 16)
         collect_sixteen(c, first, end, pairs);

@@ -1,4 +1,9 @@
-/* A unit is paired with those after it in its own row of cells, and with those in the next row.
+/* Finds the pairs. So that each is found once, a unit (u) is tested against two stretches: the
+ * units after it in its own row of cells, and those in reach in the next row.
+ *
+ *     . . . . u # # # .
+ *     . # # # # # # # .
+ *
  * Cells go by where the units were built, and distances by where they are now. */
 #include "neighbors/in_order.h"
 #include "neighbors/simd/collect.h"
@@ -11,10 +16,10 @@ typedef struct pairing {
     float limit, reach;
 } pairing;
 
-/* The keys of a batch's stretches. A unit is awkward if its cells run past the end of a folded
+/* The keys of a batch's stretches. A unit is irregular if its cells run past the end of a folded
  * table, or rounding has put a further row in reach. */
 typedef struct stretches {
-    uint32_t own_last[BATCH], next_first[BATCH], next_last[BATCH], is_awkward[BATCH];
+    uint32_t own_last[BATCH], next_first[BATCH], next_last[BATCH], is_irregular[BATCH];
 } stretches;
 
 WB_INLINE void find_stretches(const wb_layout *layout, const float *xs, const float *ys,
@@ -27,18 +32,17 @@ WB_INLINE void find_stretches(const wb_layout *layout, const float *xs, const fl
         s->own_last[i] = own_first + columns;
         s->next_first[i] = (own_first + layout->row_step) & layout->key_mask;
         s->next_last[i] = s->next_first[i] + columns;
-        s->is_awkward[i] = (wb_cell_on(layout->y, ys[i] + reach, folded) - row > 1) |
-                           (folded && (s->own_last[i] | s->next_last[i]) > layout->key_mask);
+        s->is_irregular[i] = (wb_cell_on(layout->y, ys[i] + reach, folded) - row > 1) |
+                             (folded && (s->own_last[i] | s->next_last[i]) > layout->key_mask);
     }
 }
 
 static void collect_pairs(void *argument, uint32_t first, uint32_t end) {
-
     collect_rest(argument, first, end, true);
 }
 
-/* Returns the new count of the stage. */
-[[gnu::noinline]] static size_t pair_awkward(const pairing *p, collector c, uint32_t unit) {
+/* Pairs a unit whose cells are not two plain stretches. Returns the new count of the stage. */
+[[gnu::noinline]] static size_t pair_irregular(const pairing *p, collector c, uint32_t unit) {
     const sorted_grid *g = p->grid;
     const wb_layout *layout = &g->layout;
     const wb_vec2 at = {g->built_xs[unit], g->built_ys[unit]};
@@ -59,8 +63,9 @@ static void collect_pairs(void *argument, uint32_t first, uint32_t end) {
     return c.count;
 }
 
-/* The usual units of a batch's two stretches. Testing them all before any is collected keeps each
- * loop's chain of dependent steps short, so that the CPU overlaps many units. */
+/* The results for the first OWN_USUAL and NEXT_USUAL units of a batch's stretches. Testing them all
+ * before any is collected keeps each loop's chain of dependent steps short, so that the CPU
+ * overlaps many units. */
 typedef struct tested {
     uint32_t own_end[BATCH], next_start[BATCH], next_end[BATCH];
     uint32_t own[BATCH], next[BATCH]; /* a bit for each that is within the radius */
@@ -100,14 +105,14 @@ WB_INLINE void test_batch(const pairing *p, size_t first, size_t count, bool fol
         const uint32_t next_count = t->next_end[i] - t->next_start[i];
         t->own[i] &= (1U << WB_MIN(own_count, OWN_USUAL)) - 1;
         t->next[i] &= (1U << WB_MIN(next_count, NEXT_USUAL)) - 1;
-        s->is_awkward[i] |= (uint32_t)((own_count > OWN_USUAL) | (next_count > NEXT_USUAL)) << 1;
+        s->is_irregular[i] |= (uint32_t)((own_count > OWN_USUAL) | (next_count > NEXT_USUAL)) << 1;
     }
 }
 
-WB_INLINE void stand_at(collector *c, size_t unit) {
+WB_INLINE void centre_on(collector *c, size_t unit) {
     c->x = wb_floats_splat(c->xs[unit]);
     c->y = wb_floats_splat(c->ys[unit]);
-    c->asker = wb_lanes_splat(c->ids[unit]);
+    c->own_id = wb_lanes_splat(c->ids[unit]);
 }
 
 static void pair_units(void *argument, size_t first, size_t end, wb_sink *sink) {
@@ -130,15 +135,15 @@ static void pair_units(void *argument, size_t first, size_t end, wb_sink *sink) 
             test_batch(p, first, count, false, output, &s, &t);
         for (size_t i = 0, unit = first; i < count; i++, unit++) {
             flush_if_full(&c, true);
-            if (__builtin_expect(!s.is_awkward[i], 1)) {
-                c.asker = wb_lanes_splat(c.ids[unit]);
+            if (__builtin_expect(!s.is_irregular[i], 1)) {
+                c.own_id = wb_lanes_splat(c.ids[unit]);
                 keep_lanes(&c, unit + 1, t.own[i], OWN_USUAL, true);
                 keep_lanes(&c, t.next_start[i], t.next[i], NEXT_USUAL, true);
                 continue;
             }
-            stand_at(&c, unit);
-            if (s.is_awkward[i] & 1) {
-                c.count = pair_awkward(p, c, (uint32_t)unit);
+            centre_on(&c, unit);
+            if (s.is_irregular[i] & 1) {
+                c.count = pair_irregular(p, c, (uint32_t)unit);
                 continue;
             }
             keep_lanes(&c, unit + 1, t.own[i], OWN_USUAL, true);
@@ -159,7 +164,7 @@ static void pair_all(void *argument, size_t first, size_t end, wb_sink *sink) {
     collector c = {
         .xs = g->xs, g->ys, g->ids, .limit = wb_floats_splat(p->limit), .stage = &staged};
     for (size_t unit = first; unit < end; unit++) {
-        stand_at(&c, unit);
+        centre_on(&c, unit);
         collect_pairs(&c, (uint32_t)unit + 1, g->count);
     }
     flush_stage(&staged, c.count, true);
@@ -167,6 +172,7 @@ static void pair_all(void *argument, size_t first, size_t end, wb_sink *sink) {
 
 wb_status grid_pairs(void *state, float radius, wb_sink *pairs) {
     const sorted_grid *g = state;
+    WB_ASSERT(radius <= g->radius);
     pairing p = {g, radius * radius, wb_reach(radius) + (g->xs == g->built_xs ? 0 : 2 * g->slack)};
     const wb_producer producer = {p.reach <= g->side ? pair_units : pair_all, nullptr, &p, g->count,
                                   sizeof(wb_pair)};

@@ -63,6 +63,7 @@ WB_INLINE void load_queries(const query_list *list, size_t first, size_t count,
                             query_batch *restrict b) {
     const sorted_grid *g = list->grid;
     const wb_queries given = *list->given;
+    WB_ASSERT(count <= QUERY_BATCH);
     for (size_t i = 0; list->sorted && i < count; i++)
         put_query(b, i, list->sorted[first + i]);
     for (size_t i = 0; !list->sorted && given.points && i < count; i++)
@@ -74,14 +75,15 @@ WB_INLINE void load_queries(const query_list *list, size_t first, size_t count,
                           g->ids[unit]});
 }
 
-/* The windows are for a radius of at most `most`. */
+/* Loads queries and finds their windows, for a radius of at most `most`. */
 WB_INLINE void load_batch(const query_list *list, size_t first, size_t count, float most,
                           bool folded, query_batch *restrict b) {
     load_queries(list, first, count, b);
     find_windows(list->grid, b, count, most, folded);
 }
 
-/* Of the batch that starts at `first`. Those of given points are gathered into `spare`. */
+/* The teams of the batch that starts at `first`. Those of given points are gathered into `spare`.
+ */
 WB_INLINE const uint8_t *teams_of(const query_list *list, const query_batch *b, size_t first,
                                   size_t count, uint8_t *spare) {
     const wb_queries *given = list->given;

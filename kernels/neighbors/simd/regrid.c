@@ -2,7 +2,7 @@
  * pile that is a small part of a cell, and with a tiny radius it is many cells. Then it pays to
  * index the units again, in cells that suit it. */
 #include "core/sort.h"
-#include "neighbors/simd/seeker.h"
+#include "neighbors/simd/nearest_search.h"
 
 constexpr int SAMPLES = 16;
 constexpr int CROWDED_CELL = 48;
@@ -10,20 +10,21 @@ constexpr int WIDE_SEARCH = 8; /* in radii */
 /* Indexing a unit again costs about as much as testing so many. */
 constexpr int TESTS_PER_UNIT = 64;
 
-/* Three times the median distance leaves few searches to widen. */
+/* Three times the median distance from some units to their nearest enemies, which leaves few
+ * searches to widen. */
 static float radius_for(const sorted_grid *g, const size_t *units, size_t count, float range) {
     wb_keyed distances[2 * SAMPLES] = {};
     for (size_t i = 0; i < count; i++) {
         float distance;
-        seek_far(g, (wb_vec2){g->xs[units[i]], g->ys[units[i]]}, g->teams[units[i]], 0, range,
-                 &distance, &(int64_t){});
+        search_wider(g, (wb_vec2){g->xs[units[i]], g->ys[units[i]]}, g->teams[units[i]], 0, range,
+                     &distance, &(int64_t){});
         distances[i] = (wb_keyed){(uint64_t)wb_bits_of(distance), 0};
     }
     wb_sort(distances, count);
     return WB_MAX(3 * sqrtf((float)wb_unordered((int32_t)distances[count / 2].key)), 1e-18F);
 }
 
-/* 0 if the cells will do. */
+/* The radius to build a second grid for, judged from a sample; or 0 if the cells will do. */
 static float better_radius(const sorted_grid *g, const wb_queries *queries) {
     size_t sample[SAMPLES];
     size_t crowded[SAMPLES];

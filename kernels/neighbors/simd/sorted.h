@@ -1,14 +1,25 @@
-/* The grid of layout.h with each coordinate in an array of its own, so that a vector of units is
- * tested at once and the ids that pass are stored compressed. The cells of a row are narrow, which
- * leaves a unit with about ten candidates in two stretches: few enough to test without a branch. */
+/* The kernel `simd`: a uniform grid, built by a counting sort, whose units are tested a vector at a
+ * time. The units are in the order of their cells, with each coordinate in an array of its own. So
+ * some cells of one row are one *stretch* of those arrays:
+ *
+ *     cells   | a | bc |   | d |        ids   a b c d e f g
+ *             |   | e  | f | g |        ends  1 3 3 4 4 5 6 7
+ *
+ * A stretch is loaded, compared with the radius, and the ids that pass are stored compressed. Cells
+ * are narrow, which leaves a unit about ten candidates for its pairs, in two stretches: few enough
+ * to test without a branch. layout.h says how cells are numbered.
+ *
+ * A build is O(units), and a query O(units in the cells that it touches). The method is the cell
+ * lists of molecular dynamics. */
 #ifndef WB_NEIGHBORS_SORTED_H
 #define WB_NEIGHBORS_SORTED_H
 
+#include "core/invariants.h"
 #include "core/scratch.h"
 #include "core/simd.h"
 #include "neighbors/layout.h"
 
-/* Every array of units can be read this far past its end. There the coordinates are infinite. */
+/* How far past its end every array of units can be read. There the coordinates are infinite. */
 constexpr int PADDING = 64;
 
 typedef struct sorted_grid {
@@ -16,7 +27,7 @@ typedef struct sorted_grid {
     wb_layout layout;
     uint32_t count;
     float radius, slack, side;
-    uint32_t *ends;
+    uint32_t *ends; /* where each cell's units end; ends[-1] is 0 */
     float *built_xs, *built_ys;
     float *xs, *ys; /* now; the same arrays until the units move */
     uint32_t *ids;
@@ -24,7 +35,7 @@ typedef struct sorted_grid {
     /* Of the units as they are now, if searches for the nearest have needed them. */
     const struct sorted_grid *second;
     const struct unit_tree *tree;
-    int64_t debt; /* the work of those searches, past what a tree would have taken */
+    int64_t excess_work; /* the work of those searches, past what a tree would have taken */
 } sorted_grid;
 
 typedef struct grid_state {
@@ -68,7 +79,8 @@ void grid_destroy(void *state);
 /* Builds the second grid, if these searches for the nearest repay it. */
 wb_status grid_regrid(sorted_grid *g, const wb_queries *queries);
 
-/* A smaller share saves less time than it takes to hand it to a waiting thread. */
+/* Among how many threads to share some units or queries. Under 4,096 save less time than it takes
+ * to hand them to a waiting thread. */
 WB_INLINE size_t useful_shares(const wb_context *context, size_t count) {
     return WB_MAX(1, WB_MIN((size_t)context->threads, count / 4096));
 }

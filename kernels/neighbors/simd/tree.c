@@ -1,8 +1,16 @@
-/* The units are halved along their longer side until they lie in order in leaves of sixteen. Every
- * sixteen leaves or nodes then get a node, which has their boxes side by side. */
+/* A bounding volume hierarchy with sixteen children to a node. The units are halved along their
+ * longer side, as for a k-d tree, until they lie in order in leaves of sixteen. Every sixteen
+ * leaves or nodes then get a node, which has their boxes side by side, to be tested as vectors.
+ *
+ *     levels[1]              [ box box ... ]
+ *     levels[0]     [ box box ... ] [ box box ... ]
+ *     leaves        16 units, 16 units, ...
+ *
+ * A search passes over a child that is too far, or all of its own team. A build is
+ * O(units log units). */
 #include "neighbors/simd/tree.h"
 
-#include "neighbors/simd/seeker.h"
+#include "neighbors/simd/nearest_search.h"
 
 constexpr int FAN = 16;
 constexpr int VECTORS = FAN / WB_LANES;
@@ -36,11 +44,11 @@ WB_INLINE int64_t rank_of(const member *m, unsigned axis) {
 
 /* Quickselect, without a branch on the data. Brings the `wanted` lowest to the front. */
 static void select_lowest(member *members, size_t count, size_t wanted, unsigned axis) {
-    for (uint64_t chance = count; wanted > 0 && wanted < count;) {
+    for (uint64_t seed = count; wanted > 0 && wanted < count;) {
         int64_t ranks[3];
         for (size_t i = 0; i < 3; i++) {
-            chance = chance * 6364136223846793005 + 1442695040888963407;
-            ranks[i] = rank_of(members + ((chance >> 32) * count >> 32), axis);
+            seed = seed * 6364136223846793005 + 1442695040888963407;
+            ranks[i] = rank_of(members + ((seed >> 32) * count >> 32), axis);
         }
         const int64_t pivot =
             WB_MAX(WB_MIN(ranks[0], ranks[1]), WB_MIN(WB_MAX(ranks[0], ranks[1]), ranks[2]));
@@ -132,6 +140,7 @@ bool tree_build(sorted_grid *g) {
     arrange(members, g->count);
     fill_leaves(g, members, t);
     for (size_t children = leaves; children > FAN; children = wb_ceil_div(children, FAN)) {
+        WB_ASSERT(t->top + 1 < MOST_LEVELS);
         const node *below = level;
         level = t->levels[++t->top] = level + wb_ceil_div(children, FAN);
         for (size_t i = 0; i * FAN < children; i++)
@@ -168,24 +177,27 @@ typedef struct visit {
 } visit;
 
 /* Returns the children that may hold a nearer enemy. */
-WB_INLINE unsigned open_node(const node *n, const seeker *s, wb_ints bound, wb_lanes *distances) {
+WB_INLINE unsigned open_node(const node *n, const nearest_search *s, wb_ints bound,
+                             wb_lanes *distances) {
     for (size_t v = 0, i = 0; v < VECTORS; v++, i += WB_LANES) {
         const wb_floats dx = gaps(n->low_xs + i, n->high_xs + i, s->x);
         const wb_floats dy = gaps(n->low_ys + i, n->high_ys + i, s->y);
         const wb_lanes teams = wb_lanes_load(n->teams + i);
-        const wb_lanes is_idle = (wb_lanes)((teams == s->team) | (teams > MIXED_TEAMS));
-        distances[v] = ((wb_lanes)(dx * dx + dy * dy) | is_idle) & INT32_MAX;
+        const wb_lanes has_no_enemy = (wb_lanes)((teams == s->team) | (teams > MIXED_TEAMS));
+        distances[v] = ((wb_lanes)(dx * dx + dy * dy) | has_no_enemy) & INT32_MAX;
     }
     return within_bound(distances, bound);
 }
 
-/* Only among many children does the order matter more than the time to find it. */
-WB_INLINE void descend(const unit_tree *t, seeker *s) {
+/* Searches the tree, depth first. Only among many children does the order matter more than the time
+ * to find it. */
+WB_INLINE void descend(const unit_tree *t, nearest_search *s) {
     constexpr int MOST_UNORDERED = 6;
     visit stack[MOST_LEVELS * FAN];
     wb_ints bound = wb_ints_least(s->best);
     stack[0] = (visit){t->top, 0};
     for (size_t height = 1; height;) {
+        WB_ASSERT(height <= MOST_LEVELS * FAN);
         const visit at = stack[--height];
         wb_lanes distances[VECTORS];
         unsigned waiting = open_node(t->levels[at.level] + at.index, s, bound, distances);
@@ -224,11 +236,11 @@ void tree_nearest(const unit_tree *t, const query_list *list, size_t first, size
         const uint8_t *teams = teams_of(list, &b, first, count, spare);
         for (size_t i = 0; i < count; i++) {
             const uint8_t team = teams[i];
-            seeker s =
-                seeker_at(&t->units, (wb_vec2){b.xs[i], b.ys[i]}, team, b.radii[i] * b.radii[i]);
+            nearest_search s =
+                search_at(&t->units, (wb_vec2){b.xs[i], b.ys[i]}, team, b.radii[i] * b.radii[i]);
             consider_sixteen(&s, leaves[team]);
             descend(t, &s);
-            const uint32_t found = ids[b.numbers[i]] = id_of(winner(&s));
+            const uint32_t found = ids[b.numbers[i]] = id_of(best_id(&s));
             if (found != WB_NO_UNIT)
                 leaves[team] = t->leaf_starts[found];
         }

@@ -3,11 +3,10 @@
 #include "neighbors/simd/collect.h"
 #include "neighbors/simd/queries.h"
 
-typedef struct asking {
+typedef struct within_task {
     query_list list;
     wb_span *spans;
-
-} asking;
+} within_task;
 
 constexpr int USUAL_ROWS = 4;
 constexpr int MOST_STRETCHES = USUAL_ROWS * QUERY_BATCH;
@@ -23,7 +22,7 @@ typedef struct stretches {
     collector collector;
 } stretches;
 
-WB_INLINE void stand_at(collector *c, const query_batch *b, size_t i) {
+WB_INLINE void centre_on(collector *c, const query_batch *b, size_t i) {
     c->x = wb_floats_splat(b->xs[i]);
     c->y = wb_floats_splat(b->ys[i]);
     c->limit = wb_floats_splat(b->limits[i]);
@@ -33,9 +32,10 @@ static void collect_listed(stretches *s) {
     collector c = s->collector;
     const wb_sink *sink = c.stage->sink;
     const size_t count = s->count;
+    WB_ASSERT(count <= MOST_STRETCHES);
     uint32_t within[MOST_STRETCHES];
     for (size_t i = 0; i < count; i++) {
-        stand_at(&c, &s->batch, s->queries[i]);
+        centre_on(&c, &s->batch, s->queries[i]);
         within[i] = test_lanes(&c, s->starts[i], 16);
     }
     for (size_t i = 0; i < count; i++)
@@ -45,7 +45,7 @@ static void collect_listed(stretches *s) {
         flush_if_full(&c, false);
         keep_lanes(&c, start, within[i], 16, false);
         if (__builtin_expect(start + 16 < s->ends[i], 0)) {
-            stand_at(&c, &s->batch, s->queries[i]);
+            centre_on(&c, &s->batch, s->queries[i]);
             collect_rest(&c, start + 16, s->ends[i], false);
         }
         s->totals[s->queries[i]] = (uint32_t)(sink->count + c.count);
@@ -94,7 +94,7 @@ WB_INLINE void list_batch(const sorted_grid *g, stretches *s, uint32_t queries, 
     s->count = count;
 }
 
-WB_INLINE void answer(const asking *a, size_t first, size_t end, wb_sink *sink, bool folded) {
+WB_INLINE void answer(const within_task *a, size_t first, size_t end, wb_sink *sink, bool folded) {
     const sorted_grid *g = a->list.grid;
     const uint32_t base = (uint32_t)sink->count;
     stage staged;
@@ -115,25 +115,29 @@ WB_INLINE void answer(const asking *a, size_t first, size_t end, wb_sink *sink, 
 }
 
 static void answer_queries(void *argument, size_t first, size_t end, wb_sink *sink) {
-    const asking *a = argument;
+    const within_task *a = argument;
     if (a->list.grid->layout.folded)
         answer(a, first, end, sink, true);
     else
         answer(a, first, end, sink, false);
 }
 
+/* The caller's number for the query that is answered in place i. */
+WB_INLINE size_t query_number(const query_list *list, size_t i) {
+    if (list->sorted)
+        return list->sorted[i].number;
+    return list->given->points ? i : list->grid->ids[i];
+}
+
 static void shift_spans(void *argument, size_t first, size_t end, size_t start) {
-    const asking *a = argument;
+    const within_task *a = argument;
     for (size_t i = first; start && i < end; i++)
-        a->spans[a->list.sorted          ? a->list.sorted[i].number
-                 : a->list.given->points ? i
-                                         : a->list.grid->ids[i]]
-            .first += (uint32_t)start;
+        a->spans[query_number(&a->list, i)].first += (uint32_t)start;
 }
 
 wb_status grid_within(void *state, const wb_queries *queries, wb_span *spans, wb_sink *ids) {
     const sorted_grid *g = state;
-    asking a = {{g, queries, nullptr}, spans};
+    within_task a = {{g, queries, nullptr}, spans};
     const wb_producer producer = {answer_queries, shift_spans, &a, queries->count,
                                   sizeof(uint32_t)};
     return grid_order_queries(&a.list)

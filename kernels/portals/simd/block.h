@@ -32,19 +32,21 @@ typedef struct candidate {
 } candidate;
 
 /* Where all the pixels of a block have got to. */
-typedef struct stop {
+typedef struct position {
     uint32_t volume;
     wb_outline_group group;
     const wb_outline *last; /* whose floor they have, or NULL */
-} stop;
+} position;
 
-/* Each has room for the longest list, and one more. `is_waiting` is all false between blocks. */
+/* One thread's scratch memory. Each array holds the longest list, and one more. `is_waiting` is all
+ * false between blocks. */
 typedef struct workspace {
     candidate *candidates;
-    stop *waiting;
+    position *waiting;
     bool *is_waiting;
 } workspace;
 
+/* The least and most of a * x + (b * y + c) in a block. */
 WB_INLINE span span_over(const block *k, float a, float b, float c) {
     const float xs[] = {a * k->xs.least, a * k->xs.most};
     const float ys[] = {b * k->ys.least + c, b * k->ys.most + c};
@@ -84,9 +86,9 @@ WB_INLINE uint32_t list_candidates(const block *k, wb_outline_group group, uint3
     return count;
 }
 
-/* pixels.c: takes the pixels on from a stop, each its own way. */
+/* pixels.c: takes the pixels on from where they all are, each its own way. */
 #define follow_pixels WB_PER_ISA(wb_portals_follow_pixels)
-void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids, size_t id_stride,
-                   bool streams);
+void follow_pixels(const block *k, position from, const workspace *w, uint32_t *ids,
+                   size_t id_stride, bool streams);
 
 #endif

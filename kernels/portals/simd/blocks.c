@@ -1,5 +1,17 @@
-/* A block of pixels crosses portals as one for as long as its corners and its least and most depth
- * prove that every pixel would. Most blocks end that way, and are filled with one id. */
+/* The kernel `simd`. A block of 32x32 pixels crosses portals as one for as long as its corners and
+ * its least and most depth prove that every pixel would. Most blocks end that way, and are filled
+ * with one id. The rest go on pixel by pixel, in vectors, in pixels.c.
+ *
+ *     +-----+-----+-----+-----+
+ *     |  1  |  +--|-----|--+  |    A door from volume 1 into volume 2. The blocks with a
+ *     +-----+--|--+-----+--|--+    number are filled; those that its edges cut are not.
+ *     |  1  |  |  |  2  |  |  |
+ *     +-----+--|--+-----+--|--+
+ *
+ * Cost: a write for each pixel, and a read where the tile lists a portal; a step for each portal
+ * that a whole block tries; and a vector's step for each that the pixels of a cut block try.
+ * Source: the test of a block by its corners is that of tiled rasterisers, as in Greene,
+ * "Hierarchical Polygon Tiling with Coverage Masks", 1996. */
 #include "core/scratch.h"
 #include "portals/simd/block.h"
 
@@ -9,12 +21,14 @@ constexpr int BLOCKS_IN_A_RUN = 32;
 typedef struct job {
     const wb_portal_buffers *buffers;
     const wb_portal_images *images;
-    size_t shares, room;
+    size_t shares, capacity;
     workspace all;
     bool streams;
 } job;
 
-/* Floats in the order of these integers; NaN lies beyond the infinities. It is its own inverse. */
+/* Turns the bits of floats into integers with the same order, by flipping all but the sign of the
+ * negative ones: -1 is BF800000 and becomes C07FFFFF, which is over -2's BFFFFFFF. NaN lies beyond
+ * the infinities. It is its own inverse. */
 WB_INLINE wb_ints ordered(wb_ints bits) {
     return bits ^ (wb_ints)((wb_lanes)(bits >> 31) >> 1);
 }
@@ -23,11 +37,12 @@ WB_INLINE wb_ints ordered(wb_ints bits) {
  * squares. */
 typedef struct run {
     block blocks[BLOCKS_IN_A_RUN];
-    stop stops[BLOCKS_IN_A_RUN];
+    position positions[BLOCKS_IN_A_RUN];
     uint32_t count;
 } run;
 
-/* `wanted` has a bit for each block. A span stays unknown where there is a NaN. */
+/* Finds the least and most depth of each block with a bit in `wanted`. A span stays unknown where
+ * there is a NaN. */
 static void find_depth_spans(run *r, uint32_t wanted) {
     wb_ints least[BLOCKS_IN_A_RUN];
     wb_ints most[BLOCKS_IN_A_RUN];
@@ -61,17 +76,18 @@ static void find_depth_spans(run *r, uint32_t wanted) {
 }
 
 /* A depth or a floor, over a block. */
-typedef struct slope {
+typedef struct depth_plane {
     float a, b, c;
     span values;
-} slope;
+} depth_plane;
 
-WB_INLINE slope depth_of(const candidate *c) {
-    return (slope){c->outline->depth[0], c->outline->depth[1], c->outline->depth[2], c->depths};
+WB_INLINE depth_plane depth_of(const candidate *c) {
+    return (depth_plane){c->outline->depth[0], c->outline->depth[1], c->outline->depth[2],
+                         c->depths};
 }
 
-/* Their spans may overlap while one is still behind the other at every pixel. */
-WB_INLINE bool is_behind(const block *k, slope far, slope near) {
+/* Whether one is behind the other at every pixel, which it can be even if their spans overlap. */
+WB_INLINE bool is_behind(const block *k, depth_plane far, depth_plane near) {
     if (far.values.least > near.values.most)
         return true;
     const float rounding =
@@ -90,9 +106,10 @@ WB_INLINE bool is_crossed_first(const block *k, const candidate *candidates, uin
     return true;
 }
 
-/* Returns whether all the pixels end at the stop. More crossings than the list has are a cycle. */
-static bool cross_together(const block *k, stop *at, candidate *candidates) {
-    slope floor = {.values = {-INFINITY, -INFINITY}};
+/* Moves the block through the portals that all its pixels cross, and returns whether they all end
+ * there. More crossings than the list has are a cycle. */
+static bool cross_together(const block *k, position *at, candidate *candidates) {
+    depth_plane floor = {.values = {-INFINITY, -INFINITY}};
     for (uint32_t place = 0, crossed = 0; crossed <= k->list.count; crossed++) {
         place = wb_list_find(k->list, at->group.first, place);
         const uint32_t count = list_candidates(k, at->group, &place, candidates);
@@ -103,8 +120,8 @@ static bool cross_together(const block *k, stop *at, candidate *candidates) {
             return count == 0;
         const wb_outline *o = nearest->outline;
         if (o->floor != WB_NO_FLOOR) {
-            const slope raised = {o->depth[0], o->depth[1], o->floor,
-                                  span_over(k, o->depth[0], o->depth[1], o->floor)};
+            const depth_plane raised = {o->depth[0], o->depth[1], o->floor,
+                                        span_over(k, o->depth[0], o->depth[1], o->floor)};
             if (!is_behind(k, raised, floor))
                 return false;
             floor = raised;
@@ -116,26 +133,27 @@ static bool cross_together(const block *k, stop *at, candidate *candidates) {
     return false;
 }
 
-/* `plain` has a bit for each block. */
+/* Fills each block that has a bit in `plain` with its volume. */
 WB_INLINE void fill(const run *r, uint32_t plain, uint32_t *ids, size_t stride, bool streams) {
+    WB_ASSERT(r->count > 0 && r->count <= BLOCKS_IN_A_RUN);
     const uint32_t last = r->count - 1;
     const uint32_t rest = plain >> last & 1 ? r->blocks[last].width % SIDE : 0;
     plain &= ~((uint32_t)(rest > 0) << last);
     for (uint32_t row = 0, height = r->blocks->height; row < height; row++, ids += stride) {
         for (uint32_t left = plain; left; left &= left - 1) {
             const size_t i = wb_lowest_bit(left);
-            const wb_lanes volume = wb_lanes_splat(r->stops[i].volume);
+            const wb_lanes volume = wb_lanes_splat(r->positions[i].volume);
 #pragma GCC unroll 8
             for (size_t x = 0; x < SIDE; x += WB_LANES)
                 wb_ids_store(ids + i * SIDE + x, volume, streams);
         }
         for (size_t x = 0; x < rest; x++)
-            ids[(size_t)last * SIDE + x] = r->stops[last].volume;
+            ids[(size_t)last * SIDE + x] = r->positions[last].volume;
     }
 }
 
-/* Depths are read only where a portal may be in the way. A block that the image's edge cuts short
- * does without their span. */
+/* Resolves the run of blocks from a column on. Depths are read only where a portal may be in the
+ * way. A block that the image's edge cuts short does without their span. */
 static void resolve_run(const job *j, const workspace *w, uint32_t first, uint32_t top) {
     const wb_portal_buffers *b = j->buffers;
     const wb_portal_images *images = j->images;
@@ -158,7 +176,7 @@ static void resolve_run(const job *j, const workspace *w, uint32_t first, uint32
                                     {-INFINITY, INFINITY},
                                     images->depths + top * images->depth_stride + left,
                                     images->depth_stride};
-        r.stops[r.count] = (stop){b->volume, b->group, nullptr};
+        r.positions[r.count] = (position){b->volume, b->group, nullptr};
         listing |= (uint32_t)(r.blocks[r.count].list.count > 0) << r.count;
         whole |= (uint32_t)(width == SIDE) << r.count;
     } while (++r.count < BLOCKS_IN_A_RUN && (left += SIDE) < b->width);
@@ -166,7 +184,8 @@ static void resolve_run(const job *j, const workspace *w, uint32_t first, uint32
     uint32_t divided = 0;
     for (; listing; listing &= listing - 1) {
         const unsigned i = wb_lowest_bit(listing);
-        divided |= (uint32_t)!cross_together(&r.blocks[i], &r.stops[i], w->candidates) << i;
+        WB_ASSERT(r.blocks[i].list.count < j->capacity);
+        divided |= (uint32_t)!cross_together(&r.blocks[i], &r.positions[i], w->candidates) << i;
     }
     uint32_t *ids = images->ids + top * images->id_stride + first;
     const uint32_t plain = (uint32_t)wb_low_bits(r.count) & ~divided;
@@ -176,16 +195,17 @@ static void resolve_run(const job *j, const workspace *w, uint32_t first, uint32
         fill(&r, plain, ids, images->id_stride, false);
     for (; divided; divided &= divided - 1) {
         const size_t i = wb_lowest_bit(divided);
-        follow_pixels(&r.blocks[i], r.stops[i], w, ids + i * SIDE, images->id_stride, j->streams);
+        follow_pixels(&r.blocks[i], r.positions[i], w, ids + i * SIDE, images->id_stride,
+                      j->streams);
     }
 }
 
 /* Threads take turns by bands, since the work is mostly in one part of the image. */
 static void resolve_share(void *argument, size_t share) {
     const job *j = argument;
-    const size_t own = share * j->room;
+    const size_t own = share * j->capacity;
     const workspace w = {j->all.candidates + own, j->all.waiting + own, j->all.is_waiting + own};
-    memset(w.is_waiting, 0, j->room);
+    memset(w.is_waiting, 0, j->capacity);
     for (size_t top = share * SIDE; top < j->buffers->height; top += j->shares * SIDE)
         for (uint32_t left = 0; left < j->buffers->width; left += BLOCKS_IN_A_RUN * SIDE)
             resolve_run(j, &w, left, (uint32_t)top);
@@ -200,11 +220,11 @@ static wb_status resolve(wb_context *context, const wb_portal_buffers *b,
     const size_t shares =
         WB_MIN((size_t)context->threads, (size_t)b->width * b->height / PIXELS_PER_THREAD + 1);
     /* Threads keep to cache lines of their own. */
-    job j = {b, images, shares, .room = (longest / 64 + 1) * (size_t)64};
+    job j = {b, images, shares, .capacity = (longest / 64 + 1) * (size_t)64};
     j.streams = wb_ids_stream(b, images);
-    if (!WB_KEEP(context, 0, j.all.candidates, wb_size_product(shares, j.room)) ||
-        !WB_KEEP(context, 1, j.all.waiting, wb_size_product(shares, j.room)) ||
-        !WB_KEEP(context, 2, j.all.is_waiting, wb_size_product(shares, j.room)))
+    if (!WB_KEEP(context, 0, j.all.candidates, wb_size_product(shares, j.capacity)) ||
+        !WB_KEEP(context, 1, j.all.waiting, wb_size_product(shares, j.capacity)) ||
+        !WB_KEEP(context, 2, j.all.is_waiting, wb_size_product(shares, j.capacity)))
         return WB_OUT_OF_MEMORY;
     wb_parallel_for(context, shares, resolve_share, &j);
     return WB_OK;

@@ -2,13 +2,14 @@
  * portals, so it has no branch that depends on a pixel. */
 #include "portals/simd/block.h"
 
+/* The depth, floor and volume of each pixel of a block. */
 typedef struct pixels {
     wb_floats xs[ROW_VECTORS];
     wb_floats depths[SIDE][ROW_VECTORS], floors[SIDE][ROW_VECTORS];
     wb_lanes volumes[SIDE][ROW_VECTORS];
 } pixels;
 
-WB_INLINE wb_ints chosen(wb_ints where, wb_ints then, wb_ints otherwise) {
+WB_INLINE wb_ints select_ints(wb_ints where, wb_ints then, wb_ints otherwise) {
     return (then & where) | (otherwise & ~where);
 }
 
@@ -16,12 +17,14 @@ WB_INLINE wb_floats value_at(float a, float b, float c, wb_floats xs, float y) {
     return a * xs + (b * y + c);
 }
 
+/* A mask's column or row, from the values of two opposite edges, by binary search. */
 WB_INLINE wb_ints mask_places(wb_floats from, wb_floats to) {
     wb_floats place = {};
 #pragma GCC unroll 3
     for (int step = 4; step > 0; step /= 2) {
         const wb_floats tried = place + (float)step;
-        place = (wb_floats)chosen(tried * (from + to) <= 8 * from, (wb_ints)tried, (wb_ints)place);
+        place =
+            (wb_floats)select_ints(tried * (from + to) <= 8 * from, (wb_ints)tried, (wb_ints)place);
     }
     return __builtin_convertvector(place, wb_ints);
 }
@@ -37,21 +40,24 @@ WB_INLINE wb_ints misses(const wb_outline *o, wb_floats xs, float y, bool has_ma
         return outside;
     const wb_ints bit = 8 * mask_places(e[0], e[2] * o->mask_scales[1]) +
                         mask_places(e[3], e[1] * o->mask_scales[0]);
-    const wb_ints word =
-        chosen(bit > 31, (wb_ints)wb_lanes_splat(o->mask[1]), (wb_ints)wb_lanes_splat(o->mask[0]));
+    const wb_ints word = select_ints(bit > 31, (wb_ints)wb_lanes_splat(o->mask[1]),
+                                     (wb_ints)wb_lanes_splat(o->mask[0]));
     return outside | (wb_ints)((wb_lanes)word << (wb_lanes)(~bit & 31));
 }
 
+/* What must be tested to find which pixels of a block an outline covers. */
 typedef enum coverage { WHOLE, ONE_EDGE, EDGES, MASKED } coverage;
 
 WB_INLINE coverage coverage_of(const candidate *c) {
-    return is_masked(c->outline)           ? MASKED
-           : c->cutting & (c->cutting - 1) ? EDGES
-           : c->cutting                    ? ONE_EDGE
-                                           : WHOLE;
+    if (is_masked(c->outline))
+        return MASKED;
+    if (c->cutting & (c->cutting - 1))
+        return EDGES;
+    return c->cutting ? ONE_EDGE : WHOLE;
 }
 
-/* `line` is the a, b and c of the one edge that matters, if `how` says so. */
+/* All ones where the outline covers the pixel. `line` is the a, b and c of the one edge that
+ * matters, if `how` says so. */
 WB_INLINE wb_ints covers(const wb_outline *o, coverage how, const float *line, wb_floats xs,
                          float y) {
     if (how == WHOLE)
@@ -62,20 +68,21 @@ WB_INLINE wb_ints covers(const wb_outline *o, coverage how, const float *line, w
 }
 
 /* What a pass has found so far, where there are several candidates. */
-typedef struct rivals {
+typedef struct nearest_hits {
     wb_floats nearest[SIDE][ROW_VECTORS];
     wb_floats floors[SIDE][ROW_VECTORS]; /* that the nearest would set */
     wb_lanes exits[SIDE][ROW_VECTORS];
-} rivals;
+} nearest_hits;
 
-WB_INLINE wb_floats chosen_floats(wb_ints where, wb_floats then, wb_floats otherwise) {
-    return (wb_floats)chosen(where, (wb_ints)then, (wb_ints)otherwise);
+WB_INLINE wb_floats select_floats(wb_ints where, wb_floats then, wb_floats otherwise) {
+    return (wb_floats)select_ints(where, (wb_ints)then, (wb_ints)otherwise);
 }
 
-/* Without rivals, the pixels cross at once. Returns whether any could. `has_floors` may be false if
- * no candidate has a floor, as among convex rooms. */
+/* Tries an outline on the pixels in a volume, and returns whether any could cross it. They are
+ * noted in `r`, or cross at once if that is NULL. `has_floors` may be false if no candidate has a
+ * floor, as among convex rooms. */
 WB_INLINE bool try_outline(pixels *p, const block *k, uint32_t volume, const candidate *c,
-                           coverage how, bool has_floors, rivals *r) {
+                           coverage how, bool has_floors, nearest_hits *r) {
     const wb_outline o = *c->outline;
     const unsigned edge = how == ONE_EDGE ? wb_lowest_bit(c->cutting) : 0;
     const float line[] = {o.a[edge], o.b[edge], o.c[edge]};
@@ -94,12 +101,12 @@ WB_INLINE bool try_outline(pixels *p, const block *k, uint32_t volume, const can
             if (has_floors) {
                 const wb_floats raised = value_at(o.depth[0], o.depth[1], o.floor, p->xs[i], y);
                 wb_floats *floor = &(r ? r->floors : p->floors)[row][i];
-                *floor = chosen_floats(r ? crosses : crosses & (raised > *floor), raised, *floor);
+                *floor = select_floats(r ? crosses : crosses & (raised > *floor), raised, *floor);
             }
             if (r)
-                r->nearest[row][i] = chosen_floats(crosses, depth, r->nearest[row][i]);
+                r->nearest[row][i] = select_floats(crosses, depth, r->nearest[row][i]);
             wb_lanes *exit = &(r ? r->exits : p->volumes)[row][i];
-            *exit = (wb_lanes)chosen(crosses, (wb_ints)wb_lanes_splat(o.exit), (wb_ints)*exit);
+            *exit = (wb_lanes)select_ints(crosses, (wb_ints)wb_lanes_splat(o.exit), (wb_ints)*exit);
             any |= crosses;
         }
     }
@@ -107,7 +114,7 @@ WB_INLINE bool try_outline(pixels *p, const block *k, uint32_t volume, const can
 }
 
 WB_INLINE bool try_candidate(pixels *p, const block *k, uint32_t volume, const candidate *c,
-                             bool has_floors, rivals *r) {
+                             bool has_floors, nearest_hits *r) {
     switch (coverage_of(c)) {
     case WHOLE:
         return try_outline(p, k, volume, c, WHOLE, has_floors, r);
@@ -120,12 +127,13 @@ WB_INLINE bool try_candidate(pixels *p, const block *k, uint32_t volume, const c
     }
 }
 
-/* Keeps the candidates that a pixel may have crossed, and returns how many. */
+/* Takes the pixels in a volume through one portal each. Keeps the candidates that a pixel may have
+ * crossed, and returns how many. */
 WB_INLINE uint32_t pass_with(pixels *p, const block *k, uint32_t volume, candidate *candidates,
                              uint32_t count, bool has_floors) {
     if (count <= 1)
         return count && try_candidate(p, k, volume, candidates, has_floors, nullptr);
-    rivals r;
+    nearest_hits r;
     memcpy(r.nearest, p->depths, sizeof r.nearest);
     memcpy(r.exits, p->volumes, sizeof r.exits);
     if (has_floors)
@@ -138,7 +146,7 @@ WB_INLINE uint32_t pass_with(pixels *p, const block *k, uint32_t volume, candida
     for (uint32_t row = 0; kept && row < k->height; row++)
         for (int i = 0; i < ROW_VECTORS; i++) {
             if (has_floors)
-                p->floors[row][i] = chosen_floats(r.floors[row][i] > p->floors[row][i],
+                p->floors[row][i] = select_floats(r.floors[row][i] > p->floors[row][i],
                                                   r.floors[row][i], p->floors[row][i]);
             p->volumes[row][i] = r.exits[row][i];
         }
@@ -153,7 +161,8 @@ static uint32_t pass(pixels *p, const block *k, uint32_t volume, candidate *cand
     return pass_with(p, k, volume, candidates, count, false);
 }
 
-/* For a block whose passes do not come to an end, as they would not if a pixel is in a cycle. */
+/* Follows each pixel alone, for a block whose passes do not come to an end, as they would not if a
+ * pixel is in a cycle. */
 static void follow_singly(pixels *p, const block *k) {
     for (uint32_t row = 0; row < k->height; row++)
         for (uint32_t x = 0; x < k->width; x++) {
@@ -164,8 +173,8 @@ static void follow_singly(pixels *p, const block *k) {
         }
 }
 
-/* Past the image's right edge the depth is NaN, so nothing is crossed. */
-static void start(pixels *p, const block *k, stop from) {
+/* Loads the pixels. Past the image's right edge the depth is NaN, so nothing is crossed. */
+static void start(pixels *p, const block *k, position from) {
     for (uint32_t i = 0; i < ROW_VECTORS; i++)
         p->xs[i] =
             __builtin_convertvector((wb_ints)wb_lanes_from(k->left + i * WB_LANES), wb_floats);
@@ -187,17 +196,17 @@ static void start(pixels *p, const block *k, stop from) {
     }
 }
 
-void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids, size_t id_stride,
-                   bool streams) {
+void follow_pixels(const block *k, position from, const workspace *w, uint32_t *ids,
+                   size_t id_stride, bool streams) {
     pixels p;
     start(&p, k, from);
     /* A ring of the volumes that pixels have entered, each known by its first place in the list. */
-    const uint32_t room = k->list.count + 1;
+    const uint32_t capacity = k->list.count + 1;
     w->waiting[0] = from;
-    size_t passes_left = 4 * (size_t)room + 16;
+    size_t passes_left = 4 * (size_t)capacity + 16;
     for (uint32_t head = 0, tail = 1, place = 0; head != tail;
-         head = head + 1 < room ? head + 1 : 0) {
-        const stop at = w->waiting[head];
+         head = head + 1 < capacity ? head + 1 : 0) {
+        const position at = w->waiting[head];
         place = wb_list_find(k->list, at.group.first, place);
         w->is_waiting[place] = false;
         if (passes_left == 0)
@@ -210,9 +219,10 @@ void follow_pixels(const block *k, stop from, const workspace *w, uint32_t *ids,
             const uint32_t next = wb_list_find(k->list, o->next.first, place);
             if (next == k->list.count || k->list.items[next] >= o->next.end || w->is_waiting[next])
                 continue;
+            WB_ASSERT(tail != head);
             w->is_waiting[next] = true;
-            w->waiting[tail] = (stop){o->exit, o->next, o};
-            tail = tail + 1 < room ? tail + 1 : 0;
+            w->waiting[tail] = (position){o->exit, o->next, o};
+            tail = tail + 1 < capacity ? tail + 1 : 0;
         }
     }
     if (passes_left == 0)

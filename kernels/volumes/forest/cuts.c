@@ -1,4 +1,4 @@
-/* Most crowds part along the sides of their boxes. Long shapes that lie aslant have boxes that all
+/* Most sets of shapes part along the sides of their boxes. Long oblique shapes have boxes that all
  * overlap, and part only along their own facets. */
 #include "volumes/forest/cuts.h"
 
@@ -8,7 +8,7 @@ constexpr uint32_t SAMPLES = 5;
 constexpr uint32_t OBLIQUE_SAMPLES = 2;
 constexpr uint32_t MOST_FACETS_TRIED = 8;
 
-static const wb_shape *sample_of(const wb_crowd *c, uint32_t sample) {
+static const wb_shape *sample_of(const wb_shape_set *c, uint32_t sample) {
     return c->shapes[(uint64_t)((sample + 1) * 0x9E3779B9U) * c->count >> 32];
 }
 
@@ -16,12 +16,12 @@ static uint32_t cost_of(wb_cut c) {
     return c.below + c.above + WB_MAX(c.below, c.above);
 }
 
-static wb_cut better_of(const wb_crowd *c, wb_cut best, wb_cut tried) {
+static wb_cut better_of(const wb_shape_set *c, wb_cut best, wb_cut tried) {
     const bool shrinks = WB_MAX(tried.below, tried.above) <= (uint64_t)c->count * 7 / 8;
     return shrinks && cost_of(tried) < cost_of(best) ? tried : best;
 }
 
-static wb_cut cut_along_axis(const wb_crowd *c, int axis, float at) {
+static wb_cut cut_along_axis(const wb_shape_set *c, int axis, float at) {
     wb_cut made = {axis, .at = at};
     for (uint32_t i = 0; i < c->count; i++) {
         made.below += c->shapes[i]->low[axis] < at;
@@ -32,7 +32,7 @@ static wb_cut cut_along_axis(const wb_crowd *c, int axis, float at) {
 
 /* The heights that a node may find for the shape's points. Its own facets round, and so does the
  * node. */
-static wb_extent heights_of(const wb_probe *region, const wb_shape *s, wb_vec3 normal) {
+static wb_extent heights_of(const wb_region_box *region, const wb_shape *s, wb_vec3 normal) {
     const wb_box own = wb_box_of_shape(s);
     const wb_box shared = {{WB_MAX(own.low.x, region->low.x), WB_MAX(own.low.y, region->low.y),
                             WB_MAX(own.low.z, region->low.z)},
@@ -42,9 +42,9 @@ static wb_extent heights_of(const wb_probe *region, const wb_shape *s, wb_vec3 n
     return (wb_extent){extent.low - 2 * region->rounding, extent.high + 2 * region->rounding};
 }
 
-/* At the mean of the shapes' middles. */
-static wb_cut cut_aslant(const wb_crowd *c, wb_vec3 normal) {
-    const wb_probe region = wb_probe_of(&c->region);
+/* A cut with this normal, at the mean of the shapes' middles. */
+static wb_cut oblique_cut(const wb_shape_set *c, wb_vec3 normal) {
+    const wb_region_box region = wb_region_box_of(&c->region);
     double sum = 0;
     for (uint32_t i = 0; i < c->count; i++) {
         const wb_extent heights = heights_of(&region, c->shapes[i], normal);
@@ -59,12 +59,12 @@ static wb_cut cut_aslant(const wb_crowd *c, wb_vec3 normal) {
     return made;
 }
 
-/* A cut is good if it nearly halves the crowd, and copies few. */
-static bool is_good(const wb_crowd *c, wb_cut cut) {
+/* A cut is good if it nearly halves the set, and copies few. */
+static bool is_good(const wb_shape_set *c, wb_cut cut) {
     return cost_of(cut) <= 2 * (uint64_t)c->count;
 }
 
-wb_cut wb_best_cut(const wb_crowd *c) {
+wb_cut wb_best_cut(const wb_shape_set *c) {
     wb_cut best = {.below = c->count, .above = c->count};
     for (uint32_t sample = 0; sample < 3 * SAMPLES; sample++) {
         const int axis = (int)(sample % 3);
@@ -78,26 +78,27 @@ wb_cut wb_best_cut(const wb_crowd *c) {
         const uint32_t count = WB_MIN(shape->facet_count, MOST_FACETS_TRIED);
         for (const wb_facet *f = shape->facets; f < shape->facets + count && !is_good(c, best); f++)
             if (!wb_is_along_an_axis(f->normal))
-                best = better_of(c, best, cut_aslant(c, f->normal));
+                best = better_of(c, best, oblique_cut(c, f->normal));
     }
     return best;
 }
 
-static bool reaches_side(const wb_probe *region, const wb_shape *s, wb_cut by, bool is_above) {
+static bool reaches_side(const wb_region_box *region, const wb_shape *s, wb_cut by, bool is_above) {
     if (by.axis != WB_OBLIQUE)
         return is_above ? s->high[by.axis] > by.at : s->low[by.axis] < by.at;
     const wb_extent heights = heights_of(region, s, by.normal);
     return is_above ? heights.high >= by.at : heights.low < by.at;
 }
 
-wb_crowd wb_side_of(const wb_crowd *c, wb_cut by, bool is_above) {
-    const wb_probe region = wb_probe_of(&c->region);
-    wb_crowd part = {c->shapes + c->count, 0, c->region};
+wb_shape_set wb_side_of(const wb_shape_set *c, wb_cut by, bool is_above) {
+    const wb_region_box region = wb_region_box_of(&c->region);
+    wb_shape_set part = {c->shapes + c->count, 0, c->region};
     if (by.axis != WB_OBLIQUE)
         (is_above ? part.region.low : part.region.high)[by.axis] = by.at;
     for (uint32_t i = 0; i < c->count; i++) {
         part.shapes[part.count] = c->shapes[i];
         part.count += reaches_side(&region, c->shapes[i], by, is_above);
     }
+    WB_ASSERT(part.count == (is_above ? by.above : by.below));
     return part;
 }

@@ -5,11 +5,11 @@
 #include "volumes/forest/tree.h"
 
 /* Some shapes in order of rank, and a box round the points that they are asked about. */
-typedef struct wb_crowd {
+typedef struct wb_shape_set {
     const wb_shape **shapes;
     uint32_t count;
     wb_cell_box region;
-} wb_crowd;
+} wb_shape_set;
 
 constexpr int WB_OBLIQUE = 3;
 
@@ -22,9 +22,9 @@ typedef struct wb_cut {
 } wb_cut;
 
 /* Each side has at most 7/8 of the shapes. If it finds no such cut, both have them all. */
-wb_cut wb_best_cut(const wb_crowd *crowd);
+wb_cut wb_best_cut(const wb_shape_set *c);
 
-/* Lists one side's shapes straight after the crowd's. */
-wb_crowd wb_side_of(const wb_crowd *c, wb_cut by, bool is_above);
+/* Lists one side's shapes straight after those of `c`. */
+wb_shape_set wb_side_of(const wb_shape_set *c, wb_cut by, bool is_above);
 
 #endif

@@ -1,5 +1,18 @@
-/* Takes a block of points down the trees a level at a time, a vector at a time, and packs those
- * that go on. No branch depends on a point, and many loads are in flight. */
+/* The kernel `grid-bsp`, which is also `auto`. A grid's cell leads to a small binary space
+ * partition (BSP tree; Fuchs, Kedem and Naylor, 1980) of the planes that cross that cell. Its
+ * leaves are ids.
+ *
+ *     +-----+--:--+                     x < 5 ?
+ *     |  1  | 1: 2|   the right cell:   /     \
+ *     |     |  :..|                    1     y < 2 ?
+ *     |     | 1: 3|                          /     \
+ *     +-----+--:--+                         3       2
+ *
+ * A block of points goes down the trees a level at a time, in vectors, and those that go on are
+ * packed together. So no branch depends on a point, and many loads are in flight.
+ *
+ * Where volumes are of like size, a point costs one lookup and about two nodes, and a build is
+ * O(n). forest.c builds the trees, and stream.c changes them. */
 #include "volumes/forest/roots.h"
 
 WB_INLINE wb_lanes next_links(const wb_floats *at, const wb_quads *node, const wb_quads *normal) {
@@ -18,7 +31,7 @@ WB_INLINE wb_quads splat_quad(const wb_quad *quad) {
 }
 
 /* Points that come together go down together, until they part. */
-WB_INLINE void descend_together(const wb_quad *quads, const walkers *w, size_t count,
+WB_INLINE void descend_together(const wb_quad *quads, const point_block *w, size_t count,
                                 uint32_t *ids) {
     for (size_t i = 0; i < count; i += WB_LANES) {
         wb_lanes links = wb_lanes_load(ids + i);
@@ -35,14 +48,15 @@ WB_INLINE void descend_together(const wb_quad *quads, const walkers *w, size_t c
     }
 }
 
-/* One that has arrived reads the first quad, whose normal as a node is that quad again. */
+/* Where each link's node is, in words. A point at a leaf reads the first quad, whose normal as a
+ * node is that quad again. */
 WB_INLINE wb_lanes place_of(wb_lanes links) {
     return links << 2 & (wb_lanes)((wb_ints)links >> 31);
 }
 
-/* Keeps those that are still at nodes, and returns how many. At first they are numbered as they
- * come. */
-WB_INLINE size_t pack(walkers *w, const uint32_t *links, size_t count, bool is_first) {
+/* Keeps the points that are still at nodes, and returns how many. At first they are numbered as
+ * they come. */
+WB_INLINE size_t pack(point_block *w, const uint32_t *links, size_t count, bool is_first) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i += WB_LANES) {
         const wb_lanes own = wb_lanes_load(links + i);
@@ -63,8 +77,8 @@ WB_INLINE size_t pack(walkers *w, const uint32_t *links, size_t count, bool is_f
     return kept;
 }
 
-/* Returns how many are still at nodes. */
-WB_INLINE size_t descend(const wb_quad *quads, walkers *w, size_t count) {
+/* Takes each point down one level, and returns how many are still at nodes. */
+WB_INLINE size_t descend(const wb_quad *quads, point_block *w, size_t count) {
     size_t going = 0;
     for (size_t i = 0; i < count; i += WB_LANES) {
         const wb_quads node = wb_quads_gather(quads, w->places + i);
@@ -87,7 +101,8 @@ WB_INLINE size_t descend(const wb_quad *quads, walkers *w, size_t count) {
 
 static void find_block(const wb_forest *f, int layer, const wb_vec3 *points, size_t count,
                        uint32_t *restrict ids) {
-    walkers w;
+    WB_ASSERT(count <= BLOCK && count % WB_LANES == 0);
+    point_block w;
     const wb_quad *quads = f->pool.quads;
     take_points(points, count, &w);
     if (f->roots.dense_count && layer == WB_BASE_LAYER)
@@ -101,7 +116,7 @@ static void find_block(const wb_forest *f, int layer, const wb_vec3 *points, siz
     while (left) {
         while (2 * descend(quads, &w, left) > left)
             ;
-        report(w.numbers, w.links, left, ids);
+        scatter(w.numbers, w.links, left, ids);
         left = pack(&w, w.links, left, false);
     }
 }
@@ -131,7 +146,7 @@ static void merge(const wb_forest *f, const wb_vec3 *points, size_t count, answe
     }
 }
 
-/* `ids` has the base's answers. */
+/* Merges each layer's answers into `ids`, which has those of the base grid. */
 static void add_layers(const wb_forest *f, const wb_vec3 *points, size_t count, uint32_t *ids) {
     uint32_t found[2][BLOCK];
     const answers layered = {found[0], f->layered_priorities};
@@ -143,7 +158,7 @@ static void add_layers(const wb_forest *f, const wb_vec3 *points, size_t count, 
     merge(f, points, count, (answers){ids, f->priorities}, layered);
 }
 
-/* The last point has nothing after it to read. */
+/* Vectors read a float past each point, so the last point is always taken singly. */
 WB_DECLARE_FOREST_FIND;
 WB_DECLARE_FOREST_FIND {
     const size_t whole = count > 2 * (size_t)WB_LANES ? (count - 1) / WB_LANES * WB_LANES : 0;

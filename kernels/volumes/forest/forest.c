@@ -5,15 +5,16 @@
 constexpr int QUADS_PER_VOLUME = 20;
 constexpr int CELLS_PER_VOLUME = 4;
 
-bool wb_forest_set(wb_forest *f, const int32_t *cell, const wb_tree *tree) {
+bool wb_forest_set(wb_forest *f, const int32_t *cell, const wb_bsp *tree) {
     const uint32_t old = wb_map_get(&f->roots, cell);
     uint32_t root;
-    if (!wb_pool_plant(&f->pool, tree, &root))
+    if (!wb_pool_insert(&f->pool, tree, &root))
         return false;
     const bool is_set = wb_map_set(&f->roots, cell, root);
-    wb_pool_fell(&f->pool, is_set ? old : root);
+    wb_pool_remove(&f->pool, is_set ? old : root);
     const int layer = wb_layer_of(cell);
     if (is_set && layer != WB_BASE_LAYER) {
+        WB_ASSERT(!old || f->layer_cells[layer] > 0);
         f->layer_cells[layer] += (uint32_t)((root != 0) - (old != 0));
         f->layers = (f->layers & ~(1U << layer)) | (uint32_t)(f->layer_cells[layer] > 0) << layer;
     }
@@ -48,7 +49,7 @@ uint32_t wb_forest_find_in_layers(const wb_forest *f, wb_vec3 p) {
     return best.id;
 }
 
-/* The window takes in the options' bounds, if it can. */
+/* Empties the map of roots. Its dense window takes in the options' bounds, if it can. */
 static bool reset_roots(wb_forest *f, const wb_volumes_options *o) {
     const wb_lists *lists = &f->lists;
     const wb_box b = o->bounds;
@@ -69,7 +70,7 @@ static bool reset_roots(wb_forest *f, const wb_volumes_options *o) {
 wb_status wb_forest_lay_out(wb_forest *f, const wb_scene *scene, wb_cell_size layout) {
     const wb_volumes_options *o = scene->options;
     const wb_lists *lists = &f->lists;
-    f->nursery.memory.allocator = o->common.allocator;
+    f->builder.memory.allocator = o->common.allocator;
     const wb_status status = wb_lists_make(&f->lists, scene, layout, wb_layering_to_build(scene));
     if (status != WB_OK)
         return status;
@@ -86,10 +87,10 @@ wb_status wb_forest_lay_out(wb_forest *f, const wb_scene *scene, wb_cell_size la
         if (!link)
             continue;
         int32_t cell[3];
-        wb_tree tree;
+        wb_bsp tree;
         wb_map_cell_at(&lists->map, place, cell);
-        if (!wb_nursery_add(&f->nursery, lists, link) ||
-            !wb_tree_grow(&f->nursery, &layout, cell, &tree) || !wb_forest_set(f, cell, &tree))
+        if (!wb_builder_add(&f->builder, lists, link) ||
+            !wb_bsp_build(&f->builder, &layout, cell, &tree) || !wb_forest_set(f, cell, &tree))
             return WB_OUT_OF_MEMORY;
     }
     return WB_OK;
@@ -124,5 +125,5 @@ void wb_forest_release(void *state) {
     wb_lists_release(&f->lists);
     wb_scratch_release_all(&f->roots.memory);
     wb_scratch_release_all(&f->pool.memory);
-    wb_scratch_release_all(&f->nursery.memory);
+    wb_scratch_release_all(&f->builder.memory);
 }

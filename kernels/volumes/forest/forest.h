@@ -1,9 +1,10 @@
-/* `grid-bsp`: a grid whose cells hold small trees, in the buffers that volumes.h describes. */
+/* The state of `grid-bsp`: a *forest* of BSP trees, one for each cell of a grid, in the buffers
+ * that volumes.h describes. find.c explains the kernel. */
 #ifndef WB_VOLUMES_FOREST_FOREST_H
 #define WB_VOLUMES_FOREST_FOREST_H
 
 #include "volumes/forest/tree.h"
-#include "volumes/stage.h"
+#include "volumes/scene_index.h"
 
 #include <stdatomic.h>
 
@@ -21,7 +22,7 @@ typedef struct wb_forest {
     wb_lists lists; /* of the shapes that were built */
     wb_cell_map roots;
     wb_pool pool;
-    wb_nursery nursery;
+    wb_bsp_builder builder;
     bool has_layout;
     uint32_t layers;                 /* a bit for each that has cells, but for the base */
     uint32_t layer_cells[WB_LAYERS]; /* how many */
@@ -30,26 +31,27 @@ typedef struct wb_forest {
 } wb_forest;
 
 struct wb_volume_index {
-    wb_stage stage;
+    wb_scene_index common;
     wb_volumes_functions kernel;
     atomic_size_t section_count;
     wb_section *resident; /* wholly or partly */
     wb_section *first_waiting, *last_waiting;
 };
 
-/* pool.c */
+/* pool.c: inserting copies a tree in, and gives the link to its root there. */
 bool wb_pool_reset(wb_pool *pool, wb_allocator allocator, size_t room);
-bool wb_pool_plant(wb_pool *pool, const wb_tree *tree, uint32_t *root);
-void wb_pool_fell(wb_pool *pool, uint32_t root);
+bool wb_pool_insert(wb_pool *pool, const wb_bsp *tree, uint32_t *root);
+void wb_pool_remove(wb_pool *pool, uint32_t root);
 
 /* forest.c: the first two are its wb_scene_functions. */
 wb_status wb_forest_build(void *state, const wb_scene *scene);
 void wb_forest_release(void *state);
 wb_status wb_forest_lay_out(wb_forest *forest, const wb_scene *scene, wb_cell_size layout);
 
-/* After a failure the cell is as it was. */
-bool wb_forest_set(wb_forest *forest, const int32_t *cell, const wb_tree *tree);
+/* Replaces a cell's tree. After a failure the cell is as it was. */
+bool wb_forest_set(wb_forest *forest, const int32_t *cell, const wb_bsp *tree);
 
+/* The link that a point follows from a node, chosen without a branch. */
 WB_INLINE uint32_t wb_forest_step(const wb_forest *f, const wb_node *node, wb_vec3 p) {
     const float *n = f->pool.quads[node->normal].normal;
     const uint32_t is_below = (n[0] * p.x + n[1] * p.y) + n[2] * p.z < node->offset;

@@ -1,5 +1,7 @@
-/* The tree of a few shapes. Planes and shapes are bits of words. Coincident planes are one, and the
- * side of a plane says which side of some parallel ones a point is on. */
+/* The tree of a few shapes. Sets of planes and of shapes are the bits of words: `alive` has the
+ * shapes that may still hold the point, and `open` the planes whose side is not yet known.
+ * Coincident planes are one, and the side of a plane says which side of some parallel ones a point
+ * is on. */
 #include "volumes/forest/tree.h"
 
 constexpr int MOST_PLANES = 64;
@@ -12,15 +14,16 @@ typedef struct plane {
     uint64_t settles[2]; /* the planes whose side is known below it, and above it */
 } plane;
 
-typedef struct puzzle {
-    wb_nursery *nursery;
+typedef struct partitioner {
+    wb_bsp_builder *builder;
     plane planes[MOST_PLANES + 1];
-    uint8_t guesses[256];
-    uint64_t keys[MOST_PLANES + 1];
+    uint8_t guesses[256];           /* by a key's hash, the plane that last had it */
+    uint64_t keys[MOST_PLANES + 1]; /* each plane's normal and offset */
     uint32_t plane_count, shape_count;
+    /* For each shape: its planes, and those of them that it lies above. */
     uint64_t needs[WB_MOST_PARTITIONED], needs_above[WB_MOST_PARTITIONED];
     uint32_t leaves[WB_MOST_PARTITIONED];
-} puzzle;
+} partitioner;
 
 WB_INLINE uint32_t count_bits(uint32_t bits) {
     bits -= bits >> 1 & 0x55555555;
@@ -28,8 +31,8 @@ WB_INLINE uint32_t count_bits(uint32_t bits) {
     return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
 }
 
-WB_INLINE bool take_facet(puzzle *p, const wb_facet *facet) {
-    const wb_half half = wb_half_of(p->nursery, facet);
+WB_INLINE bool take_facet(partitioner *p, const wb_facet *facet) {
+    const wb_half half = wb_half_of(p->builder, facet);
     uint32_t offset_bits;
     memcpy(&offset_bits, &half.offset, sizeof offset_bits);
     const uint64_t key = p->keys[p->plane_count] = (uint64_t)half.normal << 32 | offset_bits;
@@ -53,16 +56,16 @@ WB_INLINE bool take_facet(puzzle *p, const wb_facet *facet) {
 
 /* Leaves out the facets that do not cut the region, the shapes outside it, and all after one that
  * fills it. */
-static bool take_shapes(puzzle *p, const wb_shape *const *shapes, uint32_t count,
+static bool take_shapes(partitioner *p, const wb_shape *const *shapes, uint32_t count,
                         const wb_cell_box *region) {
-    const wb_probe probe = wb_probe_of(region);
+    const wb_region_box box = wb_region_box_of(region);
     for (uint32_t i = 0; i < count; i++) {
         const wb_facet *cutting[MOST_PLANES + 1];
         uint32_t cuts = 0;
         bool is_outside = false;
         for (const wb_facet *f = shapes[i]->facets; f < shapes[i]->facets + shapes[i]->facet_count;
              f++) {
-            const int side = wb_region_side(&probe, f);
+            const int side = wb_region_side(&box, f);
             cutting[WB_MIN(cuts, MOST_PLANES)] = f;
             cuts += side == 0;
             is_outside |= side < 0;
@@ -73,14 +76,14 @@ static bool take_shapes(puzzle *p, const wb_shape *const *shapes, uint32_t count
         for (uint32_t k = 0; k < cuts; k++)
             if (k == MOST_PLANES || !take_facet(p, cutting[k]))
                 return false;
-        p->leaves[p->shape_count++] = wb_nursery_leaf(p->nursery, shapes[i]);
+        p->leaves[p->shape_count++] = wb_builder_leaf(p->builder, shapes[i]);
         if (cuts == 0)
             break;
     }
     return true;
 }
 
-static void relate_parallels(puzzle *p) {
+static void relate_parallels(partitioner *p) {
     for (uint32_t i = 0; i < p->plane_count; i++) {
         plane *own = &p->planes[i];
         for (uint32_t j = 0; j < p->plane_count; j++) {
@@ -98,7 +101,7 @@ static void relate_parallels(puzzle *p) {
 }
 
 /* The plane that leaves the fewest shapes on both sides, and then halves them best. */
-WB_INLINE const plane *choose(const puzzle *p, uint32_t alive, uint64_t open) {
+WB_INLINE const plane *choose(const partitioner *p, uint32_t alive, uint64_t open) {
     uint32_t best = 0;
     for (; open; open &= open - 1) {
         const plane *each = &p->planes[wb_lowest_bit(open)];
@@ -111,31 +114,34 @@ WB_INLINE const plane *choose(const puzzle *p, uint32_t alive, uint64_t open) {
     return &p->planes[best & 0xFF];
 }
 
-static uint32_t solve(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget);
+static uint32_t subtree(const partitioner *p, uint32_t alive, uint64_t open, uint32_t budget);
 
 /* Tests the first shape alone. Every way out of it leads to one tree of the rest. */
-static uint32_t peel(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget) {
+static uint32_t peel(const partitioner *p, uint32_t alive, uint64_t open, uint32_t budget) {
     const uint32_t first = wb_lowest_bit(alive);
     const uint32_t rest =
-        alive & (alive - 1) ? solve(p, alive & (alive - 1), open, budget) : WB_OUTSIDE;
+        alive & (alive - 1) ? subtree(p, alive & (alive - 1), open, budget) : WB_OUTSIDE;
     uint32_t link = p->leaves[first];
     for (uint64_t left = p->needs[first] & open; left; left &= left - 1) {
         const plane *own = &p->planes[wb_lowest_bit(left)];
         const bool is_above = p->needs_above[first] >> wb_lowest_bit(left) & 1;
         link =
-            wb_nursery_node(p->nursery, (wb_node){own->offset, own->normal, is_above ? rest : link,
+            wb_builder_node(p->builder, (wb_node){own->offset, own->normal, is_above ? rest : link,
                                                   is_above ? link : rest});
     }
     return link;
 }
 
-WB_INLINE uint32_t solve_or_end(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget) {
-    return !alive                                  ? WB_OUTSIDE
-           : p->needs[wb_lowest_bit(alive)] & open ? solve(p, alive, open, budget)
-                                                   : p->leaves[wb_lowest_bit(alive)];
+WB_INLINE uint32_t subtree_or_leaf(const partitioner *p, uint32_t alive, uint64_t open,
+                                   uint32_t budget) {
+    if (!alive)
+        return WB_OUTSIDE;
+    const uint32_t first = wb_lowest_bit(alive);
+    return p->needs[first] & open ? subtree(p, alive, open, budget) : p->leaves[first];
 }
 
-static uint32_t solve(const puzzle *p, uint32_t alive, uint64_t open, uint32_t budget) {
+static uint32_t subtree(const partitioner *p, uint32_t alive, uint64_t open, uint32_t budget) {
+    WB_ASSERT(alive != 0);
     if (!(alive & (alive - 1)) || !(p->needs[wb_lowest_bit(alive)] & open))
         return peel(p, alive & -alive, open, budget);
     const plane *cut = choose(p, alive, open);
@@ -146,15 +152,16 @@ static uint32_t solve(const puzzle *p, uint32_t alive, uint64_t open, uint32_t b
     if (both > budget || both + 1 >= 2 * count_bits(alive))
         return peel(p, alive, open, budget);
     const uint32_t share = below_count + (budget - both) / 2;
-    const uint32_t second = solve_or_end(p, above, open & ~cut->settles[1], budget - share);
-    const uint32_t first = solve_or_end(p, below, open & ~cut->settles[0], share);
-    return wb_nursery_node(p->nursery, (wb_node){cut->offset, cut->normal, first, second});
+    const uint32_t second = subtree_or_leaf(p, above, open & ~cut->settles[1], budget - share);
+    const uint32_t first = subtree_or_leaf(p, below, open & ~cut->settles[0], share);
+    return wb_builder_node(p->builder, (wb_node){cut->offset, cut->normal, first, second});
 }
 
-bool wb_partition(wb_nursery *nursery, const wb_shape *const *shapes, uint32_t count,
+bool wb_partition(wb_bsp_builder *builder, const wb_shape *const *shapes, uint32_t count,
                   const wb_cell_box *region, uint32_t budget, uint32_t *root) {
-    puzzle p;
-    p.nursery = nursery;
+    WB_ASSERT(count <= WB_MOST_PARTITIONED);
+    partitioner p;
+    p.builder = builder;
     memset(p.guesses, MOST_PLANES, sizeof p.guesses);
     p.plane_count = p.shape_count = 0;
     if (!take_shapes(&p, shapes, count, region))
@@ -164,6 +171,7 @@ bool wb_partition(wb_nursery *nursery, const wb_shape *const *shapes, uint32_t c
     /* One that lies on both sides of a plane is empty. */
     for (uint32_t i = 0; i < p.plane_count; i++)
         alive &= ~(p.planes[i].only_on[0] & p.planes[i].only_on[1]);
-    *root = solve_or_end(&p, alive, p.plane_count ? UINT64_MAX >> (64 - p.plane_count) : 0, budget);
+    *root =
+        subtree_or_leaf(&p, alive, p.plane_count ? UINT64_MAX >> (64 - p.plane_count) : 0, budget);
     return true;
 }

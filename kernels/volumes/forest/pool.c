@@ -1,10 +1,12 @@
+/* The pool of quads: a block for each tree, and a free list for each size of block. */
 #include "volumes/forest/forest.h"
 
 constexpr int EXACT_SIZES = 64;
 constexpr int MOST_QUADS = 1 << 29;
 
-/* Larger blocks are powers of two. */
+/* Which free list a block belongs to. Over EXACT_SIZES, its size is rounded up to a power of 2. */
 static uint32_t class_of(uint32_t *count) {
+    WB_ASSERT(*count >= 1 && *count <= MOST_QUADS);
     if (*count <= EXACT_SIZES)
         return *count - 1;
     const uint32_t bits = 32 - (uint32_t)__builtin_clz(*count - 1);
@@ -24,6 +26,7 @@ bool wb_pool_reset(wb_pool *pool, wb_allocator allocator, size_t room) {
     return true;
 }
 
+/* Returns the first quad of a block, or 0 if memory ran out. */
 static uint32_t take(wb_pool *pool, uint32_t count) {
     if (count > MOST_QUADS)
         return 0;
@@ -43,7 +46,7 @@ static uint32_t moved(uint32_t link, uint32_t distance) {
     return link + (link & WB_NODE_BIT ? distance : 0);
 }
 
-bool wb_pool_plant(wb_pool *pool, const wb_tree *tree, uint32_t *root) {
+bool wb_pool_insert(wb_pool *pool, const wb_bsp *tree, uint32_t *root) {
     const uint32_t first = tree->count ? take(pool, tree->count) : WB_AXES;
     if (first == 0)
         return false;
@@ -61,8 +64,8 @@ bool wb_pool_plant(wb_pool *pool, const wb_tree *tree, uint32_t *root) {
     return true;
 }
 
-/* Its block runs from its first normal to the last node that it links to. */
-void wb_pool_fell(wb_pool *pool, uint32_t root) {
+/* A tree's block runs from its first normal to the last node that it links to. */
+void wb_pool_remove(wb_pool *pool, uint32_t root) {
     if (!(root & WB_NODE_BIT))
         return;
     uint32_t first = root & ~WB_NODE_BIT;
@@ -73,6 +76,7 @@ void wb_pool_fell(wb_pool *pool, uint32_t root) {
     }
     uint32_t count = (root & ~WB_NODE_BIT) + 1 - first;
     uint32_t *freed = &pool->freed[class_of(&count)];
+    WB_ASSERT(first >= WB_AXES && first + count <= pool->count);
     pool->quads[first].node.below = *freed;
     *freed = first;
 }

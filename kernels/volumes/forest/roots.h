@@ -9,13 +9,15 @@ constexpr int BLOCK = 512;
 constexpr int ROOM = BLOCK + WB_LANES;
 constexpr int CACHED_SLOTS = 1 << 15;
 
-typedef struct walkers {
+/* The points of a block that are still on their way down: their coordinates, the links that they
+ * have reached, and their numbers in the block. */
+typedef struct point_block {
     alignas(64) uint32_t at[3][ROOM];
     uint32_t links[ROOM], numbers[ROOM];
     uint32_t places[ROOM]; /* of each one's dense cell or node */
-} walkers;
+} point_block;
 
-/* Returns the lanes that are not past every shape. */
+/* Finds the cells of a vector of points. Returns the lanes that are nearer than WB_FAR_CELL. */
 WB_INLINE wb_ints cells_of(const wb_cell_size *layout, const wb_floats *at, wb_lanes *cells) {
     wb_floats scaled[3];
     wb_ints largest = {};
@@ -35,13 +37,13 @@ WB_INLINE wb_ints cells_of(const wb_cell_size *layout, const wb_floats *at, wb_l
     return is_near;
 }
 
-WB_INLINE void load_points(const walkers *w, size_t first, wb_floats *at) {
+WB_INLINE void load_points(const point_block *w, size_t first, wb_floats *at) {
     for (int axis = 0; axis < 3; axis++)
         at[axis] = (wb_floats)wb_lanes_load(w->at[axis] + first);
 }
 
-/* A point is read with the float after it. */
-WB_INLINE void take_points(const wb_vec3 *points, size_t count, walkers *w) {
+/* Copies points into the block, axis by axis. Each is read with the float after it. */
+WB_INLINE void take_points(const wb_vec3 *points, size_t count, point_block *w) {
     static const uint32_t STRIDES[] = {0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36, 39, 42, 45};
     for (size_t i = 0; i < count; i += WB_LANES) {
         const wb_quads p = wb_quads_gather(points + i, STRIDES);
@@ -50,7 +52,7 @@ WB_INLINE void take_points(const wb_vec3 *points, size_t count, walkers *w) {
     }
 }
 
-WB_INLINE void look_up_dense(const wb_forest *f, walkers *w, size_t count,
+WB_INLINE void look_up_dense(const wb_forest *f, point_block *w, size_t count,
                              uint32_t *restrict links) {
     const wb_cell_size layout = f->lists.layout;
     const wb_cell_map map = f->roots;
@@ -75,8 +77,10 @@ WB_INLINE void look_up_dense(const wb_forest *f, walkers *w, size_t count,
             links[k] = map.dense[w->places[k]];
 }
 
-/* Loads come first, since a CPU may hold each until the places of all earlier stores are known. */
-WB_INLINE void report(const uint32_t *numbers, const uint32_t *links, size_t count, uint32_t *ids) {
+/* Stores each link at its number. Loads come first, since a CPU may hold each until the places of
+ * all earlier stores are known. */
+WB_INLINE void scatter(const uint32_t *numbers, const uint32_t *links, size_t count,
+                       uint32_t *ids) {
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
         const uint32_t to[] = {numbers[i], numbers[i + 1], numbers[i + 2], numbers[i + 3]};
@@ -89,12 +93,13 @@ WB_INLINE void report(const uint32_t *numbers, const uint32_t *links, size_t cou
         ids[numbers[i]] = links[i];
 }
 
-typedef struct probers {
+/* The points that are still searching the hash table: their cells, next slots and numbers. */
+typedef struct hash_lookups {
     alignas(64) uint32_t cells[3][ROOM];
     uint32_t places[ROOM], numbers[ROOM];
-} probers;
+} hash_lookups;
 
-WB_INLINE size_t keep_probers(probers *p, size_t kept, unsigned mask, const wb_lanes *cell,
+WB_INLINE size_t keep_lookups(hash_lookups *p, size_t kept, unsigned mask, const wb_lanes *cell,
                               wb_lanes places, wb_lanes numbers) {
     for (int axis = 0; axis < 3; axis++)
         wb_lanes_store(p->cells[axis] + kept, wb_lanes_compress(mask, cell[axis]));
@@ -104,7 +109,7 @@ WB_INLINE size_t keep_probers(probers *p, size_t kept, unsigned mask, const wb_l
 }
 
 /* Reads a slot for each, and returns how many must go on to the next. */
-WB_INLINE size_t probe(const wb_cell_map *map, probers *p, size_t count, uint32_t *links) {
+WB_INLINE size_t probe(const wb_cell_map *map, hash_lookups *p, size_t count, uint32_t *links) {
     alignas(64) uint32_t found[2][ROOM];
     size_t found_count = 0;
     size_t kept = 0;
@@ -123,30 +128,30 @@ WB_INLINE size_t probe(const wb_cell_map *map, probers *p, size_t count, uint32_
         wb_lanes_store(found[1] + found_count, wb_lanes_compress(is_used & is_own, slot.part[3]));
         found_count += wb_lanes_count(is_used & is_own);
         kept =
-            keep_probers(p, kept, is_used & ~is_own, cell,
+            keep_lookups(p, kept, is_used & ~is_own, cell,
                          (wb_lanes_load(p->places + i) + 4) & (4 * map->slot_count - 1), numbers);
     }
-    report(found[0], found[1], found_count, links);
+    scatter(found[0], found[1], found_count, links);
     return kept;
 }
 
-/* For the points that have no link yet. A cell in the window has no slot. */
-static void look_up_hashed(const wb_forest *f, int layer, const walkers *w, size_t count,
+/* Looks up the points that have no link yet in the hash table. A cell in the window has no slot. */
+static void look_up_hashed(const wb_forest *f, int layer, const point_block *w, size_t count,
                            uint32_t *links) {
     const wb_cell_map map = f->roots;
     const wb_cell_size size = wb_layer_size(&f->lists.layout, layer);
     const uint32_t reach = layer == WB_BASE_LAYER ? INT32_MAX : WB_LAYER_REACH;
     const uint32_t shift = (uint32_t)wb_layer_shift(layer);
-    probers p;
+    hash_lookups p;
     size_t left = 0;
     for (size_t i = 0; i < count; i += WB_LANES) {
         wb_floats at[3];
         wb_lanes cell[3];
         load_points(w, i, at);
-        wb_ints seeks = cells_of(&size, at, cell) & (wb_lanes_load(links + i) == 0);
-        seeks &= cell[0] + reach < 2 * reach;
+        wb_ints is_wanted = cells_of(&size, at, cell) & (wb_lanes_load(links + i) == 0);
+        is_wanted &= cell[0] + reach < 2 * reach;
         cell[0] += shift;
-        left = keep_probers(&p, left, wb_lanes_signs((wb_lanes)seeks), cell,
+        left = keep_lookups(&p, left, wb_lanes_signs((wb_lanes)is_wanted), cell,
                             WB_CELL_HASH(cell[0], cell[1], cell[2]) >> map.slot_shift << 2,
                             wb_lanes_from((uint32_t)i));
     }

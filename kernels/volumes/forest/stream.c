@@ -2,19 +2,19 @@
  * reverse, so a cursor says which are in. */
 #include "volumes/forest/forest.h"
 
-enum { GROVES, QUADS };
+enum { TREES, QUADS };
 
-/* A tree whose quads are in the section's. */
-typedef struct grove {
+/* A section's own tree for one cell. Its quads are `count` of the section's, from `first`. */
+typedef struct cell_tree {
     int32_t cell[3];
     uint32_t list, root, first, count;
-} grove;
+} cell_tree;
 
 struct wb_section {
     wb_volume_index *index;
     wb_shapes shapes;
     wb_lists lists;
-    grove *groves; /* in the order of their lists */
+    cell_tree *trees; /* in the order of their lists */
     wb_quad *quads;
     uint32_t cursor;
     bool is_wanted, is_waiting;
@@ -23,30 +23,32 @@ struct wb_section {
     wb_context memory;
 };
 
-static bool grow_trees(wb_section *s, wb_nursery *nursery) {
+static bool build_trees(wb_section *s, wb_bsp_builder *builder) {
     const wb_cell_map *map = &s->lists.map;
-    if (!WB_KEEP(&s->memory, GROVES, s->groves, s->lists.cell_count))
+    if (!WB_KEEP(&s->memory, TREES, s->trees, s->lists.cell_count))
         return false;
-    grove *g = s->groves;
+    cell_tree *own = s->trees;
     for (uint32_t place = 0, used = 0; place < wb_map_places(map); place++) {
         const uint32_t list = *wb_map_link_at(map, place);
         if (!list)
             continue;
-        wb_tree tree;
-        wb_map_cell_at(map, place, g->cell);
-        if (!wb_nursery_add(nursery, &s->lists, list) ||
-            !wb_tree_grow(nursery, &s->lists.layout, g->cell, &tree) ||
+        wb_bsp tree;
+        wb_map_cell_at(map, place, own->cell);
+        if (!wb_builder_add(builder, &s->lists, list) ||
+            !wb_bsp_build(builder, &s->lists.layout, own->cell, &tree) ||
             !WB_KEEP(&s->memory, QUADS, s->quads, (size_t)used + tree.count))
             return false;
-        *g = (grove){{g->cell[0], g->cell[1], g->cell[2]}, list, tree.root, used, tree.count};
-        g++;
+        *own = (cell_tree){
+            {own->cell[0], own->cell[1], own->cell[2]}, list, tree.root, used, tree.count};
+        own++;
         for (uint32_t i = 0; i < tree.count; i++)
             s->quads[used++] = tree.quads[i];
     }
     return true;
 }
 
-/* A few volumes say little of those to come, and larger cells suit more of them. */
+/* The size of cells, from the first section. A few volumes say little of those to come, and larger
+ * cells suit more of them. */
 static wb_cell_size layout_from_sample(const wb_scene *scene) {
     wb_cell_size layout = wb_layout_for(scene);
     for (uint32_t fair = 64; fair > scene->count && scene->options->cell_size == 0; fair /= 8)
@@ -58,24 +60,24 @@ static wb_cell_size layout_from_sample(const wb_scene *scene) {
 }
 
 static wb_status prepare(wb_section *s) {
-    wb_stage *stage = &s->index->stage;
-    wb_forest *forest = stage->state;
+    wb_scene_index *common = &s->index->common;
+    wb_forest *forest = common->state;
     const wb_scene *scene = &s->shapes.scene;
     wb_status status = WB_OK;
-    if (!stage->is_built || (!forest->has_layout && scene->count)) {
+    if (!common->is_built || (!forest->has_layout && scene->count)) {
         forest->has_layout = true;
-        status = wb_forest_lay_out(forest, &stage->shapes.scene, layout_from_sample(scene));
-        stage->is_built = status == WB_OK;
+        status = wb_forest_lay_out(forest, &common->shapes.scene, layout_from_sample(scene));
+        common->is_built = status == WB_OK;
     }
     const wb_cell_size *base = &forest->lists.layout;
     if (status != WB_OK || (status = wb_lists_make(&s->lists, scene, *base,
                                                    wb_layering_to_stream(scene, base))) != WB_OK)
         return status;
-    wb_nursery nursery = {.memory.allocator = s->memory.allocator};
-    const bool has_grown = grow_trees(s, &nursery);
-    wb_scratch_release_all(&nursery.memory);
+    wb_bsp_builder builder = {.memory.allocator = s->memory.allocator};
+    const bool has_trees = build_trees(s, &builder);
+    wb_scratch_release_all(&builder.memory);
     wb_shapes_trim(&s->shapes);
-    return has_grown ? WB_OK : WB_OUT_OF_MEMORY;
+    return has_trees ? WB_OK : WB_OUT_OF_MEMORY;
 }
 
 static void release_section(wb_section *s) {
@@ -94,7 +96,7 @@ wb_status wb_section_create(wb_volume_index *index, const wb_volumes *volumes,
         return WB_INVALID_ARGUMENT;
     if (!index->kernel.is_forest)
         return WB_UNSUPPORTED;
-    const wb_volumes_options *options = &index->stage.options;
+    const wb_volumes_options *options = &index->common.options;
     wb_section *s = wb_zeroed(&options->common.allocator, sizeof *s);
     if (!s)
         return WB_OUT_OF_MEMORY;
@@ -164,29 +166,32 @@ static wb_section *neighbours_of(const wb_section *s) {
 
 /* Puts in the section's next cell, or takes out its last. */
 static bool change_cell(wb_section *s, const wb_section *neighbours) {
-    wb_forest *f = s->index->stage.state;
-    const grove *g = &s->groves[s->cursor - !s->is_wanted];
-    const uint32_t built = wb_map_get(&f->lists.map, g->cell);
-    if (built && !wb_nursery_add(&f->nursery, &f->lists, built))
+    wb_forest *f = s->index->common.state;
+    WB_ASSERT(!has_arrived(s) && s->cursor <= s->lists.cell_count);
+    const cell_tree *own = &s->trees[s->cursor - !s->is_wanted];
+    const uint32_t built = wb_map_get(&f->lists.map, own->cell);
+    if (built && !wb_builder_add(&f->builder, &f->lists, built))
         return false;
     for (const wb_section *other = neighbours; other; other = other->next_neighbour) {
-        const uint32_t list = wb_map_get(&other->lists.map, g->cell);
-        if (list && list <= other->groves[other->cursor - 1].list &&
-            !wb_nursery_add(&f->nursery, &other->lists, list))
+        WB_ASSERT(other->cursor > 0);
+        const uint32_t list = wb_map_get(&other->lists.map, own->cell);
+        if (list && list <= other->trees[other->cursor - 1].list &&
+            !wb_builder_add(&f->builder, &other->lists, list))
             return false;
     }
-    wb_tree tree = s->is_wanted ? (wb_tree){g->root, g->count, s->quads + g->first} : (wb_tree){};
-    if (f->nursery.shape_count &&
-        !((!s->is_wanted || wb_nursery_add(&f->nursery, &s->lists, g->list)) &&
-          wb_tree_grow(&f->nursery, &f->lists.layout, g->cell, &tree)))
+    wb_bsp tree =
+        s->is_wanted ? (wb_bsp){own->root, own->count, s->quads + own->first} : (wb_bsp){};
+    if (f->builder.shape_count &&
+        !((!s->is_wanted || wb_builder_add(&f->builder, &s->lists, own->list)) &&
+          wb_bsp_build(&f->builder, &f->lists.layout, own->cell, &tree)))
         return false;
-    return wb_forest_set(f, g->cell, &tree);
+    return wb_forest_set(f, own->cell, &tree);
 }
 
 static void move_cursor(wb_section *s) {
     wb_section **link = &s->index->resident;
     if (s->cursor == 0) {
-        wb_forest *f = s->index->stage.state;
+        wb_forest *f = s->index->common.state;
         f->priorities = wb_priorities_with(f->priorities, s->lists.priorities);
         f->layered_priorities =
             wb_priorities_with(f->layered_priorities, s->lists.layered_priorities);
@@ -197,6 +202,7 @@ static void move_cursor(wb_section *s) {
     if (s->cursor == 0) {
         while (*link && *link != s)
             link = &(*link)->next_resident;
+        WB_ASSERT(*link == s);
         *link = s->next_resident;
     }
 }
@@ -205,7 +211,7 @@ wb_status wb_volumes_step(wb_volume_index *index, bool *is_done) {
     if (!index || !is_done)
         return WB_INVALID_ARGUMENT;
     *is_done = false;
-    uint32_t left = index->stage.options.cells_per_step;
+    uint32_t left = index->common.options.cells_per_step;
     for (wb_section *s; left && (s = index->first_waiting);) {
         for (const wb_section *neighbours = neighbours_of(s); left && !has_arrived(s); left--) {
             if (!change_cell(s, neighbours))

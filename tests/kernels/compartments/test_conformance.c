@@ -225,7 +225,7 @@ static void follow_local(uint32_t width, uint32_t height, wb_adjacency adjacency
     free(blockers);
 }
 
-static void a_tall_tower_agrees_with_local(void **) {
+static void a_tall_hierarchy_agrees_with_local(void **) {
     uint64_t seed = 2;
     for (size_t a = 0; a < COUNT_OF(adjacencies); a++) {
         follow_local(270, 270, adjacencies[a], &seed);
@@ -237,7 +237,7 @@ static void a_tall_tower_agrees_with_local(void **) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kernel_follows_the_contract),
-        cmocka_unit_test(a_tall_tower_agrees_with_local),
+        cmocka_unit_test(a_tall_hierarchy_agrees_with_local),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

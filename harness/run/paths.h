@@ -1,9 +1,0 @@
-#ifndef HARNESS_RUN_PATHS_H
-#define HARNESS_RUN_PATHS_H
-
-#define OWN_EXECUTABLE "/proc/self/exe"
-
-/* A path under the folder that holds bin/, lib/ and share/. */
-char *installed_path(const char *relative);
-
-#endif

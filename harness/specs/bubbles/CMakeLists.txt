@@ -1,0 +1,1 @@
+target_sources(wb_harness PRIVATE adapter.c)

@@ -1,0 +1,20 @@
+find_path(STB_INCLUDE stb_connected_components.h PATH_SUFFIXES stb)
+if(STB_INCLUDE)
+  wb_plugin(stb stb/stb.c)
+  set(sizes "")
+  foreach(log2 RANGE 6 14)
+    add_library(stb_${log2} OBJECT stb/sized.c)
+    target_compile_definitions(stb_${log2} PRIVATE STB_LOG2=${log2})
+    target_compile_options(stb_${log2} PRIVATE ${WB_TIMED_OPTIONS})
+    target_include_directories(stb_${log2} PRIVATE ${PROJECT_SOURCE_DIR}/kernels
+                                                   ${PROJECT_SOURCE_DIR}/kernels/include)
+    target_include_directories(stb_${log2} SYSTEM PRIVATE ${STB_INCLUDE})
+    # Hidden, its functions are inlined as they would be in its user's program. One size is linted.
+    set_target_properties(stb_${log2} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                          C_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
+    target_link_libraries(plugin_stb PRIVATE stb_${log2})
+    string(APPEND sizes "X(${log2})")
+  endforeach()
+  set_target_properties(stb_10 PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+  target_compile_definitions(plugin_stb PRIVATE "STB_SIZES=${sizes}")
+endif()

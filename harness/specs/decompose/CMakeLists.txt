@@ -1,0 +1,2 @@
+target_sources(wb_harness PRIVATE adapter.c certificate.c edge_cases.c solve.c)
+add_subdirectory(peers)

@@ -1,0 +1,1 @@
+wb_gpu_kernel(volumes)

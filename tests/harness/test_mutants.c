@@ -1,0 +1,42 @@
+/* For the spec named by its first argument: `check` passes every kernel of ours, on the spec's edge
+ * cases too, and fails each mutant in mutants/SPEC.c. */
+#include "support/workspace.h"
+
+constexpr int LEAST_MUTANTS = 5;
+
+static const char *spec;
+
+/* Options that make the default world quick to check. The edge cases are the same for any. */
+static const char *small_world;
+
+static void every_kernel_passes_the_edge_cases(void **) {
+    assert_contains(
+        expect(0, "worldbench check --spec %s --threads 1,3 %s", spec, small_world)->out,
+        " 0 failed");
+}
+
+static void every_mutant_is_caught(void **) {
+    g_autofree char *plugin = g_strdup_printf("--plugin \"$PLUGINS/mutants_%s.so\"", spec);
+    g_auto(GStrv) names = g_strsplit(
+        expect(0, "worldbench list kernels %s | grep -o 'mutant-[^ ]*' | xargs printf '%%s '",
+               plugin)
+            ->out,
+        " ", -1);
+    assert_true(g_strv_length(names) > LEAST_MUTANTS);
+    const char *const check = "worldbench check --threads 1 --timeout 20 --spec";
+    assert_contains(
+        expect(0, "%s %s %s %s --kernel faithful", check, spec, plugin, small_world)->out,
+        " 0 failed, 0 skipped");
+    for (char **name = names; **name; name++)
+        expect(1, "%s %s %s %s --kernel %s", check, spec, plugin, small_world, *name);
+}
+
+int main(int count, char **arguments) {
+    if (count != 3)
+        return 2;
+    spec = arguments[1];
+    small_world = arguments[2];
+    const struct CMUnitTest tests[] = {workspace_test(every_kernel_passes_the_edge_cases),
+                                       workspace_test(every_mutant_is_caught)};
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
