@@ -37,12 +37,12 @@ add_library(wb_harness STATIC
   module/specs.c
   plan/memory.c plan/plan.c plan/plan_cases.c plan/plan_overrides.c plan/plan_worlds.c
   plan/selection.c plan/shard.c plan/suite.c plan/world_files.c
-  run/case_record.c run/coordinator.c run/devices.c run/edge_cases.c run/inputs.c run/progress.c
-  run/resume.c run/shrink.c
+  run/case_record.c run/coordinator.c run/devices.c run/edge_cases.c run/inputs.c run/pairing.c
+  run/progress.c  run/resume.c run/shrink.c
   support/paths.c support/text.c
   worker/describe.c worker/edge_cases.c worker/guarded_arrays.c worker/latency.c worker/loading.c
   worker/process.c worker/protocol.c worker/sampler.c worker/shared_arrays.c worker/timing_loop.cpp
-  worker/worker.c)
+  worker/turns.c worker/worker.c)
 add_dependencies(wb_harness build_info)
 target_include_directories(wb_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(wb_harness PRIVATE ${WB_TIMED_OPTIONS})

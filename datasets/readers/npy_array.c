@@ -84,9 +84,9 @@ bool npy_is_whole(const npy_array *a, const char *path, GError **error) {
 static double half_value(uint64_t bits) {
     const int exponent = (int)(bits >> 10 & 31);
     const double fraction = (double)(bits & 1023);
-    const double size = exponent == 31 ? (fraction > 0 ? NAN : INFINITY)
-                        : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                       : ldexp(fraction, -24);
+    double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+    if (exponent == 31)
+        size = fraction > 0 ? NAN : INFINITY;
     return bits >> 15 ? -size : size;
 }
 
@@ -97,8 +97,10 @@ static inline double value_of(uint64_t bits, char type, size_t bytes) {
         double wide;
         float narrow;
     } as = {bits};
+    if (type == 'f' && bytes == 2)
+        return half_value(bits);
     if (type == 'f')
-        return bytes == 8 ? as.wide : bytes == 4 ? as.narrow : half_value(bits);
+        return bytes == 8 ? as.wide : as.narrow;
     return type == 'i' ? (double)((int64_t)(bits << unused) >> unused) : (double)bits;
 }
 

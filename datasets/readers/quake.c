@@ -242,10 +242,12 @@ static bool take_word(parser *p, GError **error) {
     if (p->is_patch || (p->depth == BRUSH && (p->has_planes || g_str_equal(lower, "brushdef"))))
         return true;
     g_autofree char *shown = g_utf8_make_valid(word, MIN(p->end - word, 24));
-    return fail_at_line(&p->lines, error, "'%s' is out of place; %s", shown,
-                        p->depth >= BRUSH ? "a brush holds faces, which start with three points"
-                        : p->depth ? "an entity holds quoted keys and values, and brushes in braces"
-                                   : "a Quake map holds entities in braces");
+    const char *rule = "a Quake map holds entities in braces";
+    if (p->depth >= BRUSH)
+        rule = "a brush holds faces, which start with three points";
+    else if (p->depth)
+        rule = "an entity holds quoted keys and values, and brushes in braces";
+    return fail_at_line(&p->lines, error, "'%s' is out of place; %s", shown, rule);
 }
 
 static bool take_item(parser *p, GError **error) {

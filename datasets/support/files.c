@@ -131,7 +131,8 @@ file_writer *file_writer_for(const char *path, const file_format *formats, const
     for (const file_format *format = formats; format->extension; format++) {
         if (has_extension(path, format->extension))
             return format->writer;
-        g_string_append(known, format == formats ? "" : format[1].extension ? ", " : " or ");
+        if (format != formats)
+            g_string_append(known, format[1].extension ? ", " : " or ");
         g_string_append(known, format->extension);
     }
     set_error(error, "%s: %s saved as %s", path, subject, known->str);

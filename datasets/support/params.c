@@ -91,8 +91,9 @@ bool param_is_default(const param *definition, const json_t *values) {
 
 int param_choice(const param *list, const json_t *values, const char *name) {
     const char *const *choices = param_find(list, name)->choices;
+    g_autofree char *value = param_format(json_object_get(values, name));
     for (int i = 0; choices[i]; i++)
-        if (json_text_is(values, name, choices[i]))
+        if (g_str_equal(value, choices[i]))
             return i;
     return -1;
 }

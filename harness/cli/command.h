@@ -8,6 +8,7 @@ typedef enum exit_status {
     EXIT_FINE = 0,
     EXIT_KERNEL_FAILED = 1, /* a wrong answer, a crash, a time-out or a regression */
     EXIT_BAD_INPUT = 2,
+    EXIT_UNDECIDED = 3, /* a gate could not rule out a large slowdown */
 } exit_status;
 
 typedef struct command command;
@@ -37,6 +38,7 @@ void show_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
 #define LIST_OPTION(name, target, value, help)                                                     \
     {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, value}
 #define FLAG_OPTION(name, target, help) {name, 0, 0, G_OPTION_ARG_NONE, target, help, nullptr}
-#define PLUGIN_OPTION(target) LIST_OPTION("plugin", target, "FILE", "Add the kernels of a plug-in")
+#define PLUGIN_OPTION(target)                                                                      \
+    LIST_OPTION("plugin", target, "FILE", "Add the kernels, specs and generators of a plug-in")
 
 #endif

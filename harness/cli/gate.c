@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-/* The chance that a whole gate calls any case slower that is not. */
-constexpr double FALSE_ALARM_RATE = 0.01;
-
 typedef struct gate {
     side sides[2];
     rules rules;
@@ -52,11 +49,7 @@ static bool run_group(gate *g, const plan_group *group, GError **error) {
         return false;
     for (guint i = 0; i < group->cases->len; i++) {
         const plan_case *planned = &g_array_index(group->cases, plan_case, i);
-        const paired_case d = {g->sides,
-                               &g->rules,
-                               FALSE_ALARM_RATE / (double)g->case_count,
-                               {group, shared, true},
-                               planned};
+        const paired_case d = {g->sides, &g->rules, g->case_count, {group, shared, true}, planned};
         json_t *records[2];
         progress_begin_group(&g->progress, group->scene, 1, 0);
         progress_step(&g->progress, planned->kernel->name);
@@ -145,6 +138,7 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     if (!selection_options_parse(&o, self, arguments, OPTIONS_TO_TIME, own, error) ||
         !verdict_options_rules(&judging, 0, &g.rules, error) || !open_sides(&g, &o, error))
         return EXIT_BAD_INPUT;
+    g.rules.needs_bounds = true;
     g_autoptr(topology) t = topology_load(error);
     g_autoptr(GPtrArray) plan = t ? make_plan(&g, &o, t, error) : nullptr;
     if (!plan || (out && !open_results(&g, out, t, arguments, error)))

@@ -29,12 +29,16 @@ static exit_status conclude(const coordinator *c, const json_t *groups, size_t b
     }
     if (!c->check_only)
         print_summary(stdout, groups);
+    if (!c->check_only && cases > failed + skipped)
+        puts("Times are of this run only. Ratios carry over better.");
     if (cases > 0)
         printf("%zu case%s: %zu ok, %zu failed, %zu skipped\n", cases, cases == 1 ? "" : "s",
                cases - failed - skipped, failed, skipped);
     if (cases > 0 && bad_worlds > 0)
         printf("%zu world%s could not be used\n", bad_worlds, bad_worlds == 1 ? "" : "s");
-    return failed ? EXIT_KERNEL_FAILED : bad_worlds ? EXIT_BAD_INPUT : EXIT_FINE;
+    if (failed)
+        return EXIT_KERNEL_FAILED;
+    return bad_worlds ? EXIT_BAD_INPUT : EXIT_FINE;
 }
 
 /* Leaves the group with the cases that are still to run, and returns the records of the others. */
@@ -130,10 +134,12 @@ static exit_status run(const command *self, char **arguments, GError **error) {
     g_autofree char *out = nullptr;
     g_autofree char *share = nullptr;
     gboolean resumes = FALSE;
+    gboolean skips_edges = FALSE;
     const GOptionEntry own[] = {
         TEXT_OPTION("out", &out, "F.jsonl", "Write a new result file"),
         FLAG_OPTION("resume", &resumes, "Complete that file instead, if it is there"),
         TEXT_OPTION("shard", &share, "I/N", "Take share I of N of the worlds, from 1"),
+        FLAG_OPTION("no-edge-cases", &skips_edges, "Try only the chosen worlds"),
         {0}};
     g_autoptr(catalog) kernels = catalog_new();
     if (!selection_options_parse(&o, self, arguments,
@@ -162,8 +168,9 @@ static exit_status run(const command *self, char **arguments, GError **error) {
         return EXIT_BAD_INPUT;
     progress shown = {};
     g_auto(edge_checker) edges = edge_checker_new();
-    return run_plan(&(coordinator){kernels, check_only, results, &shown, &edges}, plan, done,
-                    error);
+    return run_plan(
+        &(coordinator){kernels, check_only, results, &shown, skips_edges ? nullptr : &edges}, plan,
+        done, error);
 }
 
 const command run_command = {"run", "[SUITE]", "Verify, time and rank kernels", 0, 1, run};

@@ -28,7 +28,7 @@ static bool check_output(const char *path, const char *extension, GError **error
 
 bool verdict_options_rules(const verdict_options *o, double allowance, rules *made,
                            GError **error) {
-    *made = (rules){0.01, 0, 0.1, o->fail_on_inconclusive, o->accepted};
+    *made = (rules){0.01, 0, 0.1, o->fail_on_inconclusive, .accepted = o->accepted};
     if (!parse_percent("--threshold", o->threshold, &made->threshold, error))
         return false;
     made->resolution = 2 * made->threshold + allowance;
@@ -45,7 +45,11 @@ exit_status verdict_options_conclude(const verdict_options *o, const findings *f
         return EXIT_BAD_INPUT;
     }
     const bool written = findings_conclude(found, o->summary, o->junit, error);
-    return findings_fail(found) ? EXIT_KERNEL_FAILED : written ? EXIT_FINE : EXIT_BAD_INPUT;
+    if (findings_fail(found))
+        return EXIT_KERNEL_FAILED;
+    if (!written)
+        return EXIT_BAD_INPUT;
+    return findings_undecided(found) ? EXIT_UNDECIDED : EXIT_FINE;
 }
 
 void verdict_options_clear(verdict_options *o) {

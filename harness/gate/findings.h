@@ -19,6 +19,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(findings, findings_clear)
 void findings_add(findings *found, finding *f);
 
 bool findings_fail(const findings *found);
+size_t findings_undecided(const findings *found);
 bool findings_all_skipped(const findings *found);
 
 /* Prints the last lines, and writes the files whose paths are not NULL. */

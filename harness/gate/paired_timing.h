@@ -6,10 +6,13 @@
 #include "gate/verdict.h"
 #include "run/case_record.h"
 
+/* The chance that a gate calls any case slower that is not. */
+constexpr double GATE_ERROR_RATE = 0.01;
+
 typedef struct paired_case {
     const side *sides; /* two */
     const rules *rules;
-    double alpha; /* this case's share of the chance of a false alarm */
+    size_t case_count; /* in the whole gate */
     case_context context;
     const plan_case *planned;
 } paired_case;

@@ -1,6 +1,6 @@
 /* What can be said of two stored runs. They share no rounds, so the machine may have drifted
- * between them by more than either run shows. Every interval is widened by an allowance for that.
- */
+ * between them by more than either run shows. Every interval is widened by an allowance for that,
+ * which only the user sets: every case is under test, peers and floors too. */
 #ifndef HARNESS_GATE_STORED_H
 #define HARNESS_GATE_STORED_H
 
@@ -10,15 +10,13 @@
 typedef struct stored_run {
     const json_t *run; /* the last in its file: of a gate's, the new side */
     json_t *cases;     /* by name */
+    json_t *runs;      /* that each case was last in, by its name */
 } stored_run;
 
-stored_run stored_run_of(const result_set *set);
+/* Says in `notes` what became of cases that the file has more than once. */
+stored_run stored_run_of(const result_set *set, json_t *notes);
 void stored_run_clear(stored_run *s);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(stored_run, stored_run_clear)
-
-/* The larger of `least` and the median change of the peers and floors, which a commit does not
- * touch. */
-double stored_drift(const stored_run runs[2], double least);
 
 void stored_compare(const stored_run runs[2], double drift, const rules *by, findings *found);
 

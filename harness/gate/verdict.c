@@ -41,11 +41,12 @@ static void judge_untimed(finding *f, const json_t *const records[2]) {
     }
     const bool had = json_text_is(records[0], "status", "ok");
     const bool has = json_text_is(records[1], "status", "ok");
-    f->verdict = had ? VERDICT_LOST : has ? VERDICT_NEW : VERDICT_SKIPPED;
+    if (had)
+        f->verdict = VERDICT_LOST;
+    else
+        f->verdict = has ? VERDICT_NEW : VERDICT_SKIPPED;
     const char *reason = json_text_at(records[has ? 0 : 1], "reason");
-    f->detail = g_strdup(*reason ? reason
-                         : has   ? "the old build lacks it"
-                                 : "the new build lacks it");
+    f->detail = *reason ? g_strdup(reason) : g_strdup_printf("the %s build lacks it", sides[!has]);
 }
 
 static bool is_accepted(const char *id, char **patterns) {
@@ -84,10 +85,13 @@ finding *finding_new(const char *id, const json_t *const records[2], estimate ra
     }
     const bool bad = f->verdict <= VERDICT_SLOWER || f->more_memory ||
                      (f->verdict == VERDICT_INCONCLUSIVE && by->fail_on_inconclusive);
+    const bool is_open = by->needs_bounds && f->verdict == VERDICT_INCONCLUSIVE &&
+                         !(f->ratio.high < 1 + rules_bound(by));
     /* Nothing excuses a new build that is wrong. */
-    f->accepted =
-        bad && is_accepted(id, by->accepted) && !(records[1] && record_failed(records[1]));
+    f->accepted = (bad || is_open) && is_accepted(id, by->accepted) &&
+                  !(records[1] && record_failed(records[1]));
     f->fails = bad && !f->accepted;
+    f->is_undecided = is_open && !bad && !f->accepted;
     return f;
 }
 

@@ -26,8 +26,14 @@ typedef struct rules {
     double resolution; /* same means surely within this */
     double memory_threshold;
     bool fail_on_inconclusive;
-    char **accepted; /* patterns of ids; may be NULL */
+    char **accepted;   /* patterns of ids; may be NULL */
+    bool needs_bounds; /* a case that is not known to be within rules_bound keeps it from passing */
 } rules;
+
+/* The slowdown that a gate must rule out in every case. */
+static inline double rules_bound(const rules *by) {
+    return MAX(0.1, by->threshold);
+}
 
 /* From the time of the new over the old. */
 verdict verdict_of(estimate ratio, const rules *by);
@@ -40,6 +46,8 @@ typedef struct finding {
     size_t pairs;
     char *detail; /* why there is no ratio; may be NULL */
     bool more_memory, accepted, fails;
+    bool is_undecided;       /* it neither fails nor passes */
+    double budget_to_decide; /* then, in seconds; 0 if no budget would do */
 } finding;
 
 /* Judges two records, either of which may be NULL if its side lacks the case. `ratio` counts only

@@ -11,8 +11,9 @@
 constexpr double LEAST_CHANGE = 0.02;
 constexpr double LEAST_NOISE = 0.003;
 constexpr double MOST_ASSUMED_NOISE = 0.05;
+constexpr double BEND_MARGIN = 1.3;
 constexpr int MOST_STEPS = 50;
-constexpr int FEWEST_FOR_DRIFT = 6;
+constexpr int FEWEST_FOR_DRIFT = 4;
 constexpr int FEWEST_FOR_NOISE = 12;
 
 /* Running sums of x = index and y = value, so that any stretch is fitted at once. */
@@ -109,14 +110,21 @@ static fit fit_levels(const sums *upto, size_t count, bool sloped, double penalt
     return f;
 }
 
-/* From the differences of neighbours, which a few steps hardly disturb. */
+/* From the differences of neighbours, which a few steps hardly disturb. Drift is in every one of
+ * them, so the differences of those are tried too, which it is not in. */
 static double noise_of(const double *values, size_t count) {
     if (count < 2)
         return 0;
     g_autofree double *gaps = g_new(double, count - 1);
     for (size_t i = 1; i < count; i++)
         gaps[i - 1] = fabs(values[i] - values[i - 1]);
-    const double noise = median_of(gaps, count - 1) / (0.6745 * M_SQRT2);
+    double noise = median_of(gaps, count - 1) / (0.6745 * M_SQRT2);
+    if (count >= FEWEST_FOR_DRIFT) {
+        for (size_t i = 2; i < count; i++)
+            gaps[i - 2] = fabs(values[i] - 2 * values[i - 1] + values[i - 2]);
+        /* The margin keeps the lesser of two estimates from being too low. */
+        noise = fmin(noise, BEND_MARGIN * median_of(gaps, count - 2) / (0.6745 * sqrt(6)));
+    }
     /* In a short series, most neighbours may really differ. */
     return count < FEWEST_FOR_NOISE ? fmin(noise, MOST_ASSUMED_NOISE) : noise;
 }
@@ -157,7 +165,11 @@ changes changes_find(const double *values, size_t count, double least_noise, siz
                            first ? found.fitted[first] - found.fitted[first - 1] - best.slope : 0};
         if (fabs(rise.size) >= LEAST_CHANGE)
             g_array_append_val(found.steps, rise);
+        else /* too small to name, but they add up */
+            found.drift += rise.size;
     }
+    if (fabs(found.drift) < LEAST_CHANGE)
+        found.drift = 0;
     g_free(flat.starts);
     g_free(sloped.starts);
     return found;

@@ -5,10 +5,12 @@
 #include "report/document/document.h"
 
 #include <math.h>
+#include <string.h>
 
 constexpr int MOST_CHARTS = 240;
 constexpr int MOST_EVENTS = 2000;
 constexpr int MOST_TICKS = 5;
+constexpr int MOST_NAMED = 10;
 
 typedef struct history {
     json_t *events, *table, *charts, *quiet_charts;
@@ -38,6 +40,9 @@ typedef struct collection {
     json_t *series; /* each with "name", "setup", and under "commits" the workers' log medians */
     json_t *latest; /* the last record of each case on each setup */
     json_t *setups, *commits;
+    json_t *builds; /* of each commit on each setup: their numbers, by hash */
+    json_t *ran;    /* by setup and commit: the names of the cases that were not skipped */
+    json_t *pooled; /* the commits at which some case was timed more than once */
     json_t *events; /* each with "name", "setup" and "text" */
 } collection;
 
@@ -57,6 +62,12 @@ static json_t *news_in(const json_t *record, const json_t *before, const char *c
     return nullptr;
 }
 
+static void add_news(const collection *c, const char *name, const char *setup_name, json_t *text) {
+    json_array_append_new(c->events,
+                          json_pack("{ss sO so}", "name", name, "setup",
+                                    json_object_get(c->setups, setup_name), "text", text));
+}
+
 static void add_record(const collection *c, json_t *record, const char *setup_name,
                        const char *commit) {
     g_autofree char *name = record_name(record);
@@ -64,8 +75,7 @@ static void add_record(const collection *c, json_t *record, const char *setup_na
     json_t *setup_number = json_object_get(c->setups, setup_name);
     json_t *news = news_in(record, json_object_get(c->latest, case_key), commit);
     if (news)
-        json_array_append_new(
-            c->events, json_pack("{ss sO so}", "name", name, "setup", setup_number, "text", news));
+        add_news(c, name, setup_name, news);
     json_object_set(c->latest, case_key, record);
     if (record_time(record) <= 0)
         return;
@@ -75,9 +85,23 @@ static void add_record(const collection *c, json_t *record, const char *setup_na
     json_object_set_new(series, "name", json_string(name));
     json_object_set(series, "setup", setup_number);
     json_t *times = json_member(json_member(series, "commits", json_object), commit, json_array);
+    if (json_array_size(times) > 0)
+        json_object_set_new(c->pooled, commit, json_true());
     g_autoptr(GArray) medians = record_worker_medians(record);
     for (guint k = 0; k < medians->len; k++)
         json_array_append_new(times, json_real(log(g_array_index(medians, double, k))));
+}
+
+/* Local changes or other plug-ins make further builds of a commit, each a point of its own. */
+static char *build_label(const collection *c, const json_t *run, const char *setup_name,
+                         const char *commit) {
+    json_t *builds =
+        json_member(json_member(c->builds, setup_name, json_object), commit, json_object);
+    const char *hash = json_text_at(run, "build_hash");
+    if (!json_object_get(builds, hash))
+        json_object_set_new(builds, hash, json_integer((json_int_t)json_object_size(builds) + 1));
+    const json_int_t number = json_integer_at(builds, hash);
+    return number > 1 ? g_strdup_printf("%s#%lld", commit, number) : g_strdup(commit);
 }
 
 static void add_run(const collection *c, const json_t *run) {
@@ -91,9 +115,62 @@ static void add_run(const collection *c, const json_t *run) {
     if (!json_object_get(c->setups, setup_name))
         json_object_set_new(c->setups, setup_name,
                             json_integer((json_int_t)json_object_size(c->setups) + 1));
-    json_object_set_new(c->commits, commit, json_true());
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        add_record(c, json_array_get(cases, i), setup_name, commit);
+    g_autofree char *label = build_label(c, run, setup_name, commit);
+    json_object_set_new(c->commits, label, json_true());
+    /* A clean commit may be run once for each plug-in, and has the cases of them all. */
+    json_t *ran = json_member(json_member(c->ran, setup_name, json_object),
+                              g_str_has_suffix(commit, "-dirty") ? label : commit, json_object);
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *record = json_array_get(cases, i);
+        g_autofree char *name = record_name(record);
+        if (!json_text_is(record, "status", "skipped"))
+            json_object_set_new(ran, name, json_true());
+        add_record(c, record, setup_name, label);
+    }
+}
+
+/* Cases that one commit has on a setup, and the commit before or after it has not. */
+static void add_comings_and_goings(const collection *c, const char *setup_name) {
+    g_autoptr(json_t) known = json_object();
+    const json_t *before = nullptr;
+    const char *commit;
+    json_t *ran;
+    json_object_foreach (json_object_get(c->ran, setup_name), commit, ran) {
+        g_autoptr(json_t) is_old = json_copy(known);
+        json_object_update(known, ran);
+        const char *name;
+        const json_t *unused;
+        json_object_foreach (known, name, unused) {
+            const bool has = json_object_get(ran, name);
+            const char *arrival = json_object_get(is_old, name) ? "back" : "new";
+            if (before && has != (json_object_get(before, name) != nullptr))
+                add_news(c, name, setup_name,
+                         json_sprintf("%s at commit %s", has ? arrival : "gone", commit));
+        }
+        before = ran;
+    }
+}
+
+static void note_builds(const collection *c, json_t *notes) {
+    g_autoptr(GString) named = g_string_new(nullptr);
+    size_t count = 0;
+    bool numbered = false;
+    const char *label;
+    const json_t *unused;
+    json_object_foreach (c->commits, label, unused) {
+        numbered = numbered || g_str_has_suffix(label, "#2");
+        if (json_object_get(c->pooled, label) && count++ < MOST_NAMED)
+            g_string_append_printf(named, "%s%s", count > 1 ? ", " : "", label);
+    }
+    if (count > MOST_NAMED)
+        g_string_append_printf(named, " and %zu more", count - MOST_NAMED);
+    if (count)
+        json_array_append_new(
+            notes,
+            json_sprintf("Several runs of a case are pooled into one point at %s.", named->str));
+    if (numbered)
+        json_array_append_new(notes, json_string("A commit's further builds, with other local "
+                                                 "changes or plug-ins, are numbered from #2."));
 }
 
 /* Of a series or an event. */
@@ -167,6 +244,14 @@ static void add_events(const history *h, const track *t, const changes *found) {
                                100 * expm1(found->drift / (double)(t->count - 1))));
 }
 
+/* Shortens the hash, and keeps what tells its builds apart. */
+static char *tick_of(const char *label) {
+    const char *dirty = strstr(label, "-dirty");
+    const char *end = dirty ? dirty : strchrnul(label, '#');
+    g_autofree char *start = g_utf8_substring(label, 0, MIN(7, g_utf8_strlen(label, end - label)));
+    return g_strconcat(start, end, nullptr);
+}
+
 static json_t *chart_of(const track *t, const changes *found) {
     static const char *const units[] = {"Time (ns)", "Time (µs)", "Time (ms)", "Time (s)"};
     const size_t unit = (size_t)fmin(fmax(0, log10(t->times[0].value) / 3), 3);
@@ -184,8 +269,7 @@ static json_t *chart_of(const track *t, const changes *found) {
     for (size_t i = 0; i < t->count; i++)
         chart_add_point(chart, (double)i, (estimate){exp(found->fitted[i]) / scale, NAN, NAN, 1});
     for (size_t i = 0; i < t->count; i += 1 + (t->count - 1) / MOST_TICKS) {
-        g_autofree char *tick =
-            g_utf8_substring(t->commits[i], 0, MIN(7, g_utf8_strlen(t->commits[i], -1)));
+        g_autofree char *tick = tick_of(t->commits[i]);
         chart_add_tick(chart, "x", (double)i, tick);
     }
     for (guint i = 0; i < found->steps->len; i++) {
@@ -227,19 +311,26 @@ json_t *history_of(const result_set *results) {
     g_autoptr(json_t) commits = json_object();
     g_autoptr(json_t) latest = json_object();
     g_autoptr(json_t) news = json_array();
+    g_autoptr(json_t) builds = json_object();
+    g_autoptr(json_t) ran = json_object();
+    g_autoptr(json_t) pooled = json_object();
+    const collection c = {all_series, latest, setups, commits, builds, ran, pooled, news};
     for (guint i = 0; i < runs->len; i++)
-        add_run(&(collection){all_series, latest, setups, commits, news}, runs->pdata[i]);
+        add_run(&c, runs->pdata[i]);
+    const char *key;
+    json_t *value;
+    json_object_foreach (setups, key, value)
+        add_comings_and_goings(&c, key);
 
     g_autoptr(json_t) quiet_charts = json_array();
     const history h = {json_array(), table_new("", MOST_EVENTS, TEXTS("Case", "Change")),
                        json_array(), quiet_charts, json_object_size(all_series)};
     json_t *notes = json_deep_copy(results->notes);
+    note_builds(&c, notes);
     for (size_t i = 0; i < json_array_size(news); i++) {
         g_autofree char *name = full_name(json_array_get(news, i), json_object_size(setups) > 1);
         add_event(&h, name, json_incref(json_object_get(json_array_get(news, i), "text")));
     }
-    const char *key;
-    json_t *value;
     json_object_foreach (all_series, key, value)
         follow(&h, value, json_object_size(setups) > 1);
     json_object_foreach (setups, key, value) {
@@ -249,8 +340,7 @@ json_t *history_of(const result_set *results) {
     }
     if (json_object_size(commits) < 4)
         json_array_append_new(
-            notes,
-            json_string("It takes four commits to tell a step from noise, and six to see drift."));
+            notes, json_string("It takes four commits to tell a step or drift from noise."));
     finish_charts(&h, notes);
     const size_t events = json_array_size(h.events);
     return json_pack(

@@ -2,7 +2,8 @@
 
 #include <omp.h>
 #include <sched.h>
-#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 constexpr int MOST_CPUS = 8192;
 constexpr int CACHE_LINE = 64;
@@ -23,53 +24,46 @@ void pinning_restore_initial(void) {
     sched_setaffinity(0, sizeof initial_mask, initial_mask);
 }
 
-/* Asks the system, because hwloc also reports success for a topology that it cannot bind to. */
-static bool bind_thread(topology *t, const json_t *cpus, size_t first, size_t count) {
-    hwloc_cpuset_t set = hwloc_bitmap_alloc();
+/* Without hwloc, whose topology would take longer to load than a worker does to start. */
+static bool bind_thread(const json_t *cpus, size_t first, size_t count) {
     cpu_mask wanted = {};
     cpu_mask actual = {};
     for (size_t i = first; i < first + count; i++) {
         unsigned cpu = (unsigned)json_integer_value(json_array_get(cpus, i));
-        hwloc_bitmap_set(set, cpu);
         CPU_SET_S(cpu, sizeof wanted, wanted);
     }
-    bool bound = hwloc_set_cpubind(t, set, HWLOC_CPUBIND_THREAD) == 0 &&
-                 sched_getaffinity(0, sizeof actual, actual) == 0 &&
-                 CPU_EQUAL_S(sizeof actual, wanted, actual);
-    hwloc_bitmap_free(set);
-    return bound;
+    return sched_setaffinity(0, sizeof wanted, wanted) == 0 &&
+           sched_getaffinity(0, sizeof actual, actual) == 0 &&
+           CPU_EQUAL_S(sizeof actual, wanted, actual);
 }
 
-bool pin_team(topology *t, int threads, const json_t *cpus, GError **error) {
+bool pin_team(int threads, const json_t *cpus, GError **error) {
     int present = 0;
     int bound = 0;
 #pragma omp parallel num_threads(threads) reduction(+ : present, bound)
     {
         present++;
-        bound +=
-            json_array_size(cpus) == 0 || bind_thread(t, cpus, (size_t)omp_get_thread_num(), 1);
+        bound += json_array_size(cpus) == 0 || bind_thread(cpus, (size_t)omp_get_thread_num(), 1);
     }
     if (present != threads)
         return fail(error, "OpenMP started %d of %d threads", present, threads);
     return bound == threads || fail(error, "only %d of %d threads could be pinned", bound, threads);
 }
 
-bool pin_process(topology *t, const json_t *cpus, GError **error) {
+bool pin_process(const json_t *cpus, GError **error) {
     /* An idle OpenMP thread spins, and would halve the speed of one that shares its CPU. */
     omp_pause_resource_all(omp_pause_soft);
-    return json_array_size(cpus) == 0 || bind_thread(t, cpus, 0, json_array_size(cpus)) ||
+    return json_array_size(cpus) == 0 || bind_thread(cpus, 0, json_array_size(cpus)) ||
            fail(error, "the process could not be pinned");
 }
 
-void touch_as_team(int threads, void *block, const void *source, size_t bytes) {
+void populate_as_team(int threads, void *pages, size_t bytes) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t share = (bytes / page / (size_t)threads + 1) * page;
 #pragma omp parallel num_threads(threads)
     {
-        size_t start = bytes * (size_t)omp_get_thread_num() / (size_t)threads;
-        size_t end = bytes * (size_t)(omp_get_thread_num() + 1) / (size_t)threads;
-        if (source)
-            memcpy((char *)block + start, (const char *)source + start, end - start);
-        else
-            memset((char *)block + start, 0, end - start);
+        const size_t start = MIN(share * (size_t)omp_get_thread_num(), bytes);
+        madvise((char *)pages + start, MIN(share, bytes - start), MADV_POPULATE_WRITE);
     }
 }
 

@@ -122,7 +122,7 @@ json_t *topology_pin_order(topology *t, const char *policy, GError **error) {
         return nullptr;
     if (g_str_equal(name, "none"))
         return json_array();
-    return sorted_cpus(t, g_str_equal(name, "cores")     ? compare_cores
-                          : g_str_equal(name, "compact") ? compare_compact
-                                                         : compare_spread);
+    if (g_str_equal(name, "cores"))
+        return sorted_cpus(t, compare_cores);
+    return sorted_cpus(t, g_str_equal(name, "compact") ? compare_compact : compare_spread);
 }

@@ -44,7 +44,9 @@ char *caches_text(const json_t *machine) {
 
 const char *waiting_text(const json_t *machine) {
     const char *text = json_string_value(json_object_get(machine, "openmp_waiting"));
-    return !text ? "not recorded" : *text ? text : "the default";
+    if (!text)
+        return "not recorded";
+    return *text ? text : "the default";
 }
 
 char *metrics_text(const json_t *record, bool with_counters) {

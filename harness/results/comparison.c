@@ -30,7 +30,7 @@ static const json_t *strongest(const json_t *records, const json_t *record,
             continue;
         json_int_t lead = claim_of(other) - claim_of(best);
         lead = lead ? lead : json_integer_at(other, "threads") - json_integer_at(best, "threads");
-        if (!best || lead > 0 || (lead == 0 && record_time(other) < record_time(best)))
+        if (!best || lead > 0 || (lead == 0 && time_ratio(other, best) < 1))
             best = other;
     }
     return best;
@@ -45,7 +45,14 @@ const json_t *floor_for(const json_t *records, const json_t *record) {
 }
 
 double time_ratio(const json_t *slower, const json_t *faster) {
-    return record_time(slower) > 0 && record_time(faster) > 0
-               ? record_time(slower) / record_time(faster)
-               : NAN;
+    if (!(record_time(slower) > 0 && record_time(faster) > 0))
+        return NAN;
+    g_autoptr(GArray) over = record_worker_medians(slower);
+    g_autoptr(GArray) under = record_worker_medians(faster);
+    if (over->len == 0 || over->len != under->len)
+        return record_time(slower) / record_time(faster);
+    double sum = 0;
+    for (guint i = 0; i < over->len; i++)
+        sum += log(g_array_index(over, double, i) / g_array_index(under, double, i));
+    return exp(sum / over->len);
 }

@@ -15,7 +15,8 @@ const json_t *baseline_for(const json_t *records, const json_t *record);
 /* The floor, chosen in the same way. */
 const json_t *floor_for(const json_t *records, const json_t *record);
 
-/* The time of `slower` over that of `faster`, or NAN if either has none. */
+/* The time of `slower` over that of `faster`, round by round where they share rounds; or NAN if
+ * either has none. */
 double time_ratio(const json_t *slower, const json_t *faster);
 
 #endif

@@ -10,8 +10,12 @@ typedef struct result_set {
     json_t *notes; /* strings that say what was left out */
 } result_set;
 
-/* `paths` ends with NULL. Fails unless some file has a case. Clear the set even then. */
+/* `paths` ends with NULL. Copies of a run count once. Fails unless some file has a case. Clear the
+ * set even then. */
 bool result_set_read(result_set *set, char **paths, GError **error);
+
+/* Whether their first lines say the same, as those of a run and its copy do. */
+bool runs_open_alike(const json_t *one, const json_t *other);
 
 /* shards.c */
 void result_set_note_shards(result_set *set);

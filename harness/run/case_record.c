@@ -2,6 +2,9 @@
 
 #include "worker/protocol.h"
 
+/* Long enough to learn what a call takes. Each turn has a warm-up of its own. */
+constexpr double WARM_UP_SECONDS = 0.002;
+
 /* Empty if the threads run free. */
 static json_t *cpus_for(const case_context *in, int threads) {
     json_t *cpus = json_array();
@@ -59,7 +62,7 @@ json_t *case_start_message(const case_context *in, const plan_case *c, const cha
         if (!param_is_default(each, group->params))
             json_array_append_new(changed, json_string(each->name));
     /* clang-format off */
-    return json_pack("{ss si ss ss ss ss ss? ss? si sO so so sb sf sO}",
+    return json_pack("{ss si ss ss ss ss ss? ss? si sO so so sb sf sb sf sI sO}",
         "do", "start",
         "protocol", WORKER_PROTOCOL,
         "spec", group->spec->name,
@@ -74,6 +77,9 @@ json_t *case_start_message(const case_context *in, const plan_case *c, const cha
         "cpus", cpus_for(in, c->threads),
         "cold", json_text_is(group->method, "cache", "cold"),
         "call_seconds", call_seconds,
+        "verifies", true,
+        "warm_up_seconds", in->pinned ? WARM_UP_SECONDS : 0,
+        "writable", (json_int_t)in->shared->writable,
         "inputs", in->shared->layout);
     /* clang-format on */
 }

@@ -1,4 +1,5 @@
-/* Runs the cases of a group in alternating rounds, each case in a fresh worker every round. */
+/* Runs the cases of a group in rounds. In each, every case gets a fresh worker, and the workers of
+ * a phase are timed together. */
 #ifndef HARNESS_RUN_COORDINATOR_H
 #define HARNESS_RUN_COORDINATOR_H
 
@@ -20,7 +21,7 @@ int coordinator_rounds(const coordinator *c, const plan_group *group);
 
 /* Returns the cases' records, each of which is in the result file by then. NULL only if the run
  * cannot go on: a kernel's failure is a record like any other. */
-json_t *coordinator_run(const coordinator *c, const plan_group *group, const inputs *shared,
+json_t *coordinator_run(const coordinator *c, const plan_group *group, inputs *shared,
                         GError **error);
 
 #endif

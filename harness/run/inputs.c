@@ -1,6 +1,7 @@
 #include "run/inputs.h"
 
 #include "plan/memory.h"
+#include "support/files.h"
 #include "worker/shared_arrays.h"
 
 #include <sys/mman.h>
@@ -58,6 +59,15 @@ static bool add_input(inputs *made, const plan_group *group, size_t index, GChec
            0;
 }
 
+static bool map_board(inputs *made, GError **error) {
+    void *board = ftruncate(made->descriptor, (off_t)made->bytes) == 0
+                      ? mmap(nullptr, sizeof(turn_board), PROT_READ | PROT_WRITE, MAP_SHARED,
+                             made->descriptor, (off_t)made->writable)
+                      : MAP_FAILED;
+    made->board = board == MAP_FAILED ? nullptr : board;
+    return made->board || fail_errno(error, "cannot share the world with workers");
+}
+
 inputs *inputs_make(const plan_group *group, GError **error) {
     g_autoptr(inputs) made = g_new0(inputs, 1);
     made->layout = json_array();
@@ -72,10 +82,32 @@ inputs *inputs_make(const plan_group *group, GError **error) {
             count = MIN(MOST_ROTATED, ROTATED_BYTES / MAX(1, world_bytes));
     }
     made->hash = g_strndup(g_checksum_get_string(hash), 16);
-    return g_steal_pointer(&made);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    made->writable = ((size_t)lseek(made->descriptor, 0, SEEK_END) / page + 1) * page;
+    made->bytes = made->writable + shared_arrays_place_outputs(made->layout, sizeof(turn_board));
+    return map_board(made, error) ? g_steal_pointer(&made) : nullptr;
+}
+
+/* Past this, there are too many pages for luck to matter, and too many to hold twice. */
+constexpr size_t MOST_MOVED_BYTES = 256 << 20;
+
+bool inputs_move(inputs *made, GError **error) {
+    if (made->bytes > MOST_MOVED_BYTES)
+        return true;
+    g_autoptr(GMappedFile) old = g_mapped_file_new_from_fd(made->descriptor, FALSE, error);
+    if (!old)
+        return false;
+    munmap(g_steal_pointer(&made->board), sizeof(turn_board));
+    close(made->descriptor);
+    made->descriptor = memfd_create("worldbench-inputs", MFD_CLOEXEC);
+    return (write_all(made->descriptor, g_mapped_file_get_contents(old), made->writable, 0) ||
+            fail_errno(error, "cannot share the world with workers")) &&
+           map_board(made, error);
 }
 
 void inputs_free(inputs *made) {
+    if (made->board)
+        munmap(made->board, sizeof(turn_board));
     close(made->descriptor);
     json_decref(made->layout);
     g_free(made->thumbnail);

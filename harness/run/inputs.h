@@ -4,10 +4,13 @@
 #define HARNESS_RUN_INPUTS_H
 
 #include "plan/plan.h"
+#include "worker/turns.h"
 
 typedef struct inputs {
     int descriptor;
-    json_t *layout;    /* an entry of shared_arrays.h for each world */
+    json_t *layout;         /* an entry of shared_arrays.h for each world */
+    size_t writable, bytes; /* where the turn board and then the outputs start, and the end */
+    turn_board *board;
     char *thumbnail;   /* a PNG in base64, or NULL */
     char *hash;        /* of the worlds */
     char *description; /* such as "512x512" */
@@ -17,6 +20,10 @@ typedef struct inputs {
 
 /* NULL on failure. */
 inputs *inputs_make(const plan_group *group, GError **error);
+
+/* Moves it all to other physical pages, whose luck in the caches is new. No worker may have it. */
+bool inputs_move(inputs *made, GError **error);
+
 void inputs_free(inputs *made);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(inputs, inputs_free)
 

@@ -10,7 +10,8 @@ static figure scaled(double value, double step, const char *const *units) {
         return f;
     for (; value >= 999.5 && units[1]; units++)
         value /= step;
-    int decimals = value == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : value >= 0.0995 ? 2 : 3;
+    const int decimals =
+        value == 0 ? 0 : 3 - (value >= 0.0995) - (value >= 9.995) - (value >= 99.95);
     g_snprintf(f.text, sizeof f.text, "%.*f%s", decimals, value, *units);
     return f;
 }
@@ -41,7 +42,9 @@ figure format_percent(double share) {
 
 static size_t character_width(const char *at) {
     gunichar character = g_utf8_get_char(at);
-    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) ? 2 : 1;
 }
 
 size_t text_width(const char *text) {

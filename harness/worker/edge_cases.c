@@ -12,7 +12,7 @@ json_t *worker_try_edge_case(worker *w, const json_t *message) {
     }
     const json_t *entry = json_object_get(message, "entry");
     host_job *h = shared_arrays_open(w->session.spec, entry, json_object_get(entry, "params"),
-                                     g_mapped_file_get_contents(w->file));
+                                     g_mapped_file_get_contents(w->file), nullptr);
     g_ptr_array_add(w->jobs, h);
     if (!guarded_arrays_place(h, (array_layout)json_integer_at(message, "layout"), w->memory))
         return message_failure("crashed", "%s", h->error->message);

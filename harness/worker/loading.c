@@ -6,6 +6,8 @@
 #include "worker/shared_arrays.h"
 #include "worker/state.h"
 
+#include <sys/mman.h>
+
 constexpr int LEAST_SWEEP_BYTES = 32 << 20;
 
 static bool adopt_params(const wb_spec *chosen, const json_t *request, GError **error) {
@@ -53,30 +55,25 @@ json_t *worker_find_case(worker *w) {
     return nullptr;
 }
 
-/* The team fills the block, so that its pages lie near the threads that use them. */
-static void *own_block(worker *w, const void *source, size_t bytes, GError **error) {
-    void *block = block_new(bytes, error);
-    if (block) {
-        touch_as_team(w->session.options.threads, block, source, bytes);
-        g_ptr_array_add(w->memory, g_bytes_new_with_free_func(block, bytes, free, block));
-    }
-    return block;
+static void unmap_writable(void *mapping) {
+    munmap(((array *)mapping)->data, ((array *)mapping)->rows);
+    g_free(mapping);
 }
 
-/* Every world writes to the same memory, as a program's calls would. */
-static bool share_output(worker *w, const char *name, GError **error) {
-    size_t most = 0;
-    for (guint i = 0; i < w->jobs->len; i++) {
-        const array *a = bundle_find(&((host_job *)w->jobs->pdata[i])->outputs, name);
-        most = MAX(most, a ? array_bytes(a) : 0);
-    }
-    void *block = own_block(w, nullptr, most, error);
-    for (guint i = 0; i < w->jobs->len; i++) {
-        array *a = bundle_find(&((host_job *)w->jobs->pdata[i])->outputs, name);
-        if (a)
-            a->data = block;
-    }
-    return block;
+/* The team touches the pages, so that the first worker's threads have them near. */
+static bool map_writable(worker *w, GError **error) {
+    const size_t offset = (size_t)json_integer_at(w->request, "writable");
+    const size_t bytes = g_mapped_file_get_length(w->file) - offset;
+    void *start =
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_INPUTS, (off_t)offset);
+    if (start == MAP_FAILED)
+        return fail(error, "out of memory for the outputs");
+    g_ptr_array_add(w->memory, g_bytes_new_with_free_func(
+                                   start, bytes, unmap_writable,
+                                   g_memdup2(&(array){start, .rows = bytes}, sizeof(array))));
+    populate_as_team(w->session.options.threads, start, bytes);
+    w->board = start;
+    return true;
 }
 
 static bool open_jobs(worker *w, GError **error) {
@@ -84,35 +81,35 @@ static bool open_jobs(worker *w, GError **error) {
     for (size_t i = 0; i < json_array_size(entries); i++) {
         host_job *h = shared_arrays_open(w->session.spec, json_array_get(entries, i),
                                          json_object_get(w->request, "params"),
-                                         g_mapped_file_get_contents(w->file));
+                                         g_mapped_file_get_contents(w->file), (char *)w->board);
         g_ptr_array_add(w->jobs, h);
-        for (array *a = h->inputs.arrays; a < h->inputs.arrays + h->inputs.count; a++)
-            if (!(a->data = own_block(w, a->data, array_bytes(a), error)))
-                return false;
+        if (!job_conclude(h, job_bind(h), error))
+            return false;
     }
-    for (const wb_array_info *info = w->session.spec->arrays; info->name; info++)
-        if (info->flags & WB_OUTPUT && !share_output(w, info->name, error))
-            return false;
-    for (guint i = 0; i < w->jobs->len; i++)
-        if (!job_conclude(w->jobs->pdata[i], job_bind(w->jobs->pdata[i]), error))
-            return false;
+    return true;
+}
+
+static bool prepare_sweep(worker *w, GError **error) {
+    g_autoptr(topology) t = topology_load(error);
+    const size_t bytes = w->sampler.sweep_bytes =
+        t ? MAX(2 * machine_cache_bytes(t), LEAST_SWEEP_BYTES) : 0;
+    void *block = t ? block_new(bytes, error) : nullptr;
+    if (!block)
+        return false;
+    g_ptr_array_add(w->memory, g_bytes_new_with_free_func(block, bytes, free, block));
+    w->sampler.cache_sweep = memset(block, 1, bytes);
     return true;
 }
 
 static bool load(worker *w, GError **error) {
-    g_autoptr(topology) t = topology_load(error);
     const json_t *cpus = json_object_get(w->request, "cpus");
     const wb_options *options = &w->session.options;
-    if (!t || !pin_team(t, options->threads, cpus, error) || !open_jobs(w, error))
-        return false;
     const bool own_pool = options->descriptor->threading == WB_OWN_POOL;
-    if (json_is_true(json_object_get(w->request, "cold"))) {
-        w->sampler.sweep_bytes = MAX(2 * machine_cache_bytes(t), LEAST_SWEEP_BYTES);
-        w->sampler.sweep_threads = own_pool ? 1 : options->threads;
-        if (!(w->sampler.cache_sweep = own_block(w, nullptr, w->sampler.sweep_bytes, error)))
-            return false;
-    }
-    return !own_pool || pin_process(t, cpus, error);
+    w->sampler.threads = own_pool ? 1 : options->threads;
+    return pin_team(options->threads, cpus, error) && map_writable(w, error) &&
+           open_jobs(w, error) &&
+           (!json_is_true(json_object_get(w->request, "cold")) || prepare_sweep(w, error)) &&
+           (!own_pool || pin_process(cpus, error));
 }
 
 json_t *worker_load_worlds(worker *w) {

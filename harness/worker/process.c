@@ -74,7 +74,7 @@ static json_t *reap(worker_process *w, gint64 deadline, double timeout) {
     int status = 0;
     pid_t ended;
     while ((ended = waitpid(w->pid, &status, WNOHANG)) == 0 && g_get_monotonic_time() < deadline)
-        g_usleep(500);
+        g_usleep(100);
     if (ended == 0) {
         kill(w->pid, SIGKILL);
         waitpid(w->pid, nullptr, 0);
@@ -92,23 +92,15 @@ static json_t *reap(worker_process *w, gint64 deadline, double timeout) {
     return status ? message_failure("crashed", "exit status %d", WEXITSTATUS(status)) : nullptr;
 }
 
-void worker_pause(const worker_process *w) {
-    siginfo_t unused;
-    /* If it has died instead, that stays for the next question to find. */
-    if (w->pid && kill(w->pid, SIGSTOP) == 0)
-        waitid(P_PID, (id_t)w->pid, &unused, WSTOPPED | WEXITED | WNOWAIT);
-}
-
-void worker_resume(const worker_process *w) {
-    if (w->pid)
-        kill(w->pid, SIGCONT);
-}
-
 json_t *worker_ask(worker_process *w, const json_t *message, double timeout) {
+    message_send(w->channel, message);
+    return worker_await(w, ends_worker(message), timeout);
+}
+
+json_t *worker_await(worker_process *w, bool is_last, double timeout) {
     gint64 deadline = g_get_monotonic_time() + (gint64)(timeout * G_USEC_PER_SEC);
-    g_autoptr(json_t) reply =
-        message_send(w->channel, message) ? message_receive(w->channel, &deadline) : nullptr;
-    if (is_ok(reply) && !ends_worker(message))
+    g_autoptr(json_t) reply = message_receive(w->channel, &deadline);
+    if (is_ok(reply) && !is_last)
         return g_steal_pointer(&reply);
     g_autoptr(json_t) failure = reap(w, deadline, timeout);
     if (reply && !(failure && is_ok(reply)))

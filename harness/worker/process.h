@@ -11,13 +11,12 @@ typedef struct worker_process {
 
 bool worker_spawn(worker_process *w, const char *executable, int inputs, GError **error);
 
-/* Stops all its threads, and waits until they have stopped. Both do nothing once it has ended. */
-void worker_pause(const worker_process *w);
-void worker_resume(const worker_process *w);
-
 /* Sends a message and returns the reply. A crash or silence for `timeout` seconds becomes a reply
  * too. After its last message or any reply but "ok", the worker has ended. */
 json_t *worker_ask(worker_process *w, const json_t *message, double timeout);
+
+/* Its second half, for a message that was sent with message_send. */
+json_t *worker_await(worker_process *w, bool is_last, double timeout);
 
 /* Appends a path in the form that messages carry it. */
 void add_file_uri(json_t *uris, const char *path);

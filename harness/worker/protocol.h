@@ -3,27 +3,28 @@
  *
  *   "do"      With                            The worker               The reply has
  *   describe  protocol, plugins               lists, exits             build, kernels
- *   start     protocol, spec, phase, kernel,  pins, loads, verifies    items, data_bytes,
- *             isa, plugin, threads, params,                            first_call_ns, work_share
- *             changed, cpus, cold, inputs,
- *             call_seconds, spec_plugin
- *   time      seconds                         warms up, times          samples_ns, metrics
- *   slice     calls, first_world              calls once, times calls  samples_ns, metrics
- *   open      as start, but no inputs          finds the kernel
+ *   start     protocol, spec, phase, kernel,  pins, maps, verifies,    items, count, data_bytes,
+ *             isa, plugin, spec_plugin,       warms up                 first_call_ns, call_seconds,
+ *             threads, params, changed, cpus,                          held_bytes
+ *             cold, inputs, writable, verifies,
+ *             call_seconds, warm_up_seconds
+ *   turns     number, count, calls, warms     takes its turns          turns_ns, work_share
+ *   open      as start, but no inputs         finds the kernel
  *   edge      entry, layout, is_new_mode      verifies an edge case
- *   finish                                    verifies again, exits    peak_bytes, cpus
+ *   finish    seconds                         verifies again, exits    peak_bytes, cpus, metrics
  *
- * "isa" is a cap. "inputs" lists entries of shared_arrays.h, for the file at WORKER_INPUTS.
- * "changed" names the spec's parameters that are not at their defaults. A worker that lacks one of
- * those, or the spec, phase or kernel, has the status "absent"; it takes its own default for one
- * that is not sent. A phase that can is cut down to the prefix of its work that fits in
- * "call_seconds"; its samples are then scaled up by the "work_share". */
+ * "isa" is a cap. "inputs" lists entries of shared_arrays.h, for the file at WORKER_INPUTS, whose
+ * "writable" part starts with the board of turns.h. "changed" names the spec's parameters that are
+ * not at their defaults. A worker that lacks one of those, or the spec, phase or kernel, has the
+ * status "absent"; it takes its own default for one that is not sent. A phase that can is cut down
+ * to the "count" of items that fit in "call_seconds"; its times are then scaled up by the
+ * "work_share". Without "verifies", start and finish reply with only the status. */
 #ifndef HARNESS_WORKER_PROTOCOL_H
 #define HARNESS_WORKER_PROTOCOL_H
 
 #include "support/json.h"
 
-constexpr int WORKER_PROTOCOL = 1;
+constexpr int WORKER_PROTOCOL = 2;
 
 /* A worker's file descriptors. */
 constexpr int WORKER_CHANNEL = 3;

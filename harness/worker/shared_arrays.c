@@ -33,6 +33,22 @@ json_t *shared_arrays_store(int descriptor, host_job *h, GError **error) {
     return g_steal_pointer(&entry);
 }
 
+size_t shared_arrays_place_outputs(const json_t *entries, size_t reserved) {
+    size_t end = reserved;
+    for (size_t k = 0; k < json_array_size(json_object_get(json_array_get(entries, 0), "output"));
+         k++) {
+        const size_t offset = (end / ALIGNMENT + 1) * ALIGNMENT;
+        for (size_t i = 0; i < json_array_size(entries); i++) {
+            json_t *a = json_array_get(json_object_get(json_array_get(entries, i), "output"), k);
+            json_object_set_new(a, "offset", json_integer((json_int_t)offset));
+            end = MAX(end,
+                      offset + (size_t)(json_integer_at(a, "rows") * json_integer_at(a, "columns") *
+                                        json_integer_at(a, "item_bytes")));
+        }
+    }
+    return end;
+}
+
 static void open_part(const json_t *entry, const char *part, char *file, bundle *b) {
     const json_t *arrays = json_object_get(entry, part);
     for (; b->count < MIN(json_array_size(arrays), BUNDLE_MAX_ARRAYS); b->count++) {
@@ -47,11 +63,12 @@ static void open_part(const json_t *entry, const char *part, char *file, bundle 
     }
 }
 
-host_job *shared_arrays_open(const wb_spec *spec, const json_t *entry, json_t *params, char *file) {
+host_job *shared_arrays_open(const wb_spec *spec, const json_t *entry, json_t *params, char *file,
+                             char *writable) {
     host_job *h = job_new(spec->arrays, nullptr, spec->params, params);
     h->is_borrowed = true;
     open_part(entry, "world", file, &h->inputs);
     open_part(entry, "answer", file, &h->answers);
-    open_part(entry, "output", nullptr, &h->outputs);
+    open_part(entry, "output", writable, &h->outputs);
     return h;
 }

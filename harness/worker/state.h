@@ -10,8 +10,9 @@ typedef struct worker {
     json_t *request; /* the first message */
     session session;
     GMappedFile *file;
+    turn_board *board; /* it and the outputs are in the part of that file that workers write */
     GPtrArray *jobs;   /* of host_job */
-    GPtrArray *memory; /* of GBytes: their arrays */
+    GPtrArray *memory; /* of GBytes */
     sampler sampler;
     size_t bytes_before, bytes_after;
     json_t *cpus;

@@ -24,6 +24,7 @@ class Collector : public benchmark::BenchmarkReporter {
 };
 
 void time_all_calls(benchmark::State &state, timed_call timed) {
+    timed.begin(timed.argument);
     for ([[maybe_unused]] auto iteration : state)
         timed.call(timed.argument);
 }
@@ -31,6 +32,7 @@ void time_all_calls(benchmark::State &state, timed_call timed) {
 // Pausing the library's own clock would add about 580 ns to each call.
 void time_each_call(benchmark::State &state, timed_call timed) {
     using Clock = std::chrono::steady_clock;
+    timed.begin(timed.argument);
     for ([[maybe_unused]] auto iteration : state) {
         timed.before(timed.argument);
         const Clock::time_point start = Clock::now();

@@ -9,7 +9,8 @@ extern "C" {
 #endif
 
 typedef struct timed_call {
-    void (*before)(void *argument); /* untimed; may be NULL */
+    void (*begin)(void *argument);  /* untimed, before each sample */
+    void (*before)(void *argument); /* untimed, before each call; may be NULL */
     void (*call)(void *argument);
     void (*after)(void *argument); /* untimed; used if `before` is */
     void *argument;

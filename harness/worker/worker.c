@@ -36,6 +36,17 @@ static json_t *open_device(worker *w, const char **name) {
     return !device || device->open(name) ? nullptr : message_failure("skipped", "%s", *name);
 }
 
+/* Has every job do so many of its items, if that is fewer than the first has. */
+static void set_count(worker *w, size_t count) {
+    const size_t items = ((const host_job *)w->jobs->pdata[0])->job.items;
+    const bool is_shortened = w->session.phase->can_shorten && count < items;
+    for (guint i = 0; i < w->jobs->len; i++) {
+        wb_job *job = w->jobs->pdata[i];
+        job->count = is_shortened ? MIN(count, job->items) : job->items;
+    }
+    w->sampler.work_share = is_shortened ? (double)count / (double)items : 1;
+}
+
 static json_t *start(worker *w) {
     const char *device = nullptr;
     json_t *failure = worker_load_worlds(w);
@@ -48,53 +59,63 @@ static json_t *start(worker *w) {
     malloc_trim(0);
     w->bytes_before = system_touched_bytes();
     host_job *first = w->jobs->pdata[0];
-    const wb_status status = session_create(&w->session, first);
+    wb_status status = session_create(&w->session, first);
     if (status != WB_OK)
         return kernel_failure(status);
-    session_shorten(&w->session, first, json_number_at(w->request, "call_seconds"));
-    const bool is_shortened = first->job.count < first->job.items;
-    double seconds = 0;
-    for (guint i = 0; i < w->jobs->len; i++) {
-        host_job *h = w->jobs->pdata[i];
-        h->job.count = is_shortened ? MIN(first->job.count, h->job.items) : h->job.count;
-        g_autofree char *prefix = g_strdup_printf("with the seed raised by %u, ", i);
-        if ((failure = worker_verify(w, h, &seconds)))
-            return with_prefix(i ? prefix : "", failure);
-    }
     w->sampler.session = &w->session;
     w->sampler.jobs = (host_job **)w->jobs->pdata;
     w->sampler.world_count = w->jobs->len;
-    w->sampler.work_share = is_shortened ? (double)first->job.count / (double)first->job.items : 1;
-    return json_pack("{ss sI sI sf sf ss*}", "status", "ok", "items", (json_int_t)first->job.items,
+    if (!json_is_true(json_object_get(w->request, "verifies"))) {
+        status = session_ready(&w->session, first);
+        return status == WB_OK ? json_pack("{ss}", "status", "ok") : kernel_failure(status);
+    }
+    session_shorten(&w->session, first, json_number_at(w->request, "call_seconds"));
+    set_count(w, first->job.count);
+    double seconds = 0;
+    for (guint i = 0; i < w->jobs->len; i++) {
+        g_autofree char *prefix = g_strdup_printf("with the seed raised by %u, ", i);
+        if ((failure = worker_verify(w, w->jobs->pdata[i], &seconds)))
+            return with_prefix(i ? prefix : "", failure);
+    }
+    /* A call that is long beside the warm-up has shown its time already. */
+    const double warm_up = json_number_at(w->request, "warm_up_seconds");
+    const double with_steps =
+        warm_up > 0 && seconds < 10 * warm_up ? sampler_warm_up(&w->sampler, warm_up) : seconds;
+    return json_pack("{ss sI sI sI sf sf sI ss*}", "status", "ok", "items",
+                     (json_int_t)first->job.items, "count", (json_int_t)first->job.count,
                      "data_bytes", (json_int_t)session_data_bytes(&w->session, first),
-                     "first_call_ns", seconds * 1e9, "work_share", w->sampler.work_share, "device",
-                     device);
+                     "first_call_ns", seconds * 1e9, "call_seconds", with_steps, "held_bytes",
+                     (json_int_t)w->bytes_after, "device", device);
 }
 
-static json_t *take_samples(worker *w, const json_t *message) {
-    const bool is_slice = json_text_is(message, "do", "slice");
-    g_autoptr(json_t) samples =
-        is_slice ? sampler_slice(&w->sampler, (size_t)json_integer_at(message, "calls"),
-                                 (size_t)json_integer_at(message, "first_world"))
-                 : sampler_run(&w->sampler, json_number_at(message, "seconds"));
-    if (!is_slice)
-        system_note_thread_cpus(w->cpus);
-    if (w->sampler.status != WB_OK)
-        return kernel_failure(w->sampler.status);
-    return json_pack("{ss sO so}", "status", "ok", "samples_ns", samples, "metrics",
-                     sampler_metrics(&w->sampler, json_number_at(message, "seconds")));
+static json_t *take_turns(worker *w, const json_t *message) {
+    sampler *s = &w->sampler;
+    set_count(w, (size_t)json_integer_at(message, "count"));
+    s->taker =
+        (turn_taker){w->board, (uint32_t)json_integer_at(message, "number"), .threads = s->threads};
+    s->calls = (size_t)json_integer_at(message, "calls");
+    s->warms = json_is_true(json_object_get(message, "warms"));
+    g_autoptr(json_t) samples = sampler_take_turns(s);
+    return s->status == WB_OK
+               ? json_pack("{ss sO sf sf}", "status", "ok", "turns_ns", samples, "call_seconds",
+                           (double)s->busy / 1e6 / (double)MAX(1, s->calls_made), "work_share",
+                           s->work_share)
+               : kernel_failure(s->status);
 }
 
 /* A kernel can be right on fresh state and wrong on used state. */
-static json_t *finish(worker *w) {
+static json_t *finish(worker *w, const json_t *message) {
+    if (!json_is_true(json_object_get(w->request, "verifies")) || !w->sampler.session)
+        return json_pack("{ss}", "status", "ok");
     double seconds;
-    json_t *failure = w->sampler.session ? worker_verify(w, w->jobs->pdata[0], &seconds) : nullptr;
+    json_t *failure = worker_verify(w, w->jobs->pdata[0], &seconds);
     if (failure)
         return with_prefix("on a later call, ", failure);
     system_note_thread_cpus(w->cpus);
-    return json_pack("{ss sI sO}", "status", "ok", "peak_bytes",
+    return json_pack("{ss sI sO so}", "status", "ok", "peak_bytes",
                      MAX(0, (json_int_t)w->bytes_after - (json_int_t)w->bytes_before), "cpus",
-                     w->cpus);
+                     w->cpus, "metrics",
+                     sampler_metrics(&w->sampler, json_number_at(message, "seconds")));
 }
 
 static json_t *answer_first(worker *w, json_t *message) {
@@ -116,7 +137,7 @@ static json_t *answer(worker *w, json_t *message) {
         return answer_first(w, message);
     if (json_text_is(message, "do", "edge"))
         return worker_try_edge_case(w, message);
-    return json_text_is(message, "do", "finish") ? finish(w) : take_samples(w, message);
+    return json_text_is(message, "do", "finish") ? finish(w, message) : take_turns(w, message);
 }
 
 static void worker_clear(worker *w) {

@@ -61,8 +61,10 @@ static wb_bubble_tally play(const board *b, const wb_boards *boards, wb_shot sho
         const bool drops = b->colours[i] && b->marks[i] != HANGING;
         const bool pops = !b->colours[i] && b->marks[i] == GROUPED;
         tally.dropped += drops;
-        if (fates)
-            fates[i] = drops ? WB_BUBBLE_DROPS : pops ? WB_BUBBLE_POPS : WB_BUBBLE_STAYS;
+        if (fates && drops)
+            fates[i] = WB_BUBBLE_DROPS;
+        else if (fates)
+            fates[i] = pops ? WB_BUBBLE_POPS : WB_BUBBLE_STAYS;
     }
     return tally;
 }

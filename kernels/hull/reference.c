@@ -1,6 +1,8 @@
 /* Tries every triple: of points for a plane with all points behind it, and of planes for a corner
  * inside all planes. O(n^4). Where a feature is about as large as the tolerance, the faces may not
- * fit together. It then tries again with other tolerances. */
+ * fit together. It then tries again with other tolerances, and at last hands the solid to
+ * quickhull, which finds the exact hull before it merges anything. */
+#include "hull/cone.h"
 #include "hull/solid.h"
 
 typedef struct finder {
@@ -115,6 +117,10 @@ static bool with_some_tolerance(finder *f, bool (*attempt)(finder *)) {
     return false;
 }
 
+static bool hand_over(const wb_hull_job *job, wb_mesh *mesh) {
+    return !mesh->is_exact && wb_cone_solve(job, wb_cone_quickhull, mesh);
+}
+
 static finder finder_for(const wb_hull_job *job, wb_mesh *mesh) {
     wb_plane *planes = job->scratch;
     mesh->is_exact = wb_is_small_and_whole(job);
@@ -162,7 +168,7 @@ static bool attempt_points(finder *f) {
 static bool of_points(const wb_hull_job *job, wb_mesh *mesh) {
     finder f = finder_for(job, mesh);
     f.tolerance = wb_tolerance_for(job->points, job->count, mesh->is_exact ? 0 : job->tolerance);
-    return with_some_tolerance(&f, attempt_points);
+    return with_some_tolerance(&f, attempt_points) || hand_over(job, mesh);
 }
 
 static bool try_planes(const finder *f, wb_plane a, wb_plane b, wb_plane c) {
@@ -213,7 +219,7 @@ static bool of_planes(const wb_hull_job *job, wb_mesh *mesh) {
     const bool is_solid = with_some_tolerance(&f, attempt_planes);
     for (uint32_t i = 0; i < mesh->corner_count; i++)
         mesh->corners[i] = wb_plus(mesh->corners[i], origin);
-    return is_solid;
+    return is_solid || hand_over(job, mesh);
 }
 
 const wb_kernel wb_hull_reference = {

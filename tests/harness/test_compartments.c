@@ -3,7 +3,7 @@
 #include "support/workspace.h"
 
 #define MAP "height 3\nwidth 5\nmap\n..@..\n..@..\n@@@@@\n"
-#define CHECK "worldbench check --spec compartments "
+#define CHECK "worldbench check --no-edge-cases --spec compartments "
 
 static json_t *solve(const char *arguments) {
     return json_loads(expect(0, "worldbench solve compartments %s --json", arguments)->out, 0,
@@ -111,8 +111,17 @@ static void a_slow_kernel_is_timed_on_a_prefix(void **) {
     assert_true(record_metric(record, "worst") >= record_metric(record, "p99"));
 }
 
+static void a_declined_connectivity_is_named(void **) {
+    assert_contains(expect(0, "worldbench check --no-edge-cases --spec compartments --set size=16 "
+                              "--set connectivity=6 "
+                              "--plugin \"$PLUGINS/mutants_compartments.so\" --kernel faithful")
+                        ->out,
+                    "it does not support connectivity=6");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        workspace_test(a_declined_connectivity_is_named),
         workspace_test(solve_counts_after_each_row_of_a_trace),
         workspace_test(bad_traces_are_refused),
         workspace_test(generated_traces_do_what_they_say),

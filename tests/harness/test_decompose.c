@@ -17,10 +17,10 @@ static void a_saved_batch_is_read_back(void **) {
         expect(0, "worldbench solve decompose plans --set count=3 --set outline=star --json")->out);
     assert_string_equal(expect(0, "worldbench solve decompose w/p.csv --json")->out, direct);
     write_text("w/one.csv", "x,y\n0,0\n1,0\n0,1\n");
-    assert_contains(
-        expect(0, "worldbench check --spec decompose --world w --kernel reference --threads 1")
-            ->out,
-        "2 cases: 2 ok");
+    assert_contains(expect(0, "worldbench check --no-edge-cases --spec decompose --world w "
+                              "--kernel reference --threads 1")
+                        ->out,
+                    "2 cases: 2 ok");
 }
 
 static void bad_plans_are_refused(void **) {
@@ -36,12 +36,13 @@ static void bad_plans_are_refused(void **) {
 
 /* The peers too, where they are installed. */
 static void every_kernel_passes(void **) {
-    assert_contains(
-        expect(0, "worldbench check --spec decompose --set count=8 --set vertices=40 --threads 1 "
-                  "--set outline=rooms,cavern,star,comb,spiral --isa avx512")
-            ->out,
-        " 0 failed, 0 skipped");
-    expect(0, "worldbench check --spec decompose --set count=1 --set vertices=8,4096 --kernel auto "
+    assert_contains(expect(0, "worldbench check --no-edge-cases --spec decompose --set count=8 "
+                              "--set vertices=40 --threads 1 "
+                              "--set outline=rooms,cavern,star,comb,spiral --isa avx512")
+                        ->out,
+                    " 0 failed, 0 skipped");
+    expect(0, "worldbench check --no-edge-cases --spec decompose --set count=1 --set "
+              "vertices=8,4096 --kernel auto "
               "--set outline=rooms,cavern,star,comb,spiral --threads 1");
 }
 

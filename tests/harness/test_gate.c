@@ -52,23 +52,42 @@ static void memory_is_judged_by_itself(void **) {
     assert_contains(out, "FAILED: 1 inconclusive; 1 with more memory");
 }
 
-static void too_few_pairs_are_inconclusive_and_never_same(void **) {
-    const char *out = expect(0, GATE("right", "right") " --budget 0.001 --resolution 10000 "
-                                                       "--memory-threshold 10000 --junit j.xml")
-                          ->out;
-    assert_contains(out, "PASSED: 1 inconclusive");
+static void too_few_pairs_are_undecided_and_never_same(void **) {
+    const char *out =
+        expect(3, GATE("right", "right") " --budget 0.001 --resolution 10000 "
+                                         "--memory-threshold 10000 --junit j.xml --summary s.md")
+            ->out;
+    assert_contains(out, "OPEN " ID);
+    assert_contains(out, "UNDECIDED: 1 inconclusive");
     assert_contains(expect(0, "cat j.xml")->out, "<skipped message=\"inconclusive");
+    const char *summary = expect(0, "cat s.md")->out;
+    assert_contains(summary, "gate: undecided");
+    assert_contains(summary, "should decide");
     expect(1, GATE("right", "right") " --budget 0.001 --fail-on-inconclusive");
-    assert_contains(
+    assert_contains(expect(0, GATE("right", "right") " --budget 0.001 --accept '*'")->out,
+                    "rules out no slowdown");
+}
+
+static void a_pass_says_what_it_ruled_out(void **) {
+    const char *out =
         expect(0, GATE("right", "right") " --budget 120 --threshold 10000 --memory-threshold 10000")
-            ->out,
-        "same within");
+            ->out;
+    assert_contains(out, "same within");
+    assert_contains(out, "PASSED: 1 same. That rules out a slowdown of over ");
+}
+
+/* The two sides write to the same pages. */
+static void no_side_passes_on_the_output_of_the_other(void **) {
+    assert_contains(expect(1, GATE("right", "idle"))->out, "broken: new build: wrong");
+    assert_contains(expect(1, GATE("idle", "right"))->out, "broken: old build: wrong");
+    assert_contains(expect(1, GATE("right", "lazy"))->out, "broken: new build: wrong");
 }
 
 static void both_sides_are_verified(void **) {
     assert_contains(expect(1, GATE("right", "wrong") " --accept '*'")->out,
                     "broken: new build: wrong: cell (2, 1)");
     assert_contains(expect(1, GATE("right", "crash"))->out, "broken: new build: crashed: signal 6");
+    assert_contains(expect(1, GATE("right", "crash_in_turn"))->out, "broken: new build: crashed");
     assert_contains(expect(1, GATE("wrong", "right"))->out, "broken: old build: wrong");
     expect(0, GATE("wrong", "right") " --accept '*'");
 }
@@ -87,7 +106,7 @@ static void a_lost_case_fails_and_a_new_one_passes(void **) {
 
 static void workers_come_from_each_executable(void **) {
     write_text("old", "#!/bin/sh\necho started >>log\nexec worldbench \"$@\"\n");
-    assert_contains(expect(0, "chmod +x old && worldbench gate ./old worldbench --kernel auto "
+    assert_contains(expect(3, "chmod +x old && worldbench gate ./old worldbench --kernel auto "
                               "--budget 0.001 --threshold 10000" SMALL)
                         ->out,
                     "1 inconclusive");
@@ -115,14 +134,16 @@ static void the_script_caches_its_builds_and_skips_broken_commits(void **) {
     expect(125, "scripts/gate HEAD^ %s", gate);
     expect(125, "rm broken && scripts/gate HEAD %s", gate);
     for (int run = 0; run < 2; run++)
-        assert_contains(expect(0, "scripts/gate HEAD^ %s", gate)->out, ".xml");
+        assert_contains(expect(3, "scripts/gate HEAD^ %s", gate)->out, ".xml");
+    expect(125, "git bisect start && scripts/gate HEAD^ %s", gate);
+    expect(0, "git bisect reset");
     assert_string_equal(expect(0, "cat build-gate/*/builds")->out, "\n");
     expect_refusal("scripts/gate nowhere", "is not a commit");
 }
 
 static void a_kernel_is_gated_on_the_phases_that_it_has(void **) {
     const char *out =
-        expect(0,
+        expect(3,
                "worldbench gate worldbench worldbench --spec volumes --kernel grid --set count=9 "
                "--set queries=9 --budget 0.001 --threshold 10000 --memory-threshold 10000")
             ->out;
@@ -136,7 +157,9 @@ int main(void) {
         workspace_test(a_plain_slowdown_outlasts_the_budget),
         workspace_test(a_gain_passes_and_a_slowdown_can_be_accepted),
         workspace_test(memory_is_judged_by_itself),
-        workspace_test(too_few_pairs_are_inconclusive_and_never_same),
+        workspace_test(too_few_pairs_are_undecided_and_never_same),
+        workspace_test(a_pass_says_what_it_ruled_out),
+        workspace_test(no_side_passes_on_the_output_of_the_other),
         workspace_test(a_kernel_is_gated_on_the_phases_that_it_has),
         workspace_test(both_sides_are_verified),
         workspace_test(a_lost_case_fails_and_a_new_one_passes),

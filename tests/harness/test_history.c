@@ -50,6 +50,86 @@ static void steps_and_drift_are_told_apart_and_from_noise(void **) {
     }
 }
 
+/* Of TRIALS series with 1% of noise, in which the last `slowed` commits each add `share`. */
+static size_t count_changed(size_t count, size_t slowed, double share, uint64_t *seed) {
+    size_t changed = 0;
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        double values[COMMITS];
+        for (size_t i = 0; i < count; i++)
+            values[i] = log1p(share) * fmax(0, (double)(i + slowed) - (double)count + 1) +
+                        0.01 * test_normal(seed);
+        g_auto(changes) found = changes_find(values, count, 0, 1);
+        changed += found.steps->len || found.drift != 0;
+    }
+    print_message("%zu of %zu commits at %.0f%%: %zu of %d\n", slowed, count, 100 * share, changed,
+                  TRIALS);
+    return changed;
+}
+
+static void steady_slowing_is_not_taken_for_noise(void **) {
+    static const struct {
+        size_t count, slowed;
+        double share;
+        size_t least_percent;
+    } series[] = {{4, 4, 0.05, 40},   {4, 4, 0.1, 75},    {6, 6, 0.05, 80},  {6, 6, 0.1, 98},
+                  {8, 8, 0.02, 70},   {8, 8, 0.05, 98},   {8, 8, 0.1, 98},   {12, 12, 0.02, 98},
+                  {40, 40, 0.02, 98}, {40, 40, 0.05, 98}, {40, 40, 0.1, 98}, {16, 8, 0.05, 98},
+                  {40, 8, 0.02, 98}};
+    uint64_t seed = 9;
+    for (size_t i = 0; i < COUNT_OF(series); i++)
+        assert_true(count_changed(series[i].count, series[i].slowed, series[i].share, &seed) >=
+                    TRIALS * series[i].least_percent / 100);
+    static const size_t counts[] = {4, 6, 8, 12, 40};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        assert_true(count_changed(counts[i], 0, 0, &seed) <= TRIALS * 2 / 100);
+}
+
+static void small_steps_add_up(void **) {
+    double values[COMMITS];
+    for (size_t i = 0; i < COMMITS; i++)
+        values[i] = 0.018 * ((i >= 20) + (i >= 27));
+    g_auto(changes) found = changes_find(values, COMMITS, 0, 1);
+    assert_true(fabs(found.drift - 0.036) < 0.005);
+}
+
+static void cases_that_go_and_come_are_told(void **) {
+    FILE *file = fopen("all.jsonl", "w");
+    for (int i = 0; i < 8; i++) {
+        g_autofree char *commit = g_strdup_printf("c%d", i);
+        results_begin_commit(file, "CPU", commit, commit);
+        results_add(file, (made_up_case){"w", "slowing", .time = pow(1.05, i), .steady = true});
+        /* As another shard would. */
+        results_begin_commit(file, "CPU", commit, commit);
+        if (i != 2 && i != 3)
+            results_add(file, (made_up_case){"w", "away", .time = 1, .steady = true});
+        if (i >= 5)
+            results_add(file, (made_up_case){"w", "late", .time = 1, .steady = true});
+    }
+    fclose(file);
+    const char *out =
+        expect(0, "sed -i '$s/\"ok\"/\"skipped\"/' all.jsonl && worldbench history all.jsonl")->out;
+    assert_contains(out, "away/baseline/1\n  gone at commit c2\n  back at commit c4\n");
+    assert_contains(out, "late/baseline/1\n  new at commit c5\n  gone at commit c7\n");
+    assert_contains(out, "drift of +40.7% from commit c0 to c7, or +5.00% a commit");
+    assert_contains(out, "3 cases over 8 commits: 5 changes.");
+    assert_null(strstr(out, "pooled"));
+}
+
+static void builds_of_one_commit_stay_apart_and_repeats_are_named(void **) {
+    FILE *file = fopen("a", "w");
+    for (int i = 0; i < 4; i++) {
+        results_begin_commit(file, "CPU", i < 2 ? "0123456789ab" : "0123456789ab-dirty", "then");
+        results_add(file, (made_up_case){"w", "k", .time = 100 + i, .steady = true});
+    }
+    fclose(file);
+    const char *out = expect(0, "sed -i '7s/}$/,\"build_hash\":\"1\"}/' a && cp a b && "
+                                "worldbench history a b --figures f")
+                          ->out;
+    assert_contains(out, "pooled into one point at 0123456789ab.\n");
+    assert_contains(out, "1 case over 3 commits");
+    expect(0, "grep -q '0123456-dirty[^#]' f/*.gp && grep -q '0123456-dirty#2' f/*.gp");
+}
+
 static void the_command_names_commits_in_their_order(void **) {
     uint64_t seed = 8;
     FILE *file = fopen("all.jsonl", "w");
@@ -99,6 +179,10 @@ static void failures_changed_worlds_and_short_series_are_told(void **) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_and_drift_are_told_apart_and_from_noise),
+        cmocka_unit_test(steady_slowing_is_not_taken_for_noise),
+        cmocka_unit_test(small_steps_add_up),
+        workspace_test(cases_that_go_and_come_are_told),
+        workspace_test(builds_of_one_commit_stay_apart_and_repeats_are_named),
         workspace_test(failures_changed_worlds_and_short_series_are_told),
         workspace_test(the_command_names_commits_in_their_order),
     };

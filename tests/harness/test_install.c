@@ -21,6 +21,19 @@ static void the_example_is_verified_ranked_and_reported(void **) {
     assert_contains(expect(0, "cat mine/build/report.html")->out, ">mine<");
 }
 
+static void the_example_spec_builds_and_runs(void **) {
+    install();
+    write_text("my.map", "type octile\nheight 2\nwidth 4\nmap\n@...\n....\n");
+    assert_contains(
+        expect(
+            0,
+            "cp -r 'to p/share/worldbench/examples/spec' mine && cmake -S mine -B build -G Ninja "
+            "-DCMAKE_PREFIX_PATH=\"$PWD/to p\" && cmake --build build && 'to p/bin/worldbench' run "
+            "--spec distance --world my.map --plugin build/distance.so --budget 0.001")
+            ->out,
+        "2 cases: 2 ok");
+}
+
 static void a_slip_in_the_example_gets_a_small_world(void **) {
     install();
     const outcome *o = shell(EXAMPLE "sed -i '/at.y - 1/d' kernel.c && sed -i 's/^world.*/world = "
@@ -70,6 +83,7 @@ static void bash_completes_and_the_man_page_has_every_command(void **) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(the_example_is_verified_ranked_and_reported),
+        workspace_test(the_example_spec_builds_and_runs),
         workspace_test(a_slip_in_the_example_gets_a_small_world),
         workspace_test(pkg_config_links_both_libraries),
         workspace_test(bash_completes_and_the_man_page_has_every_command),

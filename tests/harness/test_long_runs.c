@@ -82,8 +82,12 @@ static void the_end_of_a_job_is_not_a_crash_of_its_kernel(void **) {
     expect(1, "grep crashed r.jsonl");
 }
 
+/* The limit also holds for the memory that workers share, so it is large, and a long argument
+ * fills most of it. */
 static void a_full_disk_is_an_error_and_tears_no_line(void **) {
-    assert_contains(expect(2, "(ulimit -f 6; " RUN " >/dev/null)")->err, "r.jsonl: File too large");
+    assert_contains(
+        expect(2, "(ulimit -f 206; " RUN " --timeout $(printf %%0102400d 60) >/dev/null)")->err,
+        "r.jsonl: File too large");
     g_autofree char *kept = read_text("r.jsonl");
     assert_true(g_str_has_suffix(kept, "}\n"));
     expect(0, RUN " --resume");

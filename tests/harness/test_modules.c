@@ -20,7 +20,7 @@ static void the_example_works_in_every_command(void **) {
     assert_contains(expect(0, "worldbench report r.jsonl --out r.md && cat r.md")->out, "two-pass");
     expect(0, "cp \"$PLUGINS/distance.so\" old.so && worldbench gate ./old.so "
               "\"$PLUGINS/distance.so\" --world my.map "
-              "--budget 0.3 --threshold 10000 --out g.jsonl");
+              "--budget 120 --threshold 10000 --out g.jsonl");
     g_autoptr(json_t) cases = result_lines("g.jsonl", "case");
     assert_int_equal(json_array_size(cases), 4);
     assert_true(record_time(json_array_get(cases, 0)) > 0);

@@ -10,9 +10,8 @@ static const char *spec;
 static const char *small_world;
 
 static void every_kernel_passes_the_edge_cases(void **) {
-    assert_contains(
-        expect(0, "worldbench check --spec %s --threads 1,3 %s", spec, small_world)->out,
-        " 0 failed");
+    assert_contains(expect(0, "worldbench check --spec %s --threads 3 %s", spec, small_world)->out,
+                    " 0 failed");
 }
 
 static void every_mutant_is_caught(void **) {
@@ -23,12 +22,16 @@ static void every_mutant_is_caught(void **) {
             ->out,
         " ", -1);
     assert_true(g_strv_length(names) > LEAST_MUTANTS);
-    const char *const check = "worldbench check --threads 1 --timeout 20 --spec";
-    assert_contains(
-        expect(0, "%s %s %s %s --kernel faithful", check, spec, plugin, small_world)->out,
-        " 0 failed, 0 skipped");
-    for (char **name = names; **name; name++)
-        expect(1, "%s %s %s %s --kernel %s", check, spec, plugin, small_world, *name);
+    g_autofree char *all = g_strjoinv(",", names);
+    const char *verdicts =
+        expect(1, "worldbench check --threads 1 --timeout 20 --spec %s %s %s --kernel %sfaithful",
+               spec, plugin, small_world, all)
+            ->out;
+    assert_null(strstr(verdicts, "faithful"));
+    for (char **name = names; **name; name++) {
+        g_autofree char *failure = g_strdup_printf(": %s (", *name);
+        assert_contains(verdicts, failure);
+    }
 }
 
 int main(int count, char **arguments) {

@@ -25,7 +25,9 @@ static void a_file_goes_to_the_specs_that_it_suits(void **) {
     expect(0, "mkdir w && worldbench world uniform --set units=9 --out w/units.npy && "
               "worldbench world full --set size=2 --out w/grid.npy && echo op,x,y > w/trace.csv");
     const char *checked =
-        expect(0, "worldbench check --world w --kernel reference --phase label,pairs")->out;
+        expect(0,
+               "worldbench check --no-edge-cases --world w --kernel reference --phase label,pairs")
+            ->out;
     assert_contains(checked, "label on w/grid.npy");
     assert_contains(checked, "neighbors on w/units.npy");
     assert_contains(checked, "2 cases: 2 ok");
@@ -56,13 +58,12 @@ static void generators_give_about_ten_neighbours(void **) {
 static void every_kernel_passes(void **) {
     write_text("u.csv", "x,y\n0,0\n1,0\n0,1\n-1,0\n0,-1\n0,0\n1e9,1e9\n1e9,1e9\n");
     expect(0, "worldbench world islands --set units=1500 --out islands.npy");
-    assert_contains(
-        expect(0, "worldbench check --world u.csv --world islands.npy --threads 1 --isa avx512")
-            ->out,
-        " 0 failed, 0 skipped");
-    expect(
-        0,
-        "worldbench check --world uniform --set units=0,1 --kernel auto --threads 1 --phase tick");
+    assert_contains(expect(0, "worldbench check --no-edge-cases --world u.csv --world islands.npy "
+                              "--threads 1 --isa avx512")
+                        ->out,
+                    " 0 failed, 0 skipped");
+    expect(0, "worldbench check --no-edge-cases --world uniform --set units=0,1 --kernel auto "
+              "--threads 1 --phase tick");
 }
 
 int main(void) {

@@ -30,7 +30,7 @@ static void sweep_the_memory_cap(const char *command, bool varies) {
         if (!is_of_worker && (o->status != 2 || !strstr(o->err, "worldbench: ")))
             fail_msg("%s, under %d KiB, ended with %d:\n%s%s", command, kibibytes, o->status,
                      o->out, o->err);
-        if (is_of_worker)
+        if (varies) /* a result file is a log, and keeps the lines that it has */
             shell(SUMMARY);
         assert_only("\n");
         refusals++;
@@ -55,10 +55,10 @@ static void every_command_survives_every_cap(void **) {
                                          "solve decompose plans --json",
                                          "solve raycast rooms --set queries=9999 --out out.csv",
                                          "list kernels"};
-    static const char *const varying[] = {
-        "machine", "check " TINY, "run " TINY " --budget 0.01 --rounds 1 --out out.jsonl",
-        "gate '" BUILD_FOLDER "/bin/worldbench' '" BUILD_FOLDER "/bin/worldbench' " TINY
-        " --budget 0.05 --threshold 10000 --memory-threshold 10000"};
+    static const char *const varying[] = {"machine", "check " TINY,
+                                          "run " TINY " --budget 0.01 --rounds 1 --out out.jsonl",
+                                          "gate '" BUILD_FOLDER "/bin/worldbench' '" BUILD_FOLDER
+                                          "/bin/worldbench' " TINY " --budget 0.05 --accept '*'"};
     for (size_t i = 0; i < COUNT_OF(steady); i++)
         sweep_the_memory_cap(steady[i], false);
     for (size_t i = 0; i < COUNT_OF(varying); i++)

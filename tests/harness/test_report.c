@@ -22,6 +22,10 @@ static void pairing_cancels_drift_and_noise_makes_a_tie(void **) {
         report, "| cheat (baseline, 1 thread) | wrong | sort build: v | key 7 is out of order |");
     assert_contains(report, "| slow | 3 |");
     assert_contains(report, "worldbench run mine");
+
+    /* The margin of 0.062 and the allowance of 0.25 make 0.258. */
+    expect(0, "sed -i '1s/\"cpu\":/\"noise\":[\"a virtual machine\"],&/' a.jsonl");
+    assert_contains(expect(0, MARKDOWN)->out, "4.00× (3.09–5.18) as fast as the next, slow");
 }
 
 static void write_sweep(const char *path, const char *cpu, double scale) {
@@ -107,12 +111,42 @@ static void setups_stand_side_by_side_and_repeats_are_pooled(void **) {
     write_sweep("a.jsonl", "Old CPU", 1);
     write_sweep("b.jsonl", "New CPU", 0.5);
     write_sweep("c.jsonl", "Old CPU", 1);
-    const char *report = expect(0, MARKDOWN)->out;
+    const char *report =
+        expect(0, "sed -i '1s/}$/,\"started\":\"later\"}/' c.jsonl && " MARKDOWN)->out;
     assert_contains(report, "180 cases on 2 setups");
     assert_contains(report, "- Setup A: Old CPU\n- Setup B: New CPU\n");
     assert_contains(report, "| linear | 1 | 12 | 200 M | 400 M (2.00×) |");
     assert_contains(expect(0, "worldbench report a.jsonl ./a.jsonl --out r.md && cat r.md")->out,
                     "60 cases");
+}
+
+static void copies_count_once_and_distinct_runs_all_count(void **) {
+    write_sweep("a", "Test CPU", 1);
+    write_sweep("twin", "Test CPU", 1.01); /* another run, with the same first line */
+    expect(0, "worldbench report a --out a.json");
+    static const char *const copies[] = {"cat a",
+                                         "sed 's/$/\\r/' a",
+                                         "head -n 20 a",
+                                         "head -n 1 a",
+                                         "head -c -40 a",
+                                         "cat a a",
+                                         "(head -c -1 a; cat a)",
+                                         "(head -c -40 a; cat a)",
+                                         "(cat a; printf '\\357\\273\\277'; cat a)"};
+    for (size_t i = 0; i < COUNT_OF(copies); i++) {
+        expect(0, "%s > b && worldbench report b a --out b.json && cmp a.json b.json", copies[i]);
+        assert_contains(expect(0, "worldbench report a b --out b.json && cmp a.json b.json")->err,
+                        "b repeats a run of a");
+    }
+    assert_contains(expect(0, "worldbench report a twin a twin --out r.md && cat r.md")->out,
+                    "120 cases");
+    /* A copy of the first 20 cases, resumed by itself. */
+    assert_contains(
+        expect(
+            0,
+            "(head -n 21 a; tail -n 40 twin) > b && worldbench report a b b --out r.md && cat r.md")
+            ->out,
+        "100 cases");
 }
 
 static void damaged_files(void **) {
@@ -181,6 +215,7 @@ int main(void) {
         workspace_test(several_jobs_get_one_chart_of_the_default),
         workspace_test(charts_follow_the_parameters_that_vary),
         workspace_test(setups_stand_side_by_side_and_repeats_are_pooled),
+        workspace_test(copies_count_once_and_distinct_runs_all_count),
         workspace_test(damaged_files),
         workspace_test(without_gnuplot_the_tables_are_still_written),
         workspace_test(a_real_run_has_its_method_and_thumbnails),

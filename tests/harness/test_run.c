@@ -80,6 +80,15 @@ static void a_hang_times_out(void **) {
     assert_json(case_of(cases, "noisy"), "status", "\"ok\"");
 }
 
+static void the_others_are_timed_when_a_worker_fails_in_its_turn(void **) {
+    expect(1, RUN FAULTY " --kernel crash_in_turn,hang_in_turn,right,reference --timeout 3");
+    g_autoptr(json_t) cases = result_lines("r.jsonl", "case");
+    assert_json(case_of(cases, "crash_in_turn"), "status", "\"crashed\"");
+    assert_json(case_of(cases, "hang_in_turn"), "status", "\"timeout\"");
+    assert_int_equal(json_array_size(json_object_get(case_of(cases, "right"), "samples_ns")), 2);
+    assert_true(record_time(case_of(cases, "reference")) > 0);
+}
+
 static void check_fails_only_for_a_faulty_kernel(void **) {
     const char *check = "worldbench check --spec label --set size=50 --threads 1,5" FAULTY;
     assert_contains(expect(0, "%s --kernel right,tiled", check)->out, "3 of 3 right");
@@ -95,9 +104,9 @@ static void each_round_has_a_fresh_worker_whose_output_stays_apart(void **) {
     const outcome *result = expect(0, RUN FAULTY " --kernel noisy");
     assert_null(strstr(result->out, "noise from"));
     g_auto(GStrv) parts = g_strsplit(result->err, "noise from process ", -1);
-    assert_int_equal(g_strv_length(parts), 3);
+    assert_int_equal(g_strv_length(parts), 4); /* the second worker meets the edge cases */
     assert_int_not_equal(g_ascii_strtoll(parts[1], nullptr, 10),
-                         g_ascii_strtoll(parts[2], nullptr, 10));
+                         g_ascii_strtoll(parts[3], nullptr, 10));
 }
 
 /* Only lower bounds, which no load on the machine can break. */
@@ -190,6 +199,7 @@ int main(void) {
         workspace_test(the_result_file_keeps_its_contract),
         workspace_test(failures_are_recorded_and_the_run_goes_on),
         workspace_test(a_hang_times_out),
+        workspace_test(the_others_are_timed_when_a_worker_fails_in_its_turn),
         workspace_test(check_fails_only_for_a_faulty_kernel),
         workspace_test(each_round_has_a_fresh_worker_whose_output_stays_apart),
         workspace_test(wall_time_and_freed_memory_are_counted),

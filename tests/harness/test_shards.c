@@ -34,6 +34,9 @@ static void a_report_names_what_is_missing(void **) {
 static void shards_that_do_not_fit_together_are_named(void **) {
     expect(0, "for i in 1 2; do " RUN "--shard $i/2 --out $i.jsonl || exit; done; " RUN
               "--shard 2/2 --kernel auto --out other.jsonl; sed '$d' 1.jsonl >cut.jsonl");
+    assert_null(
+        strstr(expect(0, "worldbench report cut.jsonl 1.jsonl 2.jsonl --out r.md")->err, "Shard"));
+    expect(0, "sed -i '1s/\"started\":\"/&1/' cut.jsonl");
     const char *notes = expect(0, "worldbench report cut.jsonl 1.jsonl 2.jsonl --out r.md")->err;
     assert_contains(notes, "Shard 1/2 was run 2 times");
     assert_null(strstr(notes, "unfinished"));

@@ -124,10 +124,14 @@ bool tiles_decode(const json_t *layer, const json_t *data, patch *p, GError **er
     const bool is_base64 = same_name(encoding, "base64");
     if (*encoding && !is_base64 && !same_name(encoding, "csv"))
         return fail(error, "its encoding is '%.40s', not csv or base64", encoding);
-    const bool is_fine = !json_is_string(data) ? take_array(data, p, error)
-                         : is_base64 ? take_base64(json_string_value(data),
-                                                   json_text_at(layer, "compression"), p, error)
-                                     : take_csv(json_string_value(data), p, error);
+    bool is_fine;
+    if (!json_is_string(data))
+        is_fine = take_array(data, p, error);
+    else if (is_base64)
+        is_fine =
+            take_base64(json_string_value(data), json_text_at(layer, "compression"), p, error);
+    else
+        is_fine = take_csv(json_string_value(data), p, error);
     return is_fine && (p->taken == p->count ||
                        fail(error, "it has %zu tiles, but its size needs %zu", p->taken, p->count));
 }

@@ -55,6 +55,16 @@ static void add_gain(mean_sum *sum, const entry *fast, const entry *slow) {
     }
 }
 
+/* Another guest on the same core slows unlike kernels unequally. It can stay, or stay away, for a
+ * whole run, so the rounds need not show it. The allowance is of the ratio's logarithm. */
+static estimate allow_for_other_guests(estimate gain) {
+    constexpr double SHARE = 0.2;
+    constexpr double MOST = 0.25;
+    const double margin =
+        hypot(log(gain.high / gain.value), fmin(SHARE * fabs(log(gain.value)), MOST));
+    return (estimate){gain.value, gain.value / exp(margin), gain.value * exp(margin), gain.worlds};
+}
+
 estimate speedup(contender one, contender other, const input *only) {
     mean_sum sum = {};
     size_t worlds = 0;
@@ -72,7 +82,8 @@ estimate speedup(contender one, contender other, const input *only) {
             worlds++;
         }
     }
-    return geometric_estimate(sum, worlds);
+    const estimate gain = geometric_estimate(sum, worlds);
+    return one.kernel->is_on_virtual_machine ? allow_for_other_guests(gain) : gain;
 }
 
 estimate time_per_item(contender who, const input *const *inputs, size_t count) {

@@ -203,6 +203,9 @@ static void add_record(section *s, const json_t *record, size_t run_index) {
     input *in = input_for(s, record);
     kernel_results *k = kernel_for(s, record);
     k->has_failed = k->has_failed || record_failed(record);
+    const json_t *machine = json_object_get(s->setup->runs->pdata[run_index], "machine");
+    const char *noise = json_string_value(json_array_get(json_object_get(machine, "noise"), 0));
+    k->is_on_virtual_machine = noise && g_str_has_prefix(noise, "a virtual machine");
     if (record_time(record) <= 0) {
         g_ptr_array_add(s->untimed, g_memdup2(&(untimed_case){record, in}, sizeof(untimed_case)));
         return;
@@ -245,7 +248,9 @@ static void assign_styles(const model *m) {
         if (!json_object_get(styles, k->name)) {
             const bool first_peer = k->is_peer && !peer_style_taken;
             peer_style_taken = peer_style_taken || first_peer;
-            const size_t style = k->is_floor ? FLOOR_STYLE : first_peer ? PEER_STYLE : next++;
+            size_t style = FLOOR_STYLE;
+            if (!k->is_floor)
+                style = first_peer ? PEER_STYLE : next++;
             json_object_set_new(styles, k->name, json_integer((json_int_t)style));
         }
         k->style = (size_t)json_integer_at(styles, k->name);

@@ -43,7 +43,8 @@ typedef struct input {
 typedef struct kernel_results {
     const char *name;
     bool is_peer, is_floor;
-    bool has_failed;   /* somewhere in the section */
+    bool has_failed; /* somewhere in the section */
+    bool is_on_virtual_machine;
     size_t style;      /* the same in every section; see chart.h */
     GPtrArray *inputs; /* on which it has a time */
     GPtrArray *isas;   /* that occur, from the lowest */

@@ -124,7 +124,9 @@ static json_t *verdict_for(const section *s, int threads) {
         worlds += has_threads(((const input *)s->inputs->pdata[i])->threads, threads);
     g_autofree char *all_worlds = worlds_text(worlds);
     g_autofree char *leaders = leaders_text(&table, " and ");
-    const char *outcome = table.leaders > 1 ? "tie" : table.kernels->len > 1 ? "wins" : "ran alone";
+    const char *outcome = table.kernels->len > 1 ? "wins" : "ran alone";
+    if (table.leaders > 1)
+        outcome = "tie";
     json_t *scope =
         time.worlds == worlds
             ? json_sprintf("%s, %s", threads_text(threads).text, all_worlds)

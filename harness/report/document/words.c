@@ -48,12 +48,11 @@ char *item_name(const section *s) {
 char *leaders_text(const standings *table, const char *last_joint) {
     GString *text = g_string_new(nullptr);
     const size_t named = table->leaders > NAMED_LEADERS ? NAMED_LEADERS - 1 : table->leaders;
-    for (size_t i = 0; i < named; i++)
-        g_string_append_printf(text, "%s%s",
-                               i == 0                    ? ""
-                               : i + 1 == table->leaders ? last_joint
-                                                         : ", ",
-                               contender_at(table, i).kernel->name);
+    for (size_t i = 0; i < named; i++) {
+        if (i > 0)
+            g_string_append(text, i + 1 == table->leaders ? last_joint : ", ");
+        g_string_append(text, contender_at(table, i).kernel->name);
+    }
     if (named < table->leaders)
         g_string_append_printf(text, "%s%zu others", last_joint, table->leaders - named);
     return g_string_free(text, FALSE);

@@ -35,9 +35,8 @@ static void print_exceptions(FILE *out, const json_t *records) {
 }
 
 static int compare_times(const void *first, const void *second) {
-    double a = record_time(*(const json_t *const *)first);
-    double b = record_time(*(const json_t *const *)second);
-    return (a > b) - (a < b);
+    const double ratio = time_ratio(*(const json_t *const *)first, *(const json_t *const *)second);
+    return (ratio > 1) - (ratio < 1);
 }
 
 static double instructions_per_cycle(const json_t *record) {

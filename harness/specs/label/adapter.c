@@ -26,7 +26,7 @@ static const wb_array_info arrays[] = {
 /* The summary of `solve` needs the areas. */
 wb_label_options label_options_of(const wb_job *job) {
     wb_label_options options = {job->options, adjacency_of(job),
-                                wb_number(job, "stats") || job->is_solving};
+                                wb_number(job, "stats") != 0 || job->is_solving};
     options.adjacency.wrap = (wb_wrap)wb_choice(job, "wrap");
     return options;
 }
@@ -67,7 +67,7 @@ static const char *declines(wb_job *job) {
     const wb_label_options options = label_options_of(job);
     const uint32_t missing = wb_label_missing_features(job->options.descriptor, &options,
                                                        (wb_cell_format)wb_choice(job, "input"),
-                                                       wb_number(job, "labels"));
+                                                       wb_number(job, "labels") != 0);
     return missing ? reasons[__builtin_ctz(missing)] : nullptr;
 }
 

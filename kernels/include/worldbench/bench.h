@@ -122,7 +122,7 @@ bool wb_succeeded(wb_job *job, wb_status status);
 
 /* Gives one of the job's arrays a shape, in place of any that it had. An input or an answer is then
  * there to be filled, and is all zeros. Fails if memory would not hold it. */
-bool wb_make(wb_job *job, wb_array *array, size_t rows, size_t columns);
+bool wb_make(wb_job *job, wb_array *made, size_t rows, size_t columns);
 
 /* Fills every output with bytes of WB_POISON, as the host does before each call that it checks. */
 #define WB_POISON 0xDB
@@ -137,7 +137,7 @@ bool wb_expect_equal(wb_job *job, const wb_array *found, const wb_array *right, 
 void wb_report(wb_job *job, const char *name, double value, const char *unit);
 
 /* Saves an array of numbers as a .npy, a .csv, or a .png in shades of grey. */
-bool wb_save(wb_job *job, const wb_array *array, const char *path);
+bool wb_save(wb_job *job, const wb_array *saved, const char *path);
 
 /* ---- Specs ---- */
 

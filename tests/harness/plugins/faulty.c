@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 #include <worldbench/label_kernel.h>
@@ -51,6 +52,35 @@ static wb_status hang(wb_context *context, const wb_label_job *job, wb_label_res
     return right(context, job, result);
 }
 
+/* Gives the right count, and leaves the labels as it found them. */
+static wb_status idle(wb_context *context, const wb_label_job *job, wb_label_result *result) {
+    wb_label_job own = *job;
+    own.labels = calloc(job->grid.height * job->label_stride + 1, sizeof *own.labels);
+    const wb_status status = right(context, &own, result);
+    free(own.labels);
+    return status;
+}
+
+/* A worker first sleeps between its check and its turns. */
+static bool is_taking_turns(void) {
+    static long sleeps_at_first;
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    if (calls++ == 0)
+        sleeps_at_first = usage.ru_nvcsw;
+    return usage.ru_nvcsw > sleeps_at_first;
+}
+
+static wb_status crash_in_turn(wb_context *context, const wb_label_job *job,
+                               wb_label_result *result) {
+    return (is_taking_turns() ? crash : right)(context, job, result);
+}
+
+static wb_status hang_in_turn(wb_context *context, const wb_label_job *job,
+                              wb_label_result *result) {
+    return (is_taking_turns() ? hang : right)(context, job, result);
+}
+
 static wb_status noisy(wb_context *context, const wb_label_job *job, wb_label_result *result) {
     if (calls++ == 0)
         printf("noise from process %d\n", (int)getpid());
@@ -78,7 +108,8 @@ static const wb_kernel *const kernels[] = {
     NAMED("subject", SUBJECT),
 #endif
     KERNEL(right), KERNEL(wrong), KERNEL(lazy), KERNEL(crash), KERNEL(late_crash), KERNEL(quit),
-    KERNEL(hang), KERNEL(noisy), KERNEL(costly),
+    KERNEL(hang), KERNEL(noisy), KERNEL(costly), KERNEL(idle), KERNEL(crash_in_turn),
+    KERNEL(hang_in_turn),
 };
 /* clang-format on */
 

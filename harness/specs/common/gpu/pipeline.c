@@ -6,9 +6,9 @@ static_assert(LOOKUP == 3, "the preface says so");
 
 static wb_status status_of_gl(void) {
     const GLenum error = glGetError();
-    return error == GL_NO_ERROR        ? WB_OK
-           : error == GL_OUT_OF_MEMORY ? WB_OUT_OF_MEMORY
-                                       : WB_KERNEL_FAILED;
+    if (error == GL_NO_ERROR)
+        return WB_OK;
+    return error == GL_OUT_OF_MEMORY ? WB_OUT_OF_MEMORY : WB_KERNEL_FAILED;
 }
 
 /* Timer queries would leave out the launch, but llvmpipe's do not see compute shaders. */
