@@ -40,6 +40,8 @@ endfunction()
 wb_mutants(label "--set size=64")
 
 wb_mutants(compartments "--set size=32 --set edits=16")
+# The longest test under sanitizers, so it starts first.
+set_tests_properties(compartments_checker PROPERTIES COST 1000)
 
 wb_mutants(bubbles "--set count=1")
 

@@ -24,8 +24,8 @@ static void every_mutant_is_caught(void **) {
     assert_true(g_strv_length(names) > LEAST_MUTANTS);
     g_autofree char *all = g_strjoinv(",", names);
     const char *verdicts =
-        expect(1, "worldbench check --threads 1 --timeout 20 --spec %s %s %s --kernel %sfaithful",
-               spec, plugin, small_world, all)
+        expect(1, "worldbench check --threads 1 --spec %s %s %s --kernel %sfaithful", spec, plugin,
+               small_world, all)
             ->out;
     assert_null(strstr(verdicts, "faithful"));
     for (char **name = names; **name; name++) {
